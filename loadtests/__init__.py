@@ -1,0 +1,1 @@
+"""Locust workloads and their budgets."""

@@ -1,0 +1,1 @@
+"""The reference server: protocols -> services -> storage -> domain."""

@@ -1,0 +1,1 @@
+"""REST, GraphQL, Git and web pages: they parse, call a service and render."""

@@ -1,0 +1,1 @@
+"""SQLite and Git: the only layer that knows SQL or dulwich."""

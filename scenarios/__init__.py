@@ -1,0 +1,1 @@
+"""Multi-agent stories, judged as the area `scenarios`."""
