@@ -1,0 +1,60 @@
+"""One HTTP reply, and what a check can demand of it."""
+
+import json
+from dataclasses import dataclass
+from typing import Any, Self
+
+import httpx
+
+from conformance.client.doc import Doc, as_doc, as_docs
+from conformance.client.redaction import one_line
+from conformance.errors import Violation
+
+
+@dataclass(frozen=True)
+class Reply:
+    status: int
+    headers: httpx.Headers
+    content: bytes
+    links: dict[str, str]  # From the Link header, by relation.
+    exchange: int
+
+    @property
+    def ok(self) -> bool:
+        return 200 <= self.status < 300
+
+    @property
+    def text(self) -> str:
+        return self.content.decode(errors="replace")
+
+    def json(self) -> Any:
+        try:
+            return json.loads(self.content, object_hook=Doc)
+        except (ValueError, RecursionError):
+            raise self.violation("a JSON body") from None
+
+    def doc(self) -> Doc:
+        """The JSON object of a successful reply."""
+        return as_doc(self.expect_ok().json())
+
+    def docs(self) -> list[Doc]:
+        """The JSON array of a successful reply."""
+        return as_docs(self.expect_ok().json())
+
+    def expect(self, *statuses: int) -> Self:
+        return self._demand(self.status in statuses, " or ".join(map(str, statuses)))
+
+    def expect_ok(self) -> Self:
+        return self._demand(self.ok, "a 2xx status")
+
+    def expect_refusal(self) -> Self:
+        return self._demand(400 <= self.status < 500, "a 4xx status")
+
+    def violation(self, expected: str) -> Violation:
+        got = f"{self.status} {one_line(self.text)}".strip()
+        return Violation(expected, got, exchange=self.exchange)
+
+    def _demand(self, met: bool, expected: str) -> Self:
+        if not met:
+            raise self.violation(expected)
+        return self

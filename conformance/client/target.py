@@ -1,0 +1,52 @@
+"""Where a backend answers, and how long we wait for it."""
+
+from ipaddress import ip_address
+from typing import Annotated
+
+import httpx
+import msgspec
+
+Seconds = Annotated[float, msgspec.Meta(gt=0, le=86_400)]
+
+
+class Patience(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Bounds on every wait, in seconds."""
+
+    reply: Seconds = 30
+    lag: Seconds = 20
+    rate_limit: Seconds = 120
+
+
+class Target(msgspec.Struct, frozen=True):
+    """Base URLs, without trailing slashes."""
+
+    root_url: str  # Git and the OAuth routes.
+    api_url: str
+    ext_url: str
+    graphql_url: str
+    ca_file: str | None = None
+    patience: Patience = Patience()
+
+    @classmethod
+    def at(cls, url: str) -> "Target":
+        """The usual layout below an origin, or beside a URL that ends in `/api/v3`."""
+        root = url.rstrip("/").removesuffix("/api/v3")
+        return cls(root, f"{root}/api/v3", f"{root}/api/ext/v1", f"{root}/api/graphql")
+
+    def owns(self, url: str | httpx.URL) -> bool:
+        """Whether `url` is on a configured origin, and so may be sent a token."""
+        bases = (self.root_url, self.api_url, self.ext_url, self.graphql_url)
+        return _origin(url) in {_origin(base) for base in bases}
+
+    @property
+    def is_loopback(self) -> bool:
+        host = httpx.URL(self.api_url).host
+        try:
+            return ip_address(host).is_loopback
+        except ValueError:
+            return host == "localhost"
+
+
+def _origin(url: str | httpx.URL) -> tuple[str, str, int | None]:
+    parsed = httpx.URL(url)
+    return parsed.scheme, parsed.host, parsed.port

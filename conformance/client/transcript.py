@@ -1,0 +1,44 @@
+"""The record of who did what during one check."""
+
+import threading
+
+import msgspec
+
+from conformance.client.redaction import one_line
+
+MAX_RECORDED_CHARACTERS = 2_000
+
+
+class Exchange(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A request and its reply, a command and its exit status, or a step of a story."""
+
+    actor: str
+    method: str  # An HTTP method, a program's name, or STEP.
+    target: str  # A path below the API, a whole URL, a program's arguments, or the step's words.
+    status: int | None = None
+    sent: str = ""
+    received: str = ""
+    headers: dict[str, str] = {}  # Only those that the check chose to send.
+    signed: bool = False
+
+
+STEP = "step"
+
+
+class Transcript:
+    def __init__(self) -> None:
+        self.exchanges: list[Exchange] = []
+        self._lock = threading.Lock()
+
+    def record(self, exchange: Exchange) -> int:
+        """Store a redacted copy and return its index."""
+        safe = msgspec.structs.replace(
+            exchange,
+            target=one_line(exchange.target, MAX_RECORDED_CHARACTERS),
+            sent=one_line(exchange.sent, MAX_RECORDED_CHARACTERS),
+            received=one_line(exchange.received, MAX_RECORDED_CHARACTERS),
+            headers={name: one_line(value) for name, value in exchange.headers.items()},
+        )
+        with self._lock:
+            self.exchanges.append(safe)
+            return len(self.exchanges) - 1

@@ -1,0 +1,1 @@
+"""What a backend should do, as pure values and functions."""

@@ -1,0 +1,1 @@
+"""One module per optional capability, each with `present(world) -> bool`."""

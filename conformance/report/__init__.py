@@ -1,0 +1,1 @@
+"""Outcomes, the verdict, and the forms that they are shown in."""

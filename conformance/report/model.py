@@ -1,0 +1,71 @@
+"""The report, as `report.json` holds it."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+import msgspec
+
+from conformance.client.transcript import Exchange
+from conformance.spec.catalogue import Citation, Strength
+
+FORMAT = 1
+
+Outcome = Literal["passed", "failed", "known-failure", "unsupported", "skipped", "blocked", "error"]
+Verdict = Literal["conforms", "does-not-conform", "could-not-judge"]
+EXIT_STATUS: dict[Verdict, int] = {"conforms": 0, "does-not-conform": 1, "could-not-judge": 2}
+
+
+class Finding(msgspec.Struct, frozen=True, omit_defaults=True):
+    """Why one check did not pass."""
+
+    check: str
+    outcome: Outcome
+    reason: str = ""
+    expected: str = ""
+    got: str = ""
+    blocked_by: str | None = None
+    transcript: list[Exchange] = []
+    culprit: int | None = None  # Index into `transcript`.
+    omitted: int = 0  # Exchanges before the first of `transcript`.
+
+
+class Result(msgspec.Struct, frozen=True):
+    id: str
+    area: str
+    level: Strength
+    outcome: Outcome
+    text: str
+    sources: tuple[Citation, ...]
+    checks: int
+    seconds: float
+    findings: list[Finding]
+    measurements: dict[str, Any]
+
+
+class Cleanup(msgspec.Struct, frozen=True):
+    """What the run left on the target. It has no bearing on the verdict."""
+
+    prefix: str
+    kept: bool
+    removed: int
+    left: list[str]
+    accounts: list[str]
+    orgs: list[str]
+    problems: list[str]
+
+
+class Report(msgspec.Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    verdict: Verdict
+    reason: str
+    version: str
+    target: str | None  # None for the reference server that the run started.
+    profile: str
+    depth: str
+    seed: int
+    started_at: datetime
+    seconds: float
+    rerun: str
+    capabilities: dict[str, bool]
+    requirements: list[Result]
+    cleanup: Cleanup | None

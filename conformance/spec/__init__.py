@@ -1,0 +1,1 @@
+"""The specification as data: requirements and their sources."""

@@ -1,0 +1,46 @@
+"""Facts that the processes of one run share, kept in a private temporary folder."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+from filelock import FileLock, Timeout
+
+from conformance.errors import Unjudged
+
+T = TypeVar("T")
+_LONGEST_WAIT = 900
+
+
+class Ledger:
+    def __init__(self, folder: str) -> None:
+        self._folder = Path(folder)
+
+    @contextmanager
+    def lock(self, key: str) -> Iterator[None]:
+        try:
+            with FileLock(self._folder / f"{key}.lock", timeout=_LONGEST_WAIT, is_singleton=True):
+                yield
+        except Timeout as error:
+            raise Unjudged(f"another job held {key} for {_LONGEST_WAIT} s") from error
+
+    def once(self, key: str, make: Callable[[], T], kind: type[T]) -> T:
+        """The value of `make`, which only the first caller of the run to succeed computes."""
+        with self.lock(key):
+            if not (known := self.entries(key, kind)):
+                known = [make()]
+                self.add(key, known[0])
+        return known[0]
+
+    def add(self, key: str, value: object) -> None:
+        with self.lock(key), (self._folder / key).open("ab") as file:
+            file.write(msgspec.json.encode(value) + b"\n")
+
+    def entries(self, key: str, kind: type[T]) -> list[T]:
+        file = self._folder / key
+        if not file.exists():
+            return []
+        with self.lock(key):
+            return msgspec.json.Decoder(kind).decode_lines(file.read_bytes())

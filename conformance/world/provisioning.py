@@ -1,0 +1,109 @@
+"""Finds the run's accounts: from supplied tokens, from an earlier run, or by registering."""
+
+import os
+from pathlib import Path
+
+import msgspec
+
+from conformance.client.http import Http
+from conformance.client.reply import Reply
+from conformance.errors import CannotJudge, Unjudged, Violation
+from conformance.settings import checked_token
+from conformance.world.ledger import Ledger
+from conformance.world.run import CAST, MAX_ACCOUNTS, Account
+
+FORMAT = 1
+REGISTERED = "registered"
+
+
+class Identities(msgspec.Struct, frozen=True):
+    """The file that lets a later run reuse accounts and organizations."""
+
+    format: int
+    api_url: str
+    tokens: tuple[str, ...]
+    orgs: dict[str, str]
+
+
+def register(anonymous: Http, ledger: Ledger, prefix_login: str, default_repo_name: str) -> Reply:
+    """Every registration passes through here, so that no run exceeds MAX_ACCOUNTS."""
+    with ledger.lock("registration"):
+        standing = sum(ledger.entries("supplied", int))
+        if standing + len(ledger.entries(REGISTERED, Account)) >= MAX_ACCOUNTS:
+            raise Unjudged(f"the run has used its {MAX_ACCOUNTS} accounts")
+        body = {"prefix_login": prefix_login, "default_repo_name": default_repo_name}
+        reply = anonymous.extension("POST", "/agents", json=body)
+        if reply.ok:
+            try:
+                ledger.add(REGISTERED, account_in(reply))
+            except Violation:
+                ledger.add(REGISTERED, Account(prefix_login, ""))  # It may exist all the same.
+        return reply
+
+
+def account_in(registration: Reply) -> Account:
+    doc = registration.doc()
+    try:
+        return Account(doc.text("login"), checked_token("the token", doc.text("token")))
+    except CannotJudge:
+        raise registration.violation("a token that fits in a header") from None
+
+
+def register_cast(anonymous: Http, ledger: Ledger, prefix: str) -> tuple[Account, ...]:
+    try:
+        return tuple(
+            account_in(register(anonymous, ledger, f"{prefix}-{part}", f"{prefix}-memory"))
+            for part in CAST
+        )
+    except (Violation, Unjudged) as error:
+        raise CannotJudge(
+            f"no identities: POST /agents did not register one ({error}); "
+            f"check the URL, or supply {len(CAST)} tokens with --token"
+        ) from error
+
+
+def identify_cast(anonymous: Http, ledger: Ledger, tokens: tuple[str, ...]) -> tuple[Account, ...]:
+    accounts = tuple(
+        identify(anonymous, f"token {position}", token)
+        for position, token in enumerate(tokens[: len(CAST)], start=1)
+    )
+    logins = [account.login for account in accounts]
+    for login in logins:
+        if logins.count(login) > 1:
+            raise CannotJudge(f"two tokens belong to {login!r}; each needs an account of its own")
+    ledger.add("supplied", len(accounts))
+    return accounts
+
+
+def identify(anonymous: Http, name: str, token: str) -> Account:
+    token = checked_token(name, token)
+    try:
+        return Account(anonymous.signed(name, token).get("/user").doc().text("login"), token)
+    except (Violation, Unjudged) as error:
+        raise CannotJudge(f"{name} is not accepted by GET /user: {error}") from error
+
+
+def load_identities(path: Path, api_url: str) -> Identities | None:
+    if not path.exists():
+        return None
+    try:
+        saved = msgspec.json.decode(path.read_bytes(), type=Identities)
+    except (OSError, msgspec.DecodeError) as error:
+        raise CannotJudge(f"cannot read the identities in {path}: {error}") from error
+    if saved.format != FORMAT:
+        raise CannotJudge(f"{path} has format {saved.format}; this release reads {FORMAT}")
+    if saved.api_url != api_url:
+        raise CannotJudge(f"{path} holds tokens for {saved.api_url}, which is not this target")
+    return saved
+
+
+def save_identities(path: Path, identities: Identities) -> None:
+    """Readable by its owner alone, and replaced whole or not at all."""
+    draft = path.with_name(f"{path.name}.new")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            file.write(msgspec.json.format(msgspec.json.encode(identities)))
+        draft.replace(path)
+    except OSError as error:
+        raise CannotJudge(f"cannot save the identities to {path}: {error.strerror}") from error

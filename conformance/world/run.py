@@ -1,0 +1,37 @@
+"""What every process of a run knows."""
+
+import msgspec
+
+from conformance.client.target import Target
+from conformance.spec.selection import Selection
+
+# The standing accounts. All checks share them, at once, so each has a part that never changes:
+CAST = (
+    "alice",  # Creates things, and owns every organization.
+    "bob",  # A member of the standing organizations.
+    "stranger",  # Is never granted anything.
+    "carol",  # A second member of the standing organizations.
+    "dave",  # Joins no organization, but may be a collaborator.
+    "erin",  # Joins and leaves organizations, for one check at a time.
+)
+MAX_ACCOUNTS = 10
+
+
+class Account(msgspec.Struct, frozen=True):
+    login: str
+    token: str
+
+
+class Run(msgspec.Struct, frozen=True):
+    target: Target
+    selection: Selection
+    seed: int
+    prefix: str  # Starts the name of everything that the run creates.
+    folder: str  # Holds the ledger.
+    accounts: tuple[Account, ...]  # In the order of CAST; there may be fewer.
+    human: Account | None
+    orgs: dict[str, str]  # Those that exist already, by role.
+    declared: dict[str, bool]
+    keep: bool
+    fail_fast: bool
+    rerun: str  # The command that repeats this run, without its selection.

@@ -1,0 +1,126 @@
+"""Opens a run against a target, and leaves the target tidy however the run ends."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from shlex import join
+from tempfile import TemporaryDirectory
+
+from clawmem_conformance import Server
+from conformance.client.connection import Connection
+from conformance.client.http import Http
+from conformance.client.transcript import Transcript
+from conformance.errors import CannotJudge
+from conformance.report.model import Cleanup
+from conformance.settings import Settings
+from conformance.spec.catalogue import CAPABILITIES
+from conformance.spec.selection import Selection
+from conformance.world import provisioning
+from conformance.world.cleanup import created_orgs, sweep
+from conformance.world.ledger import Ledger
+from conformance.world.run import Run
+
+
+@dataclass
+class Session:
+    """What the user asked for and, once `open` has ended, what was left behind."""
+
+    settings: Settings
+    selection: Selection
+    seed: int
+    settings_file: Path | None = None
+    keep: bool = False
+    fail_fast: bool = False
+    cleanup: Cleanup | None = field(default=None, init=False)
+    capabilities: dict[str, bool] = field(default_factory=dict, init=False)
+
+    @property
+    def rerun(self) -> str:
+        words = ["clawmem-conformance", "run"]
+        if self.settings.target:
+            words += ["--target", self.settings.target]
+        if self.settings_file:
+            words += ["--config", str(self.settings_file)]
+        if self.selection.depth != "standard":
+            words += ["--depth", self.selection.depth]
+        return join([*words, "--seed", str(self.seed)])
+
+    @contextmanager
+    def open(self) -> Iterator[Run]:
+        with ExitStack() as stack:
+            url = self.settings.target or self._start_server(stack)
+            connection = stack.enter_context(closing(Connection(self.settings.aimed_at(url))))
+            if reason := connection.why_unreachable():
+                raise CannotJudge(f"cannot reach {connection.target.api_url}: {reason}")
+            folder = stack.enter_context(TemporaryDirectory(prefix="clawmem-run-"))
+            anonymous = Http(connection, Transcript())
+            run = self._provision(anonymous, folder)
+            self._save_identities(run)
+            try:
+                yield run
+            finally:
+                self._finish(run, anonymous)
+
+    def _start_server(self, stack: ExitStack) -> str:
+        given = self.settings
+        if given.tokens or given.human_token or given.identities_file or given.api_url:
+            raise CannotJudge("tokens, identities_file and api_url need a target: pass --target")
+        try:
+            return stack.enter_context(Server()).url
+        except RuntimeError as error:
+            raise CannotJudge(str(error)) from error
+
+    def _provision(self, anonymous: Http, folder: str) -> Run:
+        settings, target, ledger = self.settings, anonymous.connection.target, Ledger(folder)
+        prefix = f"cmc{secrets.token_hex(3)}"
+        tokens, orgs = settings.tokens, settings.orgs
+        file = settings.identities_file
+        saved = provisioning.load_identities(Path(file), target.api_url) if file else None
+        if saved and tokens in ((), saved.tokens):
+            tokens, orgs = saved.tokens, saved.orgs | orgs
+        elif saved:
+            raise CannotJudge(f"{file} holds other tokens than those supplied; use one or the other")
+        human = None
+        if settings.human_token:
+            human = provisioning.identify(anonymous, "human_token", settings.human_token)
+        if tokens:
+            accounts = provisioning.identify_cast(anonymous, ledger, tokens)
+        else:
+            accounts = provisioning.register_cast(anonymous, ledger, prefix)
+        return Run(
+            target=target,
+            selection=self.selection,
+            seed=self.seed,
+            prefix=prefix,
+            folder=folder,
+            accounts=accounts,
+            human=human,
+            orgs=orgs,
+            declared=settings.capabilities,
+            keep=self.keep,
+            fail_fast=self.fail_fast,
+            rerun=self.rerun,
+        )
+
+    def _save_identities(self, run: Run) -> None:
+        if self.settings.identities_file:
+            identities = provisioning.Identities(
+                provisioning.FORMAT,
+                run.target.api_url,
+                tokens=self.settings.tokens or tuple(account.token for account in run.accounts),
+                orgs=run.orgs | created_orgs(Ledger(run.folder)),
+            )
+            provisioning.save_identities(Path(self.settings.identities_file), identities)
+
+    def _finish(self, run: Run, anonymous: Http) -> None:
+        ledger = Ledger(run.folder)
+        self.capabilities = {
+            name: present
+            for name in CAPABILITIES
+            for present in ledger.entries(f"capability-{name}", bool)
+        }
+        if self.settings.target:  # Our own server's data goes with it.
+            self.cleanup = sweep(run, anonymous, keep_orgs=bool(self.settings.identities_file))
+        self._save_identities(run)
