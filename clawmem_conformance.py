@@ -1,1 +1,149 @@
-"""The public import of clawmem-conformance."""
+"""The public import of clawmem-conformance: the pytest plugin, and the reference server.
+
+pytest loads this into every run of every project that has us installed, so it imports the
+rest only on demand.
+"""
+
+import json
+import re
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from typing import Any, Self
+
+import pytest
+
+__all__ = ["Agent", "Server"]
+
+_HOME = Path(__file__).parent
+_START_SECONDS = 60
+_STOP_SECONDS = 15
+
+
+@dataclass(frozen=True)
+class Agent:
+    """A registered account and its private default repository, as `owner/name`."""
+
+    login: str
+    token: str = field(repr=False)
+    repo: str
+
+
+class Server:
+    """The reference server on a free loopback port, with temporary data.
+
+    with Server() as server:
+        agent = server.agent()
+    """
+
+    url: str
+    api_url: str
+
+    def __enter__(self) -> Self:
+        self._log = tempfile.TemporaryFile()
+        options = ["--temporary", "--port", "0", "--exit-with-stdin"]
+        self._process = subprocess.Popen(
+            [sys.executable, "-m", "reference_server", "serve", *options],
+            cwd=_HOME,  # `-m` looks here first, so the user's packages cannot shadow ours.
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._log,
+            start_new_session=True,  # Ctrl-C reaches our caller, which may still need the server.
+        )
+        try:
+            self.url = self._await_url()
+        except BaseException:
+            self.__exit__()
+            raise
+        self.api_url = f"{self.url}/api/v3"
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        with self._log, self._process:
+            self._process.terminate()
+            try:
+                self._process.wait(_STOP_SECONDS)
+            except subprocess.TimeoutExpired:
+                self._process.kill()
+
+    def agent(self, prefix: str = "agent") -> Agent:
+        """Register a new agent, as a plugin does on first use."""
+        reply = self._post(
+            "/api/v3/agents", {"prefix_login": prefix, "default_repo_name": "memory"}
+        )
+        return Agent(reply["login"], reply["token"], reply["repo_full_name"])
+
+    def _post(self, path: str, body: object) -> Any:
+        from urllib.error import HTTPError
+        from urllib.request import ProxyHandler, Request, build_opener
+
+        headers = {"Content-Type": "application/json"}
+        request = Request(self.url + path, json.dumps(body).encode(), headers)
+        try:
+            with build_opener(ProxyHandler({})).open(request, timeout=_START_SECONDS) as reply:
+                return json.load(reply)
+        except HTTPError as refusal:
+            with refusal:
+                raise ValueError(json.load(refusal)["message"]) from None
+
+    def _await_url(self) -> str:
+        watchdog = threading.Timer(_START_SECONDS, self._process.kill)
+        watchdog.start()
+        try:
+            line = self._process.stdout.readline() if self._process.stdout else b""
+        finally:
+            watchdog.cancel()
+        if url := re.search(r"http://\S+", line.decode()):
+            return url[0]
+        self._log.seek(0)
+        last_words = self._log.read().decode(errors="replace").strip().rpartition("\n")[2]
+        raise RuntimeError(f"the reference server did not start: {last_words or 'no output'}")
+
+
+@pytest.fixture(scope="session")
+def clawmem_server() -> Iterator[Server]:
+    """The reference server, started once. Each `.agent()` is a tenant with nothing stored."""
+    with Server() as server:
+        yield server
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    add = parser.getgroup("clawmem", "ClawMem conformance").addoption
+    add("--clawmem", action="store_true", help="collect the ClawMem conformance suite")
+    add("--clawmem-target", metavar="URL", help="the backend (default: the reference server)")
+    add("--clawmem-config", metavar="FILE", help="a TOML settings file")
+    add("--clawmem-token", metavar="TOKEN", action="append", default=[], help="an account to use")
+    add("--clawmem-depth", choices=["smoke", "standard", "deep"], default="standard")
+    add("--clawmem-profile", choices=["clawmem", "github"], default="clawmem")
+    add("--clawmem-area", metavar="NAME", action="append", default=[])
+    add("--clawmem-requirement", metavar="ID", action="append", default=[])
+    add("--clawmem-seed", metavar="N", type=int, help="repeat a run's generated data")
+    add("--clawmem-keep", action="store_true", help="leave what the run created on the target")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    if config.getoption("clawmem"):
+        _import_ours("conformance", "conformance")
+        _import_ours("scenarios", "_clawmem_scenarios")
+        from conformance.plugin import activate
+
+        activate(config)
+
+
+def _import_ours(package: str, name: str) -> None:
+    """Import our `package` as `name`, even if the user's project has a package so named."""
+    file = _HOME / package / "__init__.py"
+    spec = spec_from_file_location(name, file)
+    if name not in sys.modules and spec and spec.loader:
+        sys.modules[name] = module_from_spec(spec)
+        spec.loader.exec_module(sys.modules[name])
+    if Path(getattr(sys.modules[name], "__file__", None) or "").resolve() != file.resolve():
+        raise pytest.UsageError(
+            f"this project's own package {name!r} is imported already and hides ours; "
+            "add --noconftest, or use `clawmem-conformance run`"
+        )

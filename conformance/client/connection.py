@@ -95,7 +95,9 @@ def _requested_pause(response: httpx.Response) -> float | None:
     status, headers = response.status_code, response.headers
     exhausted = headers.get("x-ratelimit-remaining") == "0"
     retry_after = headers.get("retry-after", "")
-    if not (status == 429 or (status in (403, 503) and retry_after) or (status == 403 and exhausted)):
+    if not (
+        status == 429 or (status in (403, 503) and retry_after) or (status == 403 and exhausted)
+    ):
         return None
     try:
         if retry_after.isdecimal():

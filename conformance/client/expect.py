@@ -64,7 +64,7 @@ class expect:  # noqa: N801 - it reads as a verb.
         raise Violation(f"{self.subject} {demand}", show(self.value))
 
     def _fail_at_first_difference(self, wanted: str, got: str) -> None:
-        start = len(commonprefix([wanted, got])) - _CONTEXT
+        start = len(commonprefix([wanted, got])) - _CONTEXT  # noqa: RUF071 - not paths.
         if start > 0:
             where = f"{self.subject}, from character {start:,} of {len(wanted):,},"
             raise Violation(f"{where} to be {show(wanted[start:])}", show(got[start:]))

@@ -104,7 +104,9 @@ class Http:
             self.on_success(self, method, path, reply)
         return reply
 
-    def _exchange(self, method: str, url: str, body: bytes | None, extra: Mapping[str, str]) -> Reply:
+    def _exchange(
+        self, method: str, url: str, body: bytes | None, extra: Mapping[str, str]
+    ) -> Reply:
         headers = httpx.Headers()
         if self.token is not None:
             headers["Authorization"] = f"token {self.token}"

@@ -1,5 +1,6 @@
 """Opens a run against a target, and leaves the target tidy however the run ends."""
 
+import os
 import secrets
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -8,19 +9,23 @@ from pathlib import Path
 from shlex import join
 from tempfile import TemporaryDirectory
 
+from msgspec.structs import replace
+
 from clawmem_conformance import Server
 from conformance.client.connection import Connection
 from conformance.client.http import Http
 from conformance.client.transcript import Transcript
 from conformance.errors import CannotJudge
 from conformance.report.model import Cleanup
-from conformance.settings import Settings
+from conformance.settings import Settings, load_settings
 from conformance.spec.catalogue import CAPABILITIES
 from conformance.spec.selection import Selection
 from conformance.world import provisioning
 from conformance.world.cleanup import created_orgs, sweep
 from conformance.world.ledger import Ledger
 from conformance.world.run import Run
+
+TOKENS_VARIABLE = "CLAWMEM_CONFORMANCE_TOKENS"
 
 
 @dataclass
@@ -35,6 +40,26 @@ class Session:
     fail_fast: bool = False
     cleanup: Cleanup | None = field(default=None, init=False)
     capabilities: dict[str, bool] = field(default_factory=dict, init=False)
+
+    @classmethod
+    def configured(
+        cls,
+        selection: Selection,
+        *,
+        file: Path | None,
+        target: str | None,
+        tokens: tuple[str, ...],
+        seed: int | None,
+    ) -> "Session":
+        """The command line outranks the environment, which outranks the settings file."""
+        settings = load_settings(file)
+        target = settings.target if target is None else target
+        if target is not None:
+            # An empty one is an unset shell variable, and must not mean our own server.
+            settings.aimed_at(target)
+            tokens = tokens or tuple(os.environ.get(TOKENS_VARIABLE, "").replace(",", " ").split())
+        settings = replace(settings, target=target, tokens=tokens or settings.tokens)
+        return cls(settings, selection, secrets.randbelow(10**6) if seed is None else seed, file)
 
     @property
     def rerun(self) -> str:
@@ -81,7 +106,9 @@ class Session:
         if saved and tokens in ((), saved.tokens):
             tokens, orgs = saved.tokens, saved.orgs | orgs
         elif saved:
-            raise CannotJudge(f"{file} holds other tokens than those supplied; use one or the other")
+            raise CannotJudge(
+                f"{file} holds other tokens than those supplied; use one or the other"
+            )
         human = None
         if settings.human_token:
             human = provisioning.identify(anonymous, "human_token", settings.human_token)

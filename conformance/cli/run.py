@@ -1,0 +1,80 @@
+"""`clawmem-conformance run`"""
+
+import signal
+import sys
+from pathlib import Path
+
+import click
+
+from conformance.cli import options
+from conformance.errors import CannotJudge
+from conformance.report.console import plain_console, print_report, print_verdict, progress
+from conformance.report.files import write_report
+from conformance.report.model import EXIT_STATUS
+from conformance.runner import execute
+from conformance.spec.selection import Depth, Profile, Selection
+from conformance.world.session import TOKENS_VARIABLE, Session
+
+_REQUIREMENTS_WORTH_A_SECOND_JOB = 100
+
+
+@click.command()
+@click.option("--target", metavar="URL", help="An origin, or a URL that ends in /api/v3.")
+@options.depth
+@options.area
+@click.option("--requirement", "ids", multiple=True, metavar="ID", help="Repeatable.")
+@options.profile
+@click.option("--fail-fast", is_flag=True, help="Stop at the first failed MUST.")
+@click.option("--seed", type=int, metavar="N", help="Repeat a run's generated data.")
+@click.option("--keep", is_flag=True, help="Leave what the run created on the target.")
+@click.option(
+    "--jobs",
+    type=click.IntRange(1, 32),
+    metavar="N",
+    help="Checks at a time.  [default: 2, or 1 for a short run]",
+)
+@click.option(
+    "--token",
+    "tokens",
+    multiple=True,
+    metavar="TOKEN",
+    help=f"Use this account instead of registering. Repeatable, or set {TOKENS_VARIABLE}.",
+)
+@click.option("--config", type=Path, metavar="FILE", help="Settings, in TOML.")
+@click.option("--report-dir", type=Path, metavar="DIR", default="clawmem-report", show_default=True)
+def run(
+    target: str | None,
+    depth: Depth,
+    areas: tuple[str, ...],
+    ids: tuple[str, ...],
+    profile: Profile,
+    fail_fast: bool,
+    seed: int | None,
+    keep: bool,
+    jobs: int | None,
+    tokens: tuple[str, ...],
+    config: Path | None,
+    report_dir: Path,
+) -> None:
+    """Judge a backend; without --target, the reference server.
+
+    Exits 0 if it conforms, 1 if a MUST failed, and 2 if it could not be judged.
+    """
+    selection = Selection(depth, profile, areas, ids)
+    selected = selection.requirements()
+    session = Session.configured(selection, file=config, target=target, tokens=tokens, seed=seed)
+    session.keep, session.fail_fast = keep, fail_fast
+    jobs = jobs or (2 if len(selected) >= _REQUIREMENTS_WORTH_A_SECOND_JOB else 1)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # A cancelled CI job cleans up too.
+
+    console = plain_console()
+    with progress(console, selected) as advance:
+        report = execute(session, jobs, advance)
+    if not any(result.checks for result in report.requirements):
+        write_report(report, report_dir)
+        raise CannotJudge(report.reason)
+    print_report(console, report)
+    files = ", ".join(map(str, write_report(report, report_dir)))
+    console.print(f"Took {report.seconds} s with seed {report.seed}. Wrote {files}")
+    print_verdict(console, report)
+    sys.exit(EXIT_STATUS[report.verdict])

@@ -1,0 +1,83 @@
+"""Collects the selected checks by import, so that neither the folder nor its settings matter."""
+
+from collections.abc import Generator, Iterator
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from pkgutil import walk_packages
+from types import ModuleType
+
+import pytest
+
+from conformance.spec.selection import Selection
+
+# The plugin imports `scenarios` under this name, since users' projects have such packages too.
+_SCENARIOS = "_clawmem_scenarios"
+
+
+class CheckModule(pytest.Module):
+    import_name: str
+
+    def _getobj(self) -> ModuleType:
+        return import_module(self.import_name)
+
+    def funcnamefilter(self, name: str) -> bool:
+        return name.startswith("test_")
+
+    def istestclass(self, obj: object, name: str) -> bool:
+        return False
+
+
+def requirements_of(item: pytest.Item) -> list[str]:
+    """Empty for a test that is not ours."""
+    if item.getparent(CheckModule) is None:
+        return []
+    return [id for mark in item.iter_markers("requirement") for id in mark.args]
+
+
+class Collector:
+    def __init__(self, selection: Selection) -> None:
+        self._requirements = selection.requirements()
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection(self, session: pytest.Session) -> None:
+        if session.config.args_source is not pytest.Config.ArgsSource.ARGS:
+            session.config.args = []  # The project's own tests run only if they are named.
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_make_collect_report(
+        self, collector: pytest.Collector
+    ) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
+        report = yield
+        if isinstance(collector, pytest.Session):
+            for area in dict.fromkeys(requirement.area for requirement in self._requirements):
+                report.result.extend(_modules(collector, area))
+        return report
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        wanted = {requirement.id for requirement in self._requirements}
+        items[:] = [
+            item
+            for item in items
+            if not (ids := requirements_of(item)) or not wanted.isdisjoint(ids)
+        ]
+        for item in items:
+            for id in requirements_of(item):
+                item.extra_keyword_matches.add(id)
+
+
+def _modules(session: pytest.Session, area: str) -> Iterator[CheckModule]:
+    package = _SCENARIOS if area == "scenarios" else f"conformance.checks.{area}"
+    if find_spec(package) is None:
+        return
+    for found in walk_packages(import_module(package).__path__, f"{package}."):
+        spec = find_spec(found.name)
+        if spec and spec.origin and not found.ispkg:
+            below = found.name.removeprefix(f"{package}.").replace(".", "/")
+            module = CheckModule.from_parent(
+                session, path=Path(spec.origin), nodeid=f"clawmem/{area}/{below}.py"
+            )
+            module.import_name = found.name
+            module.add_marker(pytest.mark.filterwarnings("ignore"))  # A project may say "error".
+            yield module

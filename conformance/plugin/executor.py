@@ -1,0 +1,101 @@
+"""Runs checks, in whichever process pytest gives them to."""
+
+from collections.abc import Generator, Iterator
+
+import msgspec
+import pytest
+
+from conformance.client.connection import Connection
+from conformance.client.transcript import Transcript
+from conformance.errors import TargetDown, Unjudged
+from conformance.plugin import cast
+from conformance.plugin.collection import requirements_of
+from conformance.plugin.findings import finding_for
+from conformance.report.failure import describe
+from conformance.report.model import Finding
+from conformance.report.tally import Phase
+from conformance.spec.catalogue import catalogue
+from conformance.world.ledger import Ledger
+from conformance.world.run import Run
+from conformance.world.world import World
+
+PLAN = "plan"
+PHASE = "clawmem_phase"
+_STOP = "stop"
+_WORLD = pytest.StashKey[World]()
+
+
+class Executor:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._ledger = Ledger(run.folder)
+        self._connection = Connection(run.target)
+        self._selected = {requirement.id for requirement in run.selection.requirements()}
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection(self, session: pytest.Session) -> None:
+        session.config.pluginmanager.register(cast)
+
+    def pytest_unconfigure(self) -> None:
+        self._connection.close()
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        plan = {item.nodeid: ids for item in session.items if (ids := requirements_of(item))}
+        self._ledger.once(PLAN, lambda: plan, dict[str, list[str]])
+
+    @pytest.fixture(name="world")
+    def _world(self, request: pytest.FixtureRequest) -> Iterator[World]:
+        for reason in self._ledger.entries(_STOP, str):
+            raise Unjudged(reason)
+        world = request.node.stash[_WORLD] = World(self._run, self._connection, request.node.nodeid)
+        with world.at_exit:
+            for id in requirements_of(request.node):
+                if capability := catalogue()[id].capability:
+                    world.require(capability)
+            yield world
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        ids = requirements_of(item)
+        if not ids:
+            return (yield)
+        # Hidden from pytest, whose traceback is slow to build and could show a token.
+        raised, call.excinfo = call.excinfo, None
+        report = yield
+        call.excinfo = raised
+        world = item.stash.get(_WORLD, None)
+        finding = None
+        if raised:
+            transcript = world.transcript if world else Transcript()
+            finding = finding_for(raised.value, item.nodeid, ids, transcript)
+            self._tell_pytest(report, item, ids, finding)
+            if isinstance(raised.value, TargetDown):
+                self._ledger.add(_STOP, finding.reason)
+        phase = Phase(item.nodeid, call.when, call.duration, finding)
+        if world and call.when == "teardown":
+            phase.measurements = world.measurements
+            del item.stash[_WORLD]
+        setattr(report, PHASE, msgspec.json.encode(phase).decode())
+        return report
+
+    def _tell_pytest(
+        self, report: pytest.TestReport, item: pytest.Item, ids: list[str], finding: Finding
+    ) -> None:
+        """A MUST that is not met fails in pytest's terms; a SHOULD only warns."""
+        selected = (catalogue()[id] for id in ids if id in self._selected)
+        requirement = min(selected, key=lambda r: r.level != "MUST")
+        if finding.outcome in ("unsupported", "skipped"):
+            report.outcome = "skipped"
+            report.longrepr = (str(item.path), 0, f"{finding.outcome}: {finding.reason}")
+            return
+        report.longrepr = describe(requirement, finding, self._run.rerun)
+        if requirement.level == "SHOULD":
+            report.outcome = "skipped"
+            report.wasxfail = f"{requirement.id} (SHOULD) {finding.outcome}: {requirement.text}"
+            return
+        report.outcome = "failed"
+        if finding.outcome == "failed" and self._run.fail_fast:
+            self._ledger.add(_STOP, f"--fail-fast stopped the run at {requirement.id}")

@@ -1,0 +1,80 @@
+"""A run driven by the user's own `pytest --clawmem`."""
+
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+from conformance.errors import CannotJudge
+from conformance.plugin.collection import Collector
+from conformance.plugin.controller import Controller
+from conformance.report.console import cleanup_lines
+from conformance.report.model import EXIT_STATUS
+from conformance.report.tally import Tally
+from conformance.report.verdict import judge
+from conformance.spec.selection import Selection
+from conformance.world.session import Session
+
+_COULD_NOT_JUDGE = EXIT_STATUS["could-not-judge"]
+
+
+class PlainPytest:
+    def __init__(self, config: pytest.Config) -> None:
+        self._config = config
+        self._stack = ExitStack()
+        self._running: tuple[Session, Tally] | None = None
+        self._summary: list[str] = []
+        self._others_failed = False
+        config.add_cleanup(self._stack.close)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_sessionstart(self) -> None:
+        try:
+            self._start()
+        except CannotJudge as error:
+            pytest.exit(f"could not judge: {error}", _COULD_NOT_JUDGE)
+
+    def _start(self) -> None:
+        option, plugins = self._config.option, self._config.pluginmanager
+        selection = Selection(
+            option.clawmem_depth,
+            option.clawmem_profile,
+            tuple(option.clawmem_area),
+            tuple(option.clawmem_requirement),
+        )
+        tally = Tally(selection.requirements())
+        if option.collectonly:
+            plugins.register(Collector(selection))
+            return
+        session = Session.configured(
+            selection,
+            file=Path(option.clawmem_config) if option.clawmem_config else None,
+            target=option.clawmem_target,
+            tokens=tuple(option.clawmem_token),
+            seed=option.clawmem_seed,
+        )
+        session.keep = option.clawmem_keep
+        plugins.register(Controller(self._stack.enter_context(session.open()), tally))
+        self._running = session, tally
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self._others_failed |= report.failed and not report.nodeid.startswith("clawmem/")
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
+        if self._running is None:
+            return
+        self._stack.close()
+        ours, tally = self._running
+        # What `-k` deselected is not part of this run.
+        results = [result for result in tally.results() if result.checks]
+        finished = exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED)
+        verdict, reason = judge(results, None if finished else "pytest did not run every check")
+        self._summary = [*cleanup_lines(ours.cleanup), f"{verdict}: {reason} (seed {ours.seed})"]
+        if not self._others_failed:
+            session.exitstatus = EXIT_STATUS[verdict]
+
+    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        if self._summary:
+            terminalreporter.section("ClawMem conformance")
+            terminalreporter.line("\n".join(self._summary))

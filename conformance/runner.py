@@ -1,0 +1,69 @@
+"""Carries out a run in a pytest that nothing of the user's folder or environment reaches."""
+
+import os
+import time
+from collections.abc import Callable
+from contextlib import chdir
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+from unittest.mock import patch
+
+import pytest
+
+from conformance.errors import CannotJudge
+from conformance.plugin.controller import Controller
+from conformance.report.model import Report, Result
+from conformance.report.tally import Tally
+from conformance.report.verdict import judge
+from conformance.world.run import Run
+from conformance.world.session import Session
+
+_ISOLATION = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": ""}
+_UNUSED_PLUGINS = ("terminal", "cacheprovider", "faulthandler", "logging", "junitxml", "stepwise")
+
+
+def execute(session: Session, jobs: int, on_result: Callable[[Result], None]) -> Report:
+    """Always returns a report, so that a stale one never stands for a run that broke off."""
+    started_at, started = datetime.now(UTC), time.monotonic()
+    tally = Tally(session.selection.requirements())
+    cut_short = None
+    try:
+        with session.open() as run:
+            if _pytest(run, jobs, Controller(run, tally, on_result)) == pytest.ExitCode.INTERRUPTED:
+                cut_short = "the run was interrupted"
+    except CannotJudge as error:
+        cut_short = str(error)
+    except KeyboardInterrupt:
+        cut_short = "the run was interrupted"
+    if tally.faults:
+        cut_short = f"a fault in the suite:\n{tally.faults[0]}"
+    results = tally.results()
+    verdict, reason = judge(results, cut_short)
+    return Report(
+        verdict=verdict,
+        reason=reason,
+        version=version("clawmem-conformance"),
+        target=session.settings.target,
+        profile=session.selection.profile,
+        depth=session.selection.depth,
+        seed=session.seed,
+        started_at=started_at.replace(microsecond=0),
+        seconds=round(time.monotonic() - started, 1),
+        rerun=session.rerun,
+        capabilities=session.capabilities,
+        requirements=results,
+        cleanup=session.cleanup,
+    )
+
+
+def _pytest(run: Run, jobs: int, controller: Controller) -> int:
+    settings = Path(run.folder, "pytest.ini")
+    settings.write_text("[pytest]\n")
+    arguments = ["-c", str(settings), "--noconftest", "--assert=plain", "--capture=no"]
+    arguments += [f"-pno:{name}" for name in _UNUSED_PLUGINS]
+    arguments += ["-pclawmem_conformance", "--clawmem", "--continue-on-collection-errors"]
+    if jobs > 1:
+        arguments += ["-pxdist.plugin", f"--numprocesses={jobs}", "--dist=worksteal"]
+    with chdir(run.folder), patch.dict(os.environ, _ISOLATION):
+        return pytest.main(arguments, plugins=[controller])
