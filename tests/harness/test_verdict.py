@@ -1,0 +1,80 @@
+import msgspec
+import pytest
+
+from conformance.client.transcript import Transcript
+from conformance.errors import SetupFailed, Unjudged, Unsupported, Violation
+from conformance.plugin.findings import finding_for
+from conformance.report.model import Finding
+from conformance.report.tally import Phase, Tally
+from conformance.report.verdict import judge
+from conformance.spec.catalogue import catalogue
+
+WRONG = Violation("this", "that")
+
+
+def result_of(*outcomes, level="MUST"):
+    """One requirement whose checks ended so; None is a check that never ran."""
+    tally = Tally([msgspec.structs.replace(catalogue()["ISSUES-001"], level=level)])
+    tally.plan({str(n): ["ISSUES-001"] for n in range(len(outcomes))})
+    for n, outcome in enumerate(outcomes):
+        if outcome:
+            finding = None if outcome == "passed" else Finding(str(n), outcome)
+            tally.record(Phase(str(n), "call", 0, finding))
+    return tally.results()[0]
+
+
+@pytest.mark.parametrize(
+    ("checks", "outcome"),
+    [
+        (["passed", "passed"], "passed"),
+        (["passed", "blocked", "error", "failed"], "failed"),
+        (["passed", "blocked"], "blocked"),
+        (["passed", "skipped"], "skipped"),
+        (["passed", None], "skipped"),
+        (["passed", "unsupported"], "passed"),
+        (["unsupported"], "unsupported"),
+        ([], "error"),
+    ],
+)
+def test_a_requirement_passes_only_if_all_its_checks_could_say_so(checks, outcome):
+    assert result_of(*checks).outcome == outcome
+
+
+@pytest.mark.parametrize(
+    ("musts", "shoulds", "verdict"),
+    [
+        (["passed", "unsupported"], ["failed", "blocked", "error"], "conforms"),
+        (["failed", "blocked"], [], "does-not-conform"),
+        (["passed", "blocked"], [], "could-not-judge"),
+        (["passed", "skipped"], [], "could-not-judge"),
+        (["passed", "error"], [], "could-not-judge"),
+        (["unsupported"], ["skipped"], "could-not-judge"),
+        ([], [], "could-not-judge"),
+    ],
+)
+def test_the_verdict(musts, shoulds, verdict):
+    results = [*map(result_of, musts), *(result_of(o, level="SHOULD") for o in shoulds)]
+    assert judge(results)[0] == verdict
+
+
+def test_a_run_cut_short_never_conforms_but_still_fails():
+    assert judge([result_of("passed")], "interrupted") == ("could-not-judge", "interrupted")
+    assert judge([result_of("failed")], "interrupted")[0] == "does-not-conform"
+
+
+@pytest.mark.parametrize(
+    ("error", "outcome", "blocked_by"),
+    [
+        (WRONG, "failed", None),
+        (ExceptionGroup("several", [WRONG]), "failed", None),
+        (SetupFailed("ISSUES-001", WRONG), "failed", None),
+        (SetupFailed("REPOS-001", WRONG), "blocked", "REPOS-001"),
+        (Unsupported("no gh"), "unsupported", None),
+        (Unjudged("rate limited"), "skipped", None),
+        (KeyError("ours"), "error", None),
+        (AssertionError("ours"), "error", None),
+    ],
+)
+def test_only_a_violation_is_held_against_the_backend(error, outcome, blocked_by):
+    finding = finding_for(error, "check", ["ISSUES-001"], Transcript())
+    assert (finding.outcome, finding.blocked_by) == (outcome, blocked_by)
