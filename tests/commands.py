@@ -27,7 +27,12 @@ class Finished:
 
 def execute(folder, *command, env=None, timeout=900):
     done = subprocess.run(
-        list(map(str, command)), cwd=folder, env=env, capture_output=True, text=True, timeout=timeout
+        list(map(str, command)),
+        cwd=folder,
+        env=env,
+        capture_output=True,
+        text=True,
+        timeout=timeout,
     )
     return Finished(done.returncode, done.stdout, done.stderr, Path(folder))
 

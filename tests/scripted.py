@@ -35,7 +35,9 @@ def scripted(answer):
             server.asked.append(asked := Asked(self.command, self.path, self.headers, body))
             if (given := answer(asked)) is None:
                 return
-            content = given.body if isinstance(given.body, bytes) else json.dumps(given.body).encode()
+            content = (
+                given.body if isinstance(given.body, bytes) else json.dumps(given.body).encode()
+            )
             self.send_response(given.status)
             for name, value in {"Content-Type": "application/json", **given.headers}.items():
                 self.send_header(name, value)

@@ -38,7 +38,9 @@ def test_many_jobs_share_few_accounts_and_leave_only_those(tmp_path, clawmem_ser
     assert 6 <= len(cleanup["accounts"]) <= 10
     assert len(cleanup["orgs"]) <= 8
     assert (cleanup["left"], cleanup["problems"]) == ([], [])
-    listers = {a.headers["Authorization"] for a in target.asked if "/user/repos?" in a.path} - {None}
+    listers = {a.headers["Authorization"] for a in target.asked if "/user/repos?" in a.path} - {
+        None
+    }
     assert len(listers) >= 6
     assert [name for by in listers for name in repositories(clawmem_server, by.split()[-1])] == []
 
@@ -95,7 +97,9 @@ def test_an_interrupted_run_cleans_up_and_does_not_pass(tmp_path, clawmem_server
 
     with relay(clawmem_server.url, watch) as target:
         options = ["--target", target.url, "--area", "issues", "--jobs", str(jobs), *tokens]
-        with subprocess.Popen([COMMAND, "run", *options], cwd=tmp_path, stdout=subprocess.PIPE) as run:
+        with subprocess.Popen(
+            [COMMAND, "run", *options], cwd=tmp_path, stdout=subprocess.PIPE
+        ) as run:
             assert under_way.wait(120)
             run.send_signal(stop)
             out, _ = run.communicate(timeout=120)

@@ -14,7 +14,9 @@ from tests.scripted import Answer, relay, scripted
 def refusing(method, ending, status=500):
     def interfere(asked):
         if asked.method == method and asked.path.partition("?")[0].endswith(ending):
-            return Answer(status, {"message": "[red]no\x1b[2J", "echo": asked.headers["Authorization"]})
+            return Answer(
+                status, {"message": "[red]no\x1b[2J", "echo": asked.headers["Authorization"]}
+            )
         return None
 
     return interfere
@@ -52,7 +54,9 @@ def test_a_failure_says_what_went_wrong_and_blocks_what_builds_on_it(tmp_path, c
     suites = ElementTree.parse(tmp_path / "clawmem-report" / "junit.xml").getroot()
     assert (suites.get("failures"), suites.get("errors")) == ("1", "1")
     written = run.out + "".join(f.read_text() for f in (tmp_path / "clawmem-report").iterdir())
-    tokens = {asked.headers.get("Authorization", "").split(" ")[-1] for asked in target.asked} - {""}
+    tokens = {asked.headers.get("Authorization", "").split(" ")[-1] for asked in target.asked} - {
+        ""
+    }
     assert tokens
     assert not [token for token in tokens if token in written]
     assert "\x1b" not in written
@@ -65,12 +69,18 @@ def test_the_replay_repeats_the_request(tmp_path, clawmem_server):
         run = clawmem(tmp_path, "run", "--target", target.url, *options)
         failed = next(asked for asked in target.asked if asked.path.endswith("/issues"))
         command = run.out.partition("Replay (kept data only):\n")[2].partition("\n\n")[0]
-        script = f"API={target.url}/api/v3 ALICE_TOKEN={agent.token}\n{command.split('report.json')[0]}"
+        script = (
+            f"API={target.url}/api/v3 ALICE_TOKEN={agent.token}\n{command.split('report.json')[0]}"
+        )
         subprocess.run(["sh", "-c", script], capture_output=True, check=False)
 
     replayed = target.asked[-1]
     assert replayed is not failed
-    assert (replayed.method, replayed.path, replayed.body) == (failed.method, failed.path, failed.body)
+    assert (replayed.method, replayed.path, replayed.body) == (
+        failed.method,
+        failed.path,
+        failed.body,
+    )
     assert replayed.headers["Authorization"] == f"token {agent.token}"
 
 
@@ -92,7 +102,7 @@ def test_fail_fast_stops_at_the_first_failed_must(tmp_path, clawmem_server):
 
 @pytest.mark.parametrize(
     "body",
-    [lambda: {}, lambda: b"<html>", lambda: {"login": "a", "token": secrets.token_hex(20)}],
+    [dict, lambda: b"<html>", lambda: {"login": "a", "token": secrets.token_hex(20)}],
     ids=["empty", "html", "registers"],
 )
 def test_a_server_that_answers_200_to_everything_passes_nothing(tmp_path, body):

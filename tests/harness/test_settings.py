@@ -61,7 +61,8 @@ def test_a_target_is_an_origin_or_its_api(tail):
 
 
 @pytest.mark.parametrize(
-    "url", ["", "localhost:8080", "ftp://x", "http://", "http://u:p@x", "http://x:99999", "http://x?a"]
+    "url",
+    ["", "localhost:8080", "ftp://x", "http://", "http://u:p@x", "http://x:99999", "http://x?a"],
 )
 def test_what_is_no_target_is_refused(url):
     with pytest.raises(CannotJudge, match="the target"):
