@@ -1,0 +1,207 @@
+"""An actor's Git verbs. Plain ones are for set-up; those named `try_` return what happened."""
+
+from collections.abc import Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass
+from enum import Enum
+from hashlib import sha1
+from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory, mkdtemp
+from typing import Protocol
+
+from conformance.client.agent import Agent
+from conformance.client.git_program import GitProgram, Outcome
+from conformance.client.http import Http
+from conformance.client.things import Repo
+from conformance.errors import setting_up
+
+Changes = Mapping[str, str | bytes | None]  # By path. None deletes the file.
+
+
+class Store(Enum):
+    """The Git repositories behind one repository, and the requirements that cover each."""
+
+    CODE = (".git", "GIT-001", "GIT-002")
+    WIKI = (".wiki.git", "WIKI-010", "WIKI-011")
+    HISTORY = (".issues.git", "GIT-060", "GIT-065")
+
+    def __init__(self, suffix: str, cloning: str, pushing: str) -> None:
+        self.suffix = suffix
+        self.cloning = cloning
+        self.pushing = pushing
+
+
+class _World(Protocol):
+    @property
+    def at_exit(self) -> ExitStack: ...
+
+    @property
+    def anonymous(self) -> Http: ...
+
+
+def blob_sha(content: str | bytes) -> str:
+    """The name that `git hash-object` gives to `content`."""
+    data = as_bytes(content)
+    return sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
+
+
+def as_bytes(content: str | bytes) -> bytes:
+    return content.encode() if isinstance(content, str) else content
+
+
+class Git:
+    """`Git(world, alice).clone(repo, Store.WIKI)`. With no agent, it is anonymous."""
+
+    def __init__(
+        self, world: _World, agent: Agent | None = None, *, waits_for_challenge: bool = False
+    ) -> None:
+        home = TemporaryDirectory(prefix="clawmem-git-", ignore_cleanup_errors=True)
+        self._home = Path(world.at_exit.enter_context(home))
+        self._http, login = (agent.http, agent.login) if agent else (world.anonymous, "anonymous")
+        self._program = GitProgram(self._http, login, self._home, waits_for_challenge)
+
+    def url(self, repo: Repo, store: Store = Store.CODE) -> str:
+        return f"{self._http.connection.target.root_url}/{repo.full_name}{store.suffix}"
+
+    def try_clone(self, repo: Repo, store: Store = Store.CODE, *options: str) -> "CloneAttempt":
+        clone = Clone(self._program, Path(mkdtemp(dir=self._home)), store)
+        outcome = clone.try_remote("clone", "--quiet", *options, self.url(repo, store), ".")
+        if outcome.ok:
+            clone.verify()
+        return CloneAttempt(outcome, clone)
+
+    def clone(self, repo: Repo, store: Store = Store.CODE) -> "Clone":
+        with setting_up(store.cloning):
+            return self.try_clone(repo, store).expect_ok()
+
+    def start(self, repo: Repo, store: Store = Store.CODE, branch: str = "main") -> "Clone":
+        """An empty work tree whose origin is `repo`. The server is not asked."""
+        clone = Clone(self._program, Path(mkdtemp(dir=self._home)), store)
+        clone.run("init", "--quiet", f"--initial-branch={branch}")
+        clone.run("remote", "add", "origin", self.url(repo, store))
+        return clone
+
+    def seed(self, repo: Repo, files: Changes) -> "Clone":
+        """Push the first commit of an empty repository to its default branch."""
+        with setting_up("REPOS-002"):
+            branch = self._http.get(repo.path).doc().get("default_branch") or "main"
+        clone = self.start(repo, branch=str(branch))
+        clone.commit(files, "Start the notes")
+        clone.push()
+        return clone
+
+    def try_ls_remote(self, repo: Repo, store: Store = Store.CODE) -> Outcome:
+        return self._program.remote(self._home, "ls-remote", self.url(repo, store))
+
+    def refs(self, repo: Repo, store: Store = Store.CODE) -> dict[str, str]:
+        """What each branch and tag on the server points at, by its full name."""
+        with setting_up(store.cloning):
+            listing = self.try_ls_remote(repo, store).expect_ok().text
+        pairs = (line.split("\t", 1) for line in listing.splitlines())
+        return {name: sha for sha, name in pairs if name.startswith(("refs/heads/", "refs/tags/"))}
+
+
+@dataclass(frozen=True)
+class CloneAttempt:
+    outcome: Outcome
+    _clone: "Clone"
+
+    def expect_ok(self) -> "Clone":
+        self.outcome.expect_ok()
+        return self._clone
+
+
+@dataclass(frozen=True)
+class Commit:
+    sha: str
+    parents: tuple[str, ...]
+    author: str  # As in `Name <email>`.
+    message: str
+
+
+@dataclass(frozen=True)
+class Clone:
+    """A work tree, removed when the check ends."""
+
+    _program: GitProgram
+    folder: Path
+    store: Store
+
+    def run(self, *arguments: str) -> str:
+        """The output of a local command that must succeed."""
+        return self.try_local(*arguments).expect_ok().text.removesuffix("\n")
+
+    def try_local(self, *arguments: str) -> Outcome:
+        return self._program.local(self.folder, *arguments)
+
+    def try_remote(self, *arguments: str) -> Outcome:
+        return self._program.remote(self.folder, *arguments)
+
+    def try_push(self, *arguments: str) -> Outcome:
+        """Push the current branch, unless `arguments` say what to push."""
+        return self.try_remote("push", "origin", *(arguments or ["HEAD"]))
+
+    def push(self, *arguments: str) -> None:
+        with setting_up(self.store.pushing):
+            self.try_push(*arguments).expect_ok()
+
+    def try_pull(self) -> Outcome:
+        """Fast-forward the current branch to the server's."""
+        outcome = self.try_remote("pull", "--quiet", "--ff-only", "origin", self.branch)
+        if outcome.ok:
+            self.verify()
+        return outcome
+
+    def pull(self) -> None:
+        with setting_up("GIT-003"):
+            self.try_pull().expect_ok()
+
+    def verify(self) -> None:
+        self.run("fsck", "--strict", "--no-dangling")
+
+    def commit(self, changes: Changes, message: str = "Update the notes", *options: str) -> str:
+        """Commit `changes`, with whatever else is in the work tree, and return the sha."""
+        for path, content in changes.items():
+            file = self.folder / path
+            if content is None:
+                self.run("rm", "--quiet", "--", path)
+            else:
+                file.parent.mkdir(parents=True, exist_ok=True)
+                file.write_bytes(as_bytes(content))
+        self.run("add", "--all")
+        self.run("commit", "--quiet", "--allow-empty", "--message", message, *options)
+        return self.sha()
+
+    def switch(self, branch: str, *, start: str | None = None) -> None:
+        """Check out `branch`, first creating it at `start` if that is given."""
+        self.run("switch", "--quiet", *(["--create", branch, start] if start else [branch]))
+
+    @property
+    def branch(self) -> str:
+        return self.run("symbolic-ref", "--short", "HEAD")
+
+    def sha(self, revision: str = "HEAD") -> str:
+        return self.run("rev-parse", "--verify", revision)
+
+    def log(self, revisions: str = "HEAD") -> list[Commit]:
+        """Newest first. Empty while the branch has no commit."""
+        fields = "--format=%H%n%P%n%an <%ae>%n%B"
+        entries = self.run("log", "-z", "--topo-order", "--ignore-missing", fields, revisions, "--")
+        records = (entry.split("\n", 3) for entry in entries.split("\0") if entry)
+        return [Commit(s, tuple(p.split()), who, text.strip()) for s, p, who, text in records]
+
+    def files(self, revision: str = "HEAD") -> dict[str, bytes]:
+        """Every file of a commit, by path, exactly as stored."""
+        listing = self.run("ls-tree", "-r", "-z", revision).split("\0")
+        entries = [entry.split("\t", 1) for entry in listing if entry]
+        wanted = "".join(f"{details.split()[2]}\n" for details, _ in entries).encode()
+        batch = self._program.local(self.folder, "cat-file", "--batch", stdin=wanted)
+        stream, files = BytesIO(batch.expect_ok().output), {}
+        for _, path in entries:
+            size = int(stream.readline().split()[2])
+            files[path] = stream.read(size + 1)[:size]
+        return files
+
+    def texts(self, revision: str = "HEAD") -> dict[str, str]:
+        return {path: data.decode(errors="replace") for path, data in self.files(revision).items()}
