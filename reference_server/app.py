@@ -1,0 +1,25 @@
+"""The WSGI application."""
+
+from pathlib import Path
+
+from flask import Flask
+
+from reference_server.protocols import rest, targets
+from reference_server.protocols.caller import store
+from reference_server.storage.store import Store
+
+
+def create_app(folder: Path) -> Flask:
+    """The server over the data in `folder`, which is created or upgraded as needed."""
+    app = Flask(__name__, static_folder=None)
+    app.extensions["store"] = Store(folder)
+    targets.install(app)
+    rest.install(app)
+    app.add_url_rule("/readyz", view_func=_ready)
+    return app
+
+
+def _ready() -> dict[str, str]:
+    with store().reading() as tx:
+        tx.accounts.get(0)
+    return {"status": "ready"}

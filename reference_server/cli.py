@@ -1,0 +1,52 @@
+"""The `serve` command. It is imported for every `--help`, so the server is imported only to run."""
+
+from contextlib import ExitStack
+from pathlib import Path
+
+import click
+
+DEFAULT_PORT = 8077
+
+
+class _CannotServe(click.ClickException):
+    exit_code = 2
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="Address to listen on.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=DEFAULT_PORT,
+    show_default=True,
+    help="Port to listen on; 0 picks a free one.",
+)
+@click.option(
+    "--data",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="Folder that keeps the data.  [default: a per-user folder]",
+)
+@click.option("--temporary", is_flag=True, help="Start empty, and delete the data on stopping.")
+@click.option("--exit-with-stdin", is_flag=True, hidden=True)
+def serve(host: str, port: int, data: Path | None, temporary: bool, exit_with_stdin: bool) -> None:
+    """Run the reference server. Its first line of output holds its URL."""
+    if temporary and data:
+        raise _CannotServe("--temporary and --data cannot be used together")
+
+    from tempfile import TemporaryDirectory
+
+    from platformdirs import user_data_path
+
+    from reference_server import serving
+    from reference_server.app import create_app
+    from reference_server.domain.errors import CannotStart
+
+    with ExitStack() as stack:
+        if temporary:
+            data = Path(stack.enter_context(TemporaryDirectory(prefix="clawmem-")))
+        folder = data or user_data_path("clawmem-conformance", appauthor=False)
+        try:
+            serving.serve(lambda: create_app(folder), host, port, exit_with_stdin=exit_with_stdin)
+        except CannotStart as error:
+            raise _CannotServe(str(error)) from error

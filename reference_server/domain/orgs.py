@@ -1,0 +1,64 @@
+"""Membership of organizations and teams."""
+
+import re
+from typing import Literal
+
+from msgspec import Struct
+
+from reference_server.domain.accounts import Account
+from reference_server.domain.errors import Invalid
+from reference_server.domain.node_ids import Node, node_id
+from reference_server.domain.times import Timestamp
+
+OrgRole = Literal["admin", "member"]
+OrgRoleWord = Literal["admin", "owner", "member", "direct_member"]
+TeamRole = Literal["maintainer", "member"]
+Privacy = Literal["closed", "secret"]
+MembershipState = Literal["active", "pending"]
+
+
+class Membership(Struct, frozen=True):
+    org: Account
+    user: Account
+    role: OrgRole
+    state: MembershipState
+
+
+class OrgInvitation(Struct, frozen=True):
+    id: int
+    org: Account
+    invitee: Account
+    inviter: Account
+    role: OrgRole
+    created_at: Timestamp
+    expires_at: Timestamp
+    teams: dict[int, TeamRole]
+
+
+class Team(Struct, frozen=True):
+    id: int
+    slug: str
+    name: str
+    description: str | None
+    privacy: Privacy
+    created_at: Timestamp
+    updated_at: Timestamp
+    members_count: int
+    repos_count: int  # Only those that the viewer can read.
+    org: Account
+
+    @property
+    def node_id(self) -> str:
+        return node_id(Node.TEAM, self.id)
+
+
+def org_role(word: OrgRoleWord) -> OrgRole:
+    """Clients use both GitHub's words for invitations and the words of its web pages."""
+    return "admin" if word in ("admin", "owner") else "member"
+
+
+def team_slug(name: str) -> str:
+    slug = "-".join(re.sub(r"[^\w\s-]", "", name.lower()).replace("-", " ").split())
+    if not slug:
+        raise Invalid("Team", "name", "must contain a letter or a digit")
+    return slug

@@ -1,0 +1,77 @@
+"""What a client may ask before it has a token."""
+
+from flask import Response, request
+
+from reference_server.protocols.caller import site
+from reference_server.protocols.rest.replies import rate_limit, reply
+from reference_server.protocols.rest.routes import api, ext
+from reference_server.protocols.targets import EXT_PREFIX
+
+# gh picks its search syntax by this version of GitHub Enterprise Server.
+_INSTALLED_VERSION = "3.11.0"
+_SEARCH = "?q={query}{&page,per_page,sort,order}"
+_ROOT_LINKS = {
+    "current_user_url": "/user",
+    "current_user_repositories_url": "/user/repos{?type,page,per_page,sort}",
+    "authorizations_url": "/authorizations",
+    "code_search_url": f"/search/code{_SEARCH}",
+    "commit_search_url": f"/search/commits{_SEARCH}",
+    "emails_url": "/user/emails",
+    "emojis_url": "/emojis",
+    "events_url": "/events",
+    "feeds_url": "/feeds",
+    "followers_url": "/user/followers",
+    "following_url": "/user/following{/target}",
+    "gists_url": "/gists{/gist_id}",
+    "issue_search_url": f"/search/issues{_SEARCH}",
+    "issues_url": "/issues",
+    "keys_url": "/user/keys",
+    "label_search_url": f"/search/labels{_SEARCH}",
+    "notifications_url": "/notifications",
+    "organization_url": "/orgs/{org}",
+    "organization_repositories_url": "/orgs/{org}/repos{?type,page,per_page,sort}",
+    "organization_teams_url": "/orgs/{org}/teams",
+    "public_gists_url": "/gists/public",
+    "rate_limit_url": "/rate_limit",
+    "repository_url": "/repos/{owner}/{repo}",
+    "repository_search_url": f"/search/repositories{_SEARCH}",
+    "starred_url": "/user/starred{/owner}{/repo}",
+    "starred_gists_url": "/gists/starred",
+    "user_url": "/users/{user}",
+    "user_organizations_url": "/user/orgs",
+    "user_repositories_url": "/users/{user}/repos{?type,page,per_page,sort}",
+    "user_search_url": f"/search/users{_SEARCH}",
+}
+
+
+@ext.get("/")
+def root() -> Response:
+    bases = site()
+    if request.path.startswith(EXT_PREFIX):
+        return reply(
+            {
+                "api_url": bases.web + EXT_PREFIX,
+                "github_compatible_api_url": bases.api,
+                "github_graphql_url": f"{bases.web}/api/graphql",
+            }
+        )
+    return reply(
+        {
+            **{key: bases.api + path for key, path in _ROOT_LINKS.items()},
+            "current_user_authorizations_html_url": f"{bases.web}/login",
+            "verifiable_password_authentication": False,
+        }
+    )
+
+
+@api.get("/meta")
+def meta() -> Response:
+    return reply(
+        {"installed_version": _INSTALLED_VERSION, "verifiable_password_authentication": False}
+    )
+
+
+@api.get("/rate_limit")
+def get_rate_limit() -> Response:
+    rate = rate_limit()
+    return reply({"resources": dict.fromkeys(("core", "search", "graphql"), rate), "rate": rate})

@@ -1,0 +1,94 @@
+"""Writing replies: JSON, ETags, `Link` paging and rate-limit headers."""
+
+import hashlib
+import time
+from collections.abc import Callable
+from typing import Any, TypeVar
+from urllib.parse import quote, urlencode
+
+import msgspec
+from flask import Response, request
+from werkzeug.http import parse_etags
+
+from reference_server.domain.paging import Paged
+from reference_server.protocols.caller import site
+from reference_server.protocols.rest.requests import window
+from reference_server.protocols.targets import API_PREFIX
+
+T = TypeVar("T")
+Json = dict[str, Any]
+
+_JSON = "application/json; charset=utf-8"
+_RATE_LIMIT = 5000
+_HOUR = 3600
+_MAX_LINK_BYTES = 60_000  # Python's HTTP clients drop a reply whose headers pass 64 KiB.
+
+
+def rate_limit() -> dict[str, int]:
+    """Nothing is metered, so the whole allowance always remains."""
+    reset = (int(time.time()) // _HOUR + 1) * _HOUR
+    return {"limit": _RATE_LIMIT, "remaining": _RATE_LIMIT, "used": 0, "reset": reset}
+
+
+def reply(data: object, status: int = 200, headers: dict[str, str] | None = None) -> Response:
+    """JSON. A successful read gets an ETag, and 304 if the caller already has that version."""
+    content = msgspec.json.encode(data)
+    headers = _common_headers() | (headers or {})
+    if status == 200 and request.method in ("GET", "HEAD"):
+        digest = hashlib.sha256(content)
+        digest.update(headers.get("Link", "").encode())  # A new last page is a change too.
+        tag = digest.hexdigest()
+        headers |= {"ETag": f'"{tag}"', "Cache-Control": "private, no-cache"}
+        known = request.environ.get("HTTP_IF_NONE_MATCH")
+        if known and parse_etags(known).contains_weak(tag):
+            content, status = b"", 304
+    return Response(content, status, headers, content_type=_JSON)
+
+
+def created(data: Json) -> Response:
+    return reply(data, 201, {"Location": data["url"]} if "url" in data else None)
+
+
+def no_content() -> Response:
+    response = Response(status=204, headers=_common_headers())
+    del response.headers["Content-Type"]
+    return response
+
+
+def listing(page: Paged[T], render: Callable[[T], object]) -> Response:
+    """One page of a list. It must have been fetched with `requests.window()`."""
+    return reply([render(item) for item in page.items], headers=links(page.total))
+
+
+def links(total: int) -> dict[str, str]:
+    """The `Link` header, if there is any other page. `page` comes last, as PyGithub needs."""
+    offset, size = window()
+    page, last = offset // size + 1, max(-(-total // size), 1)
+    pages: dict[str, int] = {}
+    if page < last:
+        pages |= {"next": page + 1, "last": last}
+    if page > 1:
+        pages |= {"prev": min(page - 1, last), "first": 1}
+    if not pages:
+        return {}
+    path, bases = quote(request.path, safe="/%"), site()
+    is_api = path.startswith(API_PREFIX)
+    url = bases.api + path.removeprefix(API_PREFIX) if is_api else bases.web + path
+    kept = [(key, value) for key, value in request.args.items(multi=True) if key != "page"]
+    base = f"{url}?{urlencode([*kept, ('page', '')])}"
+    # A long prompt is repeated in every link, so send as many as fit, `next` first.
+    fitting = list(pages.items())[: _MAX_LINK_BYTES // (len(base) + 32)]
+    header = ", ".join(f'<{base}{number}>; rel="{rel}"' for rel, number in fitting)
+    return {"Link": header} if header else {}
+
+
+def _common_headers() -> dict[str, str]:
+    path = request.path
+    is_search = path.startswith(f"{API_PREFIX}/search/")
+    resource = "search" if is_search else "graphql" if path == "/api/graphql" else "core"
+    return {
+        **{f"X-RateLimit-{name.title()}": str(value) for name, value in rate_limit().items()},
+        "X-RateLimit-Resource": resource,
+        "X-GitHub-Media-Type": "github.v3; format=json",
+        "X-Content-Type-Options": "nosniff",
+    }

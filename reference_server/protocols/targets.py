@@ -1,0 +1,78 @@
+"""Routing on the request's target as it was sent, so that `%2F` stays inside its segment."""
+
+from collections.abc import Iterable
+from urllib.parse import unquote
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from flask import Flask
+from werkzeug.routing import BaseConverter, IntegerConverter, PathConverter
+
+from reference_server.domain.repos import RepoName
+
+API_PREFIX = "/api/v3"
+EXT_PREFIX = "/api/ext/v1"
+UNPREFIXED_HOST = "api.github.localhost"
+
+
+def _escape(segment: str) -> str:
+    return segment.replace("%", "%25").replace("/", "%2F")
+
+
+def _unescape(segment: str) -> str:
+    return segment.replace("%2F", "/").replace("%25", "%")
+
+
+def is_unprefixed(host: str) -> bool:
+    return host.lower().partition(":")[0] == UNPREFIXED_HOST
+
+
+class RawTargets:
+    """Rebuilds `PATH_INFO` with only `/` and `%` left escaped. The converters finish the job."""
+
+    def __init__(self, app: WSGIApplication) -> None:
+        self.app = app
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        path = (environ.get("RAW_URI") or environ["REQUEST_URI"]).partition("?")[0]
+        if path.startswith(("http://", "https://")):  # We are being used as the client's proxy.
+            environ["HTTP_HOST"], _, rest = path.partition("://")[2].partition("/")
+            path = f"/{rest}"
+        if "%" in path:
+            # WSGI carries bytes as Latin-1.
+            path = "/".join(_escape(unquote(part, "latin-1")) for part in path.split("/"))
+        if is_unprefixed(environ.get("HTTP_HOST", "")) and not path.startswith("/api/"):
+            path = ("/api" if path == "/graphql" else API_PREFIX) + path
+        environ["PATH_INFO"] = path
+        return self.app(environ, start_response)
+
+
+class _Segment(BaseConverter):
+    def to_python(self, value: str) -> str:
+        return _unescape(value)
+
+
+class _Path(PathConverter):
+    def to_python(self, value: str) -> str:
+        return _unescape(value)
+
+
+class _Integer(IntegerConverter):
+    regex = "[0-9]{1,18}"  # Longer ones would overflow the database.
+
+
+class _Repo(BaseConverter):
+    regex = "[^/]+/[^/]+"
+    part_isolating = False
+
+    def to_python(self, value: str) -> RepoName:
+        return RepoName(*map(_unescape, value.split("/")))
+
+
+def install(app: Flask) -> None:
+    """Call before adding routes. `<repo:ref>` matches `owner/name` and gives a `RepoName`."""
+    app.url_map.converters.update(
+        default=_Segment, string=_Segment, path=_Path, int=_Integer, repo=_Repo
+    )
+    app.url_map.strict_slashes = False
+    app.url_map.merge_slashes = False
+    app.wsgi_app = RawTargets(app.wsgi_app)  # type: ignore[method-assign]

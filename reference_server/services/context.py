@@ -1,0 +1,20 @@
+"""What every service call is given."""
+
+from msgspec import Struct
+
+from reference_server.domain.accounts import Account
+from reference_server.domain.errors import Unauthenticated
+from reference_server.storage.store import Store
+
+
+class Context(Struct, frozen=True):
+    store: Store
+    actor: Account | None = None
+    host: str = ""  # Where the caller reached us: links to this host are links to our issues.
+
+    @property
+    def user(self) -> Account:
+        """The caller, who must not be anonymous."""
+        if self.actor is None:
+            raise Unauthenticated
+        return self.actor

@@ -1,0 +1,89 @@
+"""Comments on issues."""
+
+import time
+from collections.abc import Iterable
+
+from reference_server.domain.accounts import Account
+from reference_server.domain.filters import CommentFilter
+from reference_server.domain.issues import Comment
+from reference_server.domain.paging import Paged, Window
+from reference_server.domain.repos import Repo
+from reference_server.domain.times import Timestamp
+from reference_server.storage.accounts import ACCOUNT
+from reference_server.storage.grants import association
+from reference_server.storage.sql import Queries, Row, as_json, direction
+from reference_server.storage.text_index import TextIndex
+
+_BY_IDS = f"""SELECT c.id, c.repo_id, c.issue_id, i.number, c.in_reply_to, c.created_at,
+        c.updated_at, c.body, {association("c.author_id")}, {ACCOUNT}
+    FROM json_each(?) j CROSS JOIN comments c ON c.id = j.value JOIN issues i ON i.id = c.issue_id
+    JOIN repos r ON r.id = c.repo_id JOIN accounts a ON a.id = c.author_id"""
+
+
+def _comment(row: Row) -> Comment:
+    values: Row = (*row[:9], Account(*row[9:]))
+    return Comment(*values)
+
+
+class Comments(Queries):
+    def get(self, repo: Repo, key: int) -> Comment | None:
+        comment = self.by_ids([key]).get(key)
+        return comment if comment and comment.repo_id == repo.id else None
+
+    def by_ids(self, ids: Iterable[int | None]) -> dict[int, Comment]:
+        """In the order asked for."""
+        wanted = [key for key in ids if key is not None]
+        rows = self.rows(_BY_IDS, (as_json(wanted),)) if wanted else []
+        return {row[0]: _comment(row) for row in rows}
+
+    def of(
+        self, repo: Repo, issue_id: int | None, wanted: CommentFilter, window: Window
+    ) -> Paged[Comment]:
+        """The comments on one issue or, with none, in the whole repository."""
+        source = "comments WHERE " + ("issue_id = :issue" if issue_id else "repo_id = :repo")
+        if wanted.since:
+            source += " AND updated_at >= :since"
+        order = "updated_ns {0}, id {0}" if wanted.sort == "updated" else "id {0}"
+        if wanted.threaded:
+            order = "coalesce(thread_id, id) {0}, id"
+        params = {"repo": repo.id, "issue": issue_id, "since": wanted.since}
+        rows = self.page("id", source, order.format(direction(wanted.descending)), params, window)
+        return Paged(list(self.by_ids(key for (key,) in rows.items).values()), rows.total)
+
+    def issue_ids(self, ids: Iterable[int]) -> dict[int, int]:
+        """The issue of each comment."""
+        sql = "SELECT c.id, c.issue_id FROM json_each(?) j CROSS JOIN comments c ON c.id = j.value"
+        return dict(self.execute(sql, (as_json(ids),)))
+
+    def add(
+        self,
+        repo: Repo,
+        issue_id: int,
+        author: Account,
+        body: str,
+        in_reply_to: int | None,
+        at: Timestamp,
+    ) -> Comment:
+        thread = "SELECT coalesce(thread_id, id) FROM comments WHERE id = ?"
+        key = self.insert(
+            "comments",
+            repo_id=repo.id,
+            issue_id=issue_id,
+            author_id=author.id,
+            in_reply_to=in_reply_to,
+            thread_id=in_reply_to and self.value(thread, (in_reply_to,)),
+            created_at=at,
+            updated_at=at,
+            updated_ns=time.time_ns(),
+            body=body,
+        )
+        TextIndex(self.tx, "comment_text").put(repo.id, key, "", body)
+        return self.by_ids([key])[key]
+
+    def save(self, comment: Comment) -> None:
+        times = {"updated_at": comment.updated_at, "updated_ns": time.time_ns()}
+        self.update("comments", comment.id, body=comment.body, **times)
+        TextIndex(self.tx, "comment_text").put(comment.repo_id, comment.id, "", comment.body)
+
+    def delete(self, comment: Comment) -> None:
+        self.execute("DELETE FROM comments WHERE id = ?", (comment.id,))

@@ -1,0 +1,95 @@
+"""The data folder: its database, connections and write lock."""
+
+import os
+import sqlite3
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from reference_server.domain.errors import CannotStart
+from reference_server.storage import migrations
+from reference_server.storage.transaction import Transaction
+
+if sys.platform != "win32":
+    import fcntl
+
+DATABASE_FILE = "clawmem.sqlite3"
+_BUSY_SECONDS = 30
+
+
+class Store:
+    """Safe to share between threads, and between processes forked while it is closed."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._idle: list[sqlite3.Connection] = []  # Grows to one for each busy thread.
+        self._thread_lock = threading.Lock()
+        self._lock_path = str(folder / "write.lock")
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with self._write_lock(), closing(sqlite3.connect(folder / DATABASE_FILE)) as db:
+                migrations.upgrade(Database(db, execute_plugins=False))
+        except (OSError, sqlite3.Error, CannotStart) as error:
+            reason = getattr(error, "strerror", None) or error
+            raise CannotStart(f"cannot use the data folder {folder}: {reason}") from error
+
+    @contextmanager
+    def reading(self) -> Iterator[Transaction]:
+        """One consistent view of the data. It never waits for a writer."""
+        with self._transaction("BEGIN") as tx:
+            yield tx
+
+    @contextmanager
+    def writing(self) -> Iterator[Transaction]:
+        """The only writer, in any process, until the block ends. It cannot be nested."""
+        with self._write_lock(), self._transaction("BEGIN IMMEDIATE") as tx:
+            yield tx
+
+    def close(self) -> None:
+        """Close the idle connections. The next transaction opens another."""
+        while self._idle:
+            self._idle.pop().close()
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[Transaction]:
+        try:
+            db = self._idle.pop()
+        except IndexError:
+            db = self._connect()
+        try:
+            db.execute(begin)
+            yield Transaction(db)
+            db.commit()
+        finally:
+            db.rollback()
+            self._idle.append(db)
+
+    def _connect(self) -> sqlite3.Connection:
+        db = sqlite3.connect(
+            self.folder / DATABASE_FILE,
+            timeout=_BUSY_SECONDS,
+            isolation_level=None,
+            check_same_thread=False,
+            cached_statements=512,
+        )
+        db.execute("PRAGMA foreign_keys = ON")
+        db.execute("PRAGMA synchronous = NORMAL")
+        db.execute("PRAGMA temp_store = MEMORY")
+        db.create_function("casefold", 1, lambda text: text and text.casefold(), deterministic=True)
+        return db
+
+    @contextmanager
+    def _write_lock(self) -> Iterator[None]:
+        # SQLite's own lock makes writers sleep and retry; these wake the next one at once.
+        with self._thread_lock:
+            descriptor = os.open(self._lock_path, os.O_RDWR | os.O_CREAT, 0o600)
+            try:
+                if sys.platform != "win32":  # There the server is a single process.
+                    fcntl.flock(descriptor, fcntl.LOCK_EX)
+                yield
+            finally:
+                os.close(descriptor)
