@@ -1,0 +1,194 @@
+"""How several grants add up to one level."""
+
+from collections.abc import Callable
+from itertools import permutations
+
+import pytest
+
+from conformance.checks.access.gauging import Regrant, direct_grant, expect_level, team_grant
+from conformance.checks.access.matrix import GRANTED, Scene, Stage, across
+from conformance.client.agent import Agent
+from conformance.client.expect import expect
+from conformance.client.sharing import share
+from conformance.model.levels import Level
+from conformance.world.world import World
+
+NONE, READ, WRITE, ADMIN = Level
+Source = Callable[[Stage, Agent], Regrant]
+
+each_revocable_source = pytest.mark.parametrize(
+    ("in_org", "source"),
+    [(False, direct_grant), (True, direct_grant), (True, team_grant)],
+    ids=["personal", "org-direct", "team"],
+)
+
+
+@pytest.mark.requirement("ACCESS-016")
+@pytest.mark.parametrize("default", Level, ids=lambda level: f"default-{level.word}")
+def test_the_highest_grant_wins(world: World, bob: Agent, default: Level) -> None:
+    stage = Stage(world, world.org(default))
+    set_team, set_direct = team_grant(stage, bob), direct_grant(stage, bob)
+    # Like GitHub, a backend may turn down a direct grant that is below the default.
+    lowest = READ if default <= READ or _accepts_a_reader(stage, bob) else default
+
+    for team in Level:
+        if team:
+            set_team(team)
+        for direct in (*(level for level in Level if level >= lowest), NONE):
+            set_direct(direct)
+            grants = f"by default {default.word}, team {team.word} and direct {direct.word}"
+            expect_level(stage, bob, max(default, team, direct), grants)
+
+
+def _accepts_a_reader(stage: Stage, agent: Agent) -> bool:
+    path = f"{stage.repo.path}/collaborators/{agent.login}"
+    return stage.owner.http.put(path, json={"permission": "pull"}).status != 422
+
+
+@pytest.mark.requirement("ACCESS-016")
+def test_the_highest_of_several_teams_wins(world: World, bob: Agent) -> None:
+    stage = Stage(world, world.org())
+    set_older, set_newer = team_grant(stage, bob), team_grant(stage, bob)
+
+    for older, newer in permutations((READ, WRITE, ADMIN), 2):
+        set_older(older)
+        set_newer(newer)
+        expect_level(stage, bob, max(older, newer), f"by teams of {older.word} and {newer.word}")
+
+
+@pytest.mark.requirement("ACCESS-017")
+@each_revocable_source
+def test_a_new_level_holds_at_once(world: World, bob: Agent, in_org: bool, source: Source) -> None:
+    stage = Stage(world, world.org() if in_org else None)
+    regrant = source(stage, bob)
+
+    for level in (READ, WRITE, ADMIN, WRITE, READ, ADMIN, READ):  # Every step between two levels.
+        regrant(level)
+        expect_level(stage, bob, level, "just after it was granted")
+
+
+@pytest.mark.requirement("ACCESS-018")
+@pytest.mark.parametrize(
+    ("removed", "kept"),
+    [(direct_grant, team_grant), (team_grant, direct_grant), (team_grant, team_grant)],
+    ids=["direct-then-team", "team-then-direct", "team-then-team"],
+)
+def test_removing_one_grant_leaves_the_others(
+    world: World, bob: Agent, removed: Source, kept: Source
+) -> None:
+    stage = Stage(world, world.org(READ))
+    set_higher, set_lower = removed(stage, bob), kept(stage, bob)
+    set_lower(WRITE)
+    set_higher(ADMIN)
+
+    set_higher(NONE)
+    expect_level(stage, bob, WRITE, "after the higher grant was removed")
+
+    set_lower(NONE)
+    expect_level(stage, bob, READ, "when only the default is left")
+
+
+@pytest.mark.requirement("ACCESS-018")
+def test_leaving_a_team_leaves_the_other_grants(world: World, bob: Agent) -> None:
+    stage = Stage(world, world.org())
+    direct_grant(stage, bob)(READ)
+    left, other = stage.organization.create_team(bob), stage.organization.create_team(bob)
+    left.grant(stage.repo, ADMIN)
+    other.grant(stage.repo, WRITE)
+
+    left.remove(bob)
+    expect_level(stage, bob, WRITE, "when one team is left")
+
+    other.remove(bob)
+    expect_level(stage, bob, READ, "when only the direct grant is left")
+
+
+@pytest.mark.requirement("ACCESS-019")
+@each_revocable_source
+def test_revoking_one_person_leaves_the_rest(
+    world: World, bob: Agent, carol: Agent, in_org: bool, source: Source
+) -> None:
+    stage, elsewhere = (Stage(world, world.org() if in_org else None) for _ in range(2))
+    set_bob = source(stage, bob)
+    set_bob(WRITE)
+    source(stage, carol)(WRITE)
+    source(elsewhere, bob)(WRITE)
+
+    set_bob(NONE)
+
+    expect_level(stage, bob, NONE, "after the removal")
+    expect_level(stage, carol, WRITE, "after someone else's removal")
+    expect_level(stage, stage.owner, ADMIN, "as the owner")
+    expect_level(elsewhere, bob, WRITE, "after a removal from another repository")
+
+
+@pytest.mark.requirement("ACCESS-019")
+def test_revoking_a_team_leaves_its_other_repositories(world: World, bob: Agent) -> None:
+    org = world.org()
+    revoked, kept, team = Stage(world, org), Stage(world, org), org.create_team(bob)
+    team.grant(revoked.repo, WRITE)
+    team.grant(kept.repo, WRITE)
+
+    team.revoke(revoked.repo)
+
+    expect_level(revoked, bob, NONE, "after the revocation")
+    expect_level(kept, bob, WRITE, "after a revocation on another repository")
+
+
+@pytest.mark.requirement("ACCESS-026")
+@each_revocable_source
+def test_a_grant_does_not_reach_a_sibling(
+    world: World, bob: Agent, in_org: bool, source: Source
+) -> None:
+    granted, sibling = (Stage(world, world.org() if in_org else None) for _ in range(2))
+    source(granted, bob)(ADMIN)
+
+    expect_level(granted, bob, ADMIN, "where it was granted")
+    expect_level(sibling, bob, NONE, "on another repository of the same owner")
+
+
+@pytest.mark.requirement("ACCESS-026")
+def test_owning_a_namesake_gives_nothing(world: World, bob: Agent) -> None:
+    stage = Stage(world)
+    bob.create_repo(name=stage.repo.name)
+
+    expect_level(stage, bob, NONE, "as the owner of a repository of the same name")
+
+
+@pytest.mark.requirement("ACCESS-026")
+def test_a_default_does_not_reach_beyond_its_organization(world: World, bob: Agent) -> None:
+    expect_level(Stage(world, world.org(ADMIN)), bob, ADMIN, "by default")
+
+    expect_level(Stage(world, world.org()), bob, NONE, "in another organization")
+    expect_level(Stage(world), bob, NONE, "on a repository of the organization's owner")
+
+
+@pytest.mark.requirement("ACCESS-037")
+@across(GRANTED)
+def test_reported_permissions_are_the_enforced_ones(world: World, scene: Scene) -> None:
+    for build in scene.builds:
+        stage = build(world)
+        for who in stage.standings:
+            _expect_reported(stage, who.agent, who.level)
+        _expect_reported(stage, stage.owner, ADMIN)
+
+
+@pytest.mark.requirement("ACCESS-037")
+def test_reported_permissions_follow_the_highest_grant(world: World, bob: Agent) -> None:
+    stage = Stage(world, world.org())
+    share(stage.repo, by=stage.owner, to=bob, level=READ)
+    set_team = team_grant(stage, bob)
+
+    for team in (ADMIN, WRITE, NONE):
+        set_team(team)
+        _expect_reported(stage, bob, max(team, READ))
+
+
+def _expect_reported(stage: Stage, agent: Agent, level: Level) -> None:
+    wanted = {held.github_word: held <= level for held in (READ, WRITE, ADMIN)}
+    listed = [doc for doc in agent.http.get_all("/user/repos") if doc.get("id") == stage.repo.id]
+    fetched = agent.http.get(stage.repo.path).doc()
+    for doc in (fetched, *(doc for doc in listed if "permissions" in doc)):
+        reported = {name: doc.doc("permissions").get(name, False) for name in wanted}
+        expect(f"the permissions reported for {level.word}", reported).equals(wanted)
+    expect_level(stage, agent, level, "as reported")
