@@ -63,9 +63,11 @@ def _judge(world: World, scene: Scene, families: Sequence[Family], rule: Rule) -
                 unproven.append((operation, error))
             faults += [cell for cell in cells if cell.fault]
 
-    world.measurements["cells"] = proven
+    world.measurements[f"cells, {scene.source}"] = proven
     if unproven:
-        world.measurements["left out"] = sorted({operation.name for operation, _ in unproven})
+        world.measurements[f"left out, {scene.source}"] = sorted(
+            {operation.name for operation, _ in unproven}
+        )
     if faults:
         raise Violation(
             f"each of these to {rule.demand} ({scene.source})",
