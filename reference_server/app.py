@@ -4,17 +4,21 @@ from pathlib import Path
 
 from flask import Flask
 
-from reference_server.protocols import rest, targets
+from reference_server.protocols import git_http, rest, targets
 from reference_server.protocols.caller import store
+from reference_server.services.recovery import recover
 from reference_server.storage.store import Store
 
 
 def create_app(folder: Path) -> Flask:
     """The server over the data in `folder`, which is created or upgraded as needed."""
     app = Flask(__name__, static_folder=None)
-    app.extensions["store"] = Store(folder)
+    data = app.extensions["store"] = Store(folder)
+    recover(data)
+    data.close()  # Workers may yet be forked.
     targets.install(app)
     rest.install(app)
+    git_http.install(app)
     app.add_url_rule("/readyz", view_func=_ready)
     return app
 

@@ -16,6 +16,7 @@ from reference_server.domain.repos import (
     RepoRef,
     valid_repo_name,
 )
+from reference_server.services import code
 from reference_server.services.access import authorize
 from reference_server.services.context import Context
 from reference_server.storage.orgs import Orgs
@@ -43,6 +44,7 @@ class RepoChanges(Struct):
     visibility: Visibility | None = None
     has_issues: bool | UnsetType = UNSET
     has_wiki: bool | UnsetType = UNSET
+    default_branch: Name | UnsetType = UNSET
 
 
 class Transfer(Struct):
@@ -68,7 +70,10 @@ def create(ctx: Context, draft: NewRepo, org: str | None = None) -> Repo:
     with ctx.store.writing() as tx:
         owner = ctx.user if org is None else found(Orgs(tx).get(org))
         _require_owner(tx, ctx.user, owner)
-        return add(tx, ctx.user, owner, draft)
+        repo = add(tx, ctx.user, owner, draft)
+    if draft.auto_init:
+        code.add_readme(ctx, repo)
+    return repo
 
 
 def add(tx: Transaction, creator: Account, owner: Account, draft: NewRepo) -> Repo:
@@ -94,6 +99,7 @@ def edit(ctx: Context, ref: RepoRef, changes: RepoChanges) -> Repo:
         if changes.visibility:
             # When the two settings disagree, the one that exposes nothing wins.
             private = changes.visibility == "private" or changes.private is True
+        branch = given(changes.default_branch, repo.default_branch)
         tx.repos.change(
             repo,
             description=given(changes.description, repo.description),
@@ -101,6 +107,7 @@ def edit(ctx: Context, ref: RepoRef, changes: RepoChanges) -> Repo:
             private=private,
             has_issues=given(changes.has_issues, repo.has_issues),
             has_wiki=given(changes.has_wiki, repo.has_wiki),
+            default_branch=code.valid_default_branch(ctx, repo, branch),
         )
         return authorize(tx, ctx.actor, repo.id, Level.ADMIN)
 
@@ -123,6 +130,7 @@ def delete(ctx: Context, ref: RepoRef) -> None:
     with ctx.store.writing() as tx:
         repo = authorize(tx, ctx.actor, ref, Level.ADMIN)
         tx.repos.delete(repo)
+    ctx.store.git.erase(repo.id)
 
 
 def _require_owner(tx: Transaction, user: Account, owner: Account) -> None:

@@ -131,5 +131,13 @@ class Repos(Queries):
     def delete(self, repo: Repo) -> None:
         self.execute("DELETE FROM repos WHERE id = ?", (repo.id,))
 
+    def deleted_among(self, ids: Iterable[int]) -> list[int]:
+        """Those of the ids that this database gave out and no longer has."""
+        return self.column(
+            "SELECT value FROM json_each(?) WHERE value NOT IN (SELECT id FROM repos)"
+            " AND value <= (SELECT seq FROM sqlite_sequence WHERE name = 'repos')",
+            (as_json(ids),),
+        )
+
     def _claim(self, owner: Account, name: str) -> None:
         self.execute("DELETE FROM former_names WHERE owner_id = ? AND name = ?", (owner.id, name))

@@ -32,9 +32,13 @@ class Revisions(Queries):
         )
         self._log(comment.repo_id, comment.issue_id, action, actor, snapshot)
 
-    def of_repo(self, repo: Repo, after: int = 0) -> Iterator[Revision]:
+    def of_repo(self, repo: Repo, after: int = 0, limit: int = -1) -> Iterator[Revision]:
         """Oldest first, from just after that id. Read it within the transaction."""
-        return self._read("v.repo_id = ? AND v.id > ?", repo.id, after)
+        return self._read("v.repo_id = ? AND v.id > ?", repo.id, after, limit=limit)
+
+    def count_through(self, repo: Repo, last: int) -> int:
+        sql = "SELECT count(*) FROM revisions WHERE repo_id = ? AND id <= ?"
+        return int(self.value(sql, (repo.id, last)))
 
     def of_issue(self, issue: Issue) -> Iterator[Revision]:
         return self._read("v.issue_id = ?", issue.id)
@@ -52,8 +56,8 @@ class Revisions(Queries):
             snapshot=msgspec.json.encode(state).decode(),
         )
 
-    def _read(self, where: str, *params: int) -> Iterator[Revision]:
-        rows = self.execute(f"{_SELECT} WHERE {where} ORDER BY v.id", params)
+    def _read(self, where: str, *params: int, limit: int = -1) -> Iterator[Revision]:
+        rows = self.execute(f"{_SELECT} WHERE {where} ORDER BY v.id LIMIT ?", (*params, limit))
         for key, number, is_pull, action, at, snapshot, *actor in rows:
             issue = comment = None
             if action in ("opened", "edited"):

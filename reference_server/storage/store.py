@@ -12,6 +12,7 @@ from sqlite_utils import Database
 
 from reference_server.domain.errors import CannotStart
 from reference_server.storage import migrations
+from reference_server.storage.git import GitStore
 from reference_server.storage.transaction import Transaction
 
 if sys.platform != "win32":
@@ -26,6 +27,7 @@ class Store:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.git = GitStore(folder / "git")
         self._idle: list[sqlite3.Connection] = []  # Grows to one for each busy thread.
         self._thread_lock = threading.Lock()
         self._lock_path = str(folder / "write.lock")

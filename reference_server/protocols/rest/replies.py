@@ -45,6 +45,10 @@ def reply(data: object, status: int = 200, headers: dict[str, str] | None = None
     return Response(content, status, headers, content_type=_JSON)
 
 
+def raw(content: bytes, media_type: str) -> Response:
+    return Response(content, headers=_common_headers(), content_type=media_type)
+
+
 def created(data: Json) -> Response:
     return reply(data, 201, {"Location": data["url"]} if "url" in data else None)
 

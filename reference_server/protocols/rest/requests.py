@@ -1,6 +1,7 @@
 """Reading a request's body and query string."""
 
 import codecs
+import re
 from typing import Any, TypeVar, get_args
 
 import msgspec
@@ -71,6 +72,12 @@ def descending(*, by_default: bool, name: str = "direction") -> bool:
 
 def flag(name: str) -> bool:
     return request.args.get(name, "").lower() in ("true", "1")
+
+
+def accepts(form: str) -> bool:
+    """Whether one of GitHub's own media types was asked for, such as `raw` or `diff`."""
+    pattern = rf"application/vnd\.github(\.v3)?\.{form}\b"
+    return bool(re.search(pattern, request.headers.get("Accept", "")))
 
 
 def comma_list(name: str) -> list[str]:

@@ -1,0 +1,17 @@
+"""Finishing, at start, what a crash left half done between Git and the database."""
+
+from reference_server.services import pull_tracking
+from reference_server.services.context import Context
+from reference_server.storage.pulls import Pulls
+from reference_server.storage.store import Store
+
+
+def recover(store: Store) -> None:
+    on_disk = store.git.repo_ids()
+    with store.reading() as tx:
+        deleted = tx.repos.deleted_among(on_disk)
+        merging = tx.repos.by_ids(Pulls(tx).repos_being_merged(), None)
+    for repo_id in deleted:
+        store.git.erase(repo_id)
+    for repo in merging.values():
+        pull_tracking.catch_up(Context(store), repo, store.git.open(repo.id))

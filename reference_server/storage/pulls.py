@@ -1,0 +1,117 @@
+"""Pull requests and their reviews."""
+
+from msgspec.structs import asdict, replace
+
+from reference_server.domain.accounts import Account
+from reference_server.domain.issues import Issue, State
+from reference_server.domain.paging import Paged, Window
+from reference_server.domain.pulls import Proposal, Pull, Review
+from reference_server.domain.repos import Repo
+from reference_server.storage.accounts import ACCOUNT
+from reference_server.storage.grants import association, viewer_id
+from reference_server.storage.sql import Queries, Row, direction
+
+_PROPOSAL = """i.number, p.head_ref, p.head_sha, p.base_ref, p.base_sha, p.draft,
+    p.merge_commit_sha, p.merged_by_id"""
+_PULLS = "issues i JOIN pulls p ON p.id = i.id WHERE i.is_pull AND i.repo_id = :repo"
+_ORDERS = {
+    "created": "i.number {0}",
+    "long-running": "i.number {0}",
+    "updated": "i.updated_at {0}, i.updated_ns {0}",
+    "popularity": "i.comments {0}, i.number {0}",
+}
+PULL_SORTS = tuple(_ORDERS)
+
+_REVIEW = f"""v.id, v.state, v.commit_sha, v.submitted_at, v.body,
+    {association("v.author_id")}, {ACCOUNT}"""
+_REVIEWS = """reviews v JOIN accounts a ON a.id = v.author_id JOIN repos r ON r.id = :repo
+    WHERE v.pull_id = :pull AND (v.state != 'PENDING' OR v.author_id = :viewer)"""
+
+
+class Pulls(Queries):
+    def get(self, repo: Repo, number: int) -> Pull | None:
+        sql = f"SELECT i.id, {_PROPOSAL} FROM {_PULLS} AND i.number = :number"
+        pulls = self._build(repo, self.rows(sql, {"repo": repo.id, "number": number}))
+        return pulls[0] if pulls else None
+
+    def matching(
+        self,
+        repo: Repo,
+        window: Window,
+        *,
+        state: State | None,
+        head: str | None,
+        base: str | None,
+        sort: str = "created",
+        descending: bool = True,
+    ) -> Paged[Pull]:
+        source = f"""{_PULLS} AND i.state = coalesce(:state, i.state)
+            AND p.head_ref = coalesce(:head, p.head_ref)
+            AND p.base_ref = coalesce(:base, p.base_ref)"""
+        params = {"repo": repo.id, "state": state, "head": head, "base": base}
+        order = _ORDERS[sort].format(direction(descending))
+        rows = self.page(f"i.id, {_PROPOSAL}", source, order, params, window)
+        return Paged(self._build(repo, rows.items), rows.total)
+
+    def unsettled(self, repo: Repo) -> list[Proposal]:
+        """Those that are open, and any that was being merged."""
+        sql = f"""SELECT {_PROPOSAL} FROM {_PULLS} AND i.state = 'open' UNION
+            SELECT {_PROPOSAL} FROM pulls p CROSS JOIN issues i ON i.id = p.id
+            WHERE p.merging_in = :repo"""
+        return [_proposal(row) for row in self.rows(sql, {"repo": repo.id})]
+
+    def repos_being_merged(self) -> list[int]:
+        return self.column("SELECT DISTINCT merging_in FROM pulls WHERE merging_in IS NOT NULL")
+
+    def add(self, issue: Issue, proposal: Proposal) -> None:
+        self.insert("pulls", id=issue.id, **_columns(proposal))
+
+    def save(self, issue: Issue, proposal: Proposal) -> None:
+        merging = proposal.merge_commit_sha and not issue.merged_at
+        merging_in = issue.repo.id if merging else None
+        self.update("pulls", issue.id, **_columns(proposal), merging_in=merging_in)
+
+    def _build(self, repo: Repo, rows: list[Row]) -> list[Pull]:
+        issues = self.tx.issues.in_repo(repo, [row[0] for row in rows])
+        people = self.tx.accounts.by_ids(row[-1] for row in rows)
+        return [
+            Pull(issue, _proposal(row[1:]), people.get(row[-1]))
+            for issue, row in zip(issues, rows, strict=True)
+        ]
+
+
+class Reviews(Queries):
+    """A pending review is seen only by its author."""
+
+    def of(self, pull: Pull, viewer: Account | None, window: Window) -> Paged[Review]:
+        rows = self.page(_REVIEW, _REVIEWS, "v.id", _scope(pull, viewer), window)
+        return Paged([_review(row) for row in rows.items], rows.total)
+
+    def get(self, pull: Pull, viewer: Account | None, key: int) -> Review | None:
+        sql = f"SELECT {_REVIEW} FROM {_REVIEWS} AND v.id = :id"
+        row = self.row(sql, {**_scope(pull, viewer), "id": key})
+        return _review(row) if row else None
+
+    def add(self, pull: Pull, author: Account, **values: object) -> int:
+        return self.insert("reviews", pull_id=pull.issue.id, author_id=author.id, **values)
+
+    def change(self, review: Review, **values: object) -> None:
+        self.update("reviews", review.id, **values)
+
+
+def _proposal(row: Row) -> Proposal:
+    proposal = Proposal(*row)
+    return replace(proposal, draft=bool(proposal.draft))
+
+
+def _columns(proposal: Proposal) -> dict[str, object]:
+    return {name: value for name, value in asdict(proposal).items() if name != "number"}
+
+
+def _scope(pull: Pull, viewer: Account | None) -> dict[str, object]:
+    return {"repo": pull.issue.repo.id, "pull": pull.issue.id, "viewer": viewer_id(viewer)}
+
+
+def _review(row: Row) -> Review:
+    key, state, commit_sha, submitted_at, body, relation, *author = row
+    return Review(key, state, commit_sha, submitted_at, body, relation, Account(*author))
