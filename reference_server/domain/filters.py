@@ -19,6 +19,7 @@ Facet = Literal[
     "number",
     "reason",
     "owner",
+    "repo",
     "has",  # label, assignee or milestone
     "is",  # issue, pr, locked, merged, public or private
 ]

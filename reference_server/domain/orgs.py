@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from reference_server.domain.accounts import Account
 from reference_server.domain.errors import Invalid
+from reference_server.domain.levels import Level
 from reference_server.domain.node_ids import Node, node_id
 from reference_server.domain.times import Timestamp
 
@@ -15,6 +16,12 @@ OrgRoleWord = Literal["admin", "owner", "member", "direct_member"]
 TeamRole = Literal["maintainer", "member"]
 Privacy = Literal["closed", "secret"]
 MembershipState = Literal["active", "pending"]
+
+
+class OrgProfile(Struct, frozen=True):
+    account: Account
+    public_repos: int
+    default_level: Level | None  # Told to members only.
 
 
 class Membership(Struct, frozen=True):
@@ -45,6 +52,7 @@ class Team(Struct, frozen=True):
     updated_at: Timestamp
     members_count: int
     repos_count: int  # Only those that the viewer can read.
+    org_public_repos: int
     org: Account
 
     @property

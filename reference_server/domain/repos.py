@@ -68,7 +68,8 @@ class RepoFilter(Struct, frozen=True, kw_only=True):
     private: bool | None = None
     affiliations: tuple[Affiliation, ...] = ()
     words: tuple[str, ...] = ()
-    words_in: tuple[Literal["name", "description"], ...] = ("name", "description")
+    in_names: bool = True
+    in_descriptions: bool = True
     ids: tuple[int, ...] | None = None
     sort: RepoSort = "full_name"
     descending: bool = False

@@ -5,6 +5,7 @@ The index stores these terms, so a change here needs a migration that rebuilds i
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 import Stemmer
 
@@ -56,9 +57,10 @@ def query_terms(text: str, *, keep_stop_words: bool = False) -> list[str]:
     return list(dict.fromkeys(_stems(telling or pieces)))
 
 
-def has_phrase(text: str, phrase: str) -> bool:
-    """Whether the phrase's words stand together in the text, unstemmed and in order."""
-    return _spaced(phrase) in _spaced(text)
+def phrases_in(text: str, phrases: Iterable[str]) -> set[str]:
+    """The phrases whose words stand together in the text, unstemmed and in order."""
+    spaced = _spaced(text)
+    return {phrase for phrase in phrases if not words(phrase) or _spaced(phrase) in spaced}
 
 
 def _spaced(text: str) -> str:

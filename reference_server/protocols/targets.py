@@ -1,7 +1,8 @@
 """Routing on the request's target as it was sent, so that `%2F` stays inside its segment."""
 
 from collections.abc import Iterable
-from urllib.parse import unquote
+from string import punctuation
+from urllib.parse import quote, unquote
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask
@@ -43,6 +44,8 @@ class RawTargets:
         if is_unprefixed(environ.get("HTTP_HOST", "")) and not path.startswith("/api/"):
             path = ("/api" if path == "/graphql" else API_PREFIX) + path
         environ["PATH_INFO"] = path
+        if not (query := environ.get("QUERY_STRING", "")).isascii():
+            environ["QUERY_STRING"] = quote(query, punctuation, "latin-1")
         return self.app(environ, start_response)
 
 
@@ -75,4 +78,5 @@ def install(app: Flask) -> None:
     )
     app.url_map.strict_slashes = False
     app.url_map.merge_slashes = False
+    app.url_map.redirect_defaults = False
     app.wsgi_app = RawTargets(app.wsgi_app)  # type: ignore[method-assign]

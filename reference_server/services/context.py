@@ -18,3 +18,6 @@ class Context(Struct, frozen=True):
         if self.actor is None:
             raise Unauthenticated
         return self.actor
+
+    def is_caller(self, login: str) -> bool:
+        return self.actor is not None and self.actor.login.lower() == login.lower()

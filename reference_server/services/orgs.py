@@ -9,6 +9,8 @@ from reference_server.domain.accounts import Account, valid_login
 from reference_server.domain.errors import AlreadyExists, Forbidden, found
 from reference_server.domain.inputs import Line, Name, given
 from reference_server.domain.levels import Level, parse_grant
+from reference_server.domain.orgs import OrgProfile
+from reference_server.domain.paging import Paged, Window
 from reference_server.domain.times import now
 from reference_server.services.context import Context
 from reference_server.storage.orgs import Orgs
@@ -28,15 +30,16 @@ class OrgChanges(Struct):
     default_repository_permission: Name | UnsetType = UNSET
 
 
-class OrgProfile(Struct, frozen=True):
-    account: Account
-    public_repos: int
-    default_level: Level | None  # Told to members only.
-
-
 def get(ctx: Context, key: str | int) -> OrgProfile:
     with ctx.store.reading() as tx:
-        return profile(tx, ctx.actor, found(Orgs(tx).get(key)))
+        return Orgs(tx).profile(found(Orgs(tx).get(key)), ctx.actor)
+
+
+def joined_by(ctx: Context, username: str, window: Window) -> Paged[OrgProfile]:
+    """The caller's organizations. Membership is private, so anyone else appears to have none."""
+    with ctx.store.reading() as tx:
+        user = found(tx.accounts.get(username))
+        return Orgs(tx).joined_by(user, window) if ctx.is_caller(username) else Paged([], 0)
 
 
 def create(ctx: Context, draft: NewOrg) -> OrgProfile:
@@ -48,7 +51,7 @@ def create(ctx: Context, draft: NewOrg) -> OrgProfile:
         org = tx.accounts.add(login, "organization", draft.name, draft.description)
         Orgs(tx).set_default_level(org, level)
         Orgs(tx).set_role(org, ctx.user, "admin")
-        return profile(tx, ctx.user, org)
+        return Orgs(tx).profile(org, ctx.user)
 
 
 def edit(ctx: Context, login: str, changes: OrgChanges) -> OrgProfile:
@@ -63,7 +66,7 @@ def edit(ctx: Context, login: str, changes: OrgChanges) -> OrgProfile:
         tx.accounts.save(org)
         if changes.default_repository_permission is not UNSET:
             Orgs(tx).set_default_level(org, _default_level(changes.default_repository_permission))
-        return profile(tx, ctx.user, org)
+        return Orgs(tx).profile(org, ctx.user)
 
 
 def authorize_org(
@@ -75,11 +78,6 @@ def authorize_org(
     if role is None or (needs == "owner" and role != "admin"):
         raise Forbidden(f"Must be {'an owner' if needs == 'owner' else 'a member'} of {org.login}")
     return org
-
-
-def profile(tx: Transaction, viewer: Account | None, org: Account) -> OrgProfile:
-    level = Orgs(tx).default_level(org) if Orgs(tx).role(org, viewer) else None
-    return OrgProfile(org, tx.repos.count(org, viewer, private=False), level)
 
 
 def _default_level(word: str) -> Level:

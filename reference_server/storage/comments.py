@@ -50,11 +50,6 @@ class Comments(Queries):
         rows = self.page("id", source, order.format(direction(wanted.descending)), params, window)
         return Paged(list(self.by_ids(key for (key,) in rows.items).values()), rows.total)
 
-    def issue_ids(self, ids: Iterable[int]) -> dict[int, int]:
-        """The issue of each comment."""
-        sql = "SELECT c.id, c.issue_id FROM json_each(?) j CROSS JOIN comments c ON c.id = j.value"
-        return dict(self.execute(sql, (as_json(ids),)))
-
     def add(
         self,
         repo: Repo,

@@ -32,6 +32,8 @@ _FACETS = {
     "milestone_number": _MILESTONE.format("CAST(m.number AS TEXT)"),
     "number": "CAST(i.number AS TEXT) IN {0}",
     "reason": "coalesce(i.state_reason, '') IN {0}",
+    "repo": """(SELECT lower(a.login || '/' || r.name)
+        FROM repos r JOIN accounts a ON a.id = r.owner_id WHERE r.id = i.repo_id) IN {0}""",
     "owner": f"(SELECT owner_id FROM repos WHERE id = i.repo_id) IN {_PEOPLE}",
 }
 _FLAGS = {

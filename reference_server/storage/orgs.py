@@ -2,11 +2,14 @@
 
 from reference_server.domain.accounts import Account
 from reference_server.domain.levels import Level
-from reference_server.domain.orgs import Membership, MembershipState, OrgRole
+from reference_server.domain.orgs import Membership, MembershipState, OrgProfile, OrgRole
 from reference_server.domain.paging import Paged, Window
 from reference_server.domain.times import now
 from reference_server.storage.accounts import ACCOUNT
 from reference_server.storage.sql import Queries
+
+PUBLIC_REPOS = "(SELECT count(*) FROM repos WHERE owner_id = a.id AND NOT private)"
+_PROFILE = f"{PUBLIC_REPOS}, a.default_level"
 
 
 class Orgs(Queries):
@@ -14,8 +17,15 @@ class Orgs(Queries):
         account = self.tx.accounts.get(key)
         return account if account and account.is_org else None
 
-    def default_level(self, org: Account) -> Level:
-        return Level(self.value("SELECT default_level FROM accounts WHERE id = ?", (org.id,)))
+    def profile(self, org: Account, viewer: Account | None) -> OrgProfile:
+        [(repos, level)] = self.rows(f"SELECT {_PROFILE} FROM accounts a WHERE id = ?", (org.id,))
+        return OrgProfile(org, repos, Level(level) if self.role(org, viewer) else None)
+
+    def joined_by(self, user: Account, window: Window) -> Paged[OrgProfile]:
+        source = "members m JOIN accounts a ON a.id = m.org_id WHERE m.user_id = :user"
+        rows = self.page(f"{_PROFILE}, {ACCOUNT}", source, "a.login", {"user": user.id}, window)
+        profiles = [OrgProfile(Account(*row[2:]), row[0], Level(row[1])) for row in rows.items]
+        return Paged(profiles, rows.total)
 
     def set_default_level(self, org: Account, level: Level) -> None:
         self.update("accounts", org.id, default_level=level)

@@ -80,7 +80,9 @@ class Repos(Queries):
             )
             params["sources"] = as_json(s for a in wanted.affiliations for s in _GRANT_SOURCES[a])
         if wanted.words:
-            text = " || ' ' || ".join(f"coalesce(r.{field}, '')" for field in wanted.words_in)
+            name = "r.name" if wanted.in_names else "''"
+            description = "coalesce(r.description, '')" if wanted.in_descriptions else "''"
+            text = f"{name} || ' ' || {description}"
             where.append(
                 "NOT EXISTS (SELECT 1 FROM json_each(:words)"
                 f" WHERE NOT instr(casefold({text}), value))"

@@ -1,0 +1,48 @@
+"""Entries in a timeline."""
+
+from urllib.parse import quote
+
+from reference_server.domain.issues import Event, Issue, Source
+from reference_server.domain.node_ids import Node, node_id
+from reference_server.domain.repos import Repo
+from reference_server.protocols.caller import Site
+from reference_server.protocols.rest.render import issues, repos
+from reference_server.protocols.rest.render.accounts import user
+from reference_server.protocols.rest.replies import Json
+
+
+def event(site: Site, repo: Repo, it: Event) -> Json:
+    common = {"event": it.kind, "actor": user(site, it.actor), "created_at": it.created_at}
+    if it.source and it.source_repo:
+        source = _source(site, it.source_repo, it.source, it)
+        return common | {"updated_at": it.created_at, "source": source}
+    if it.comment:
+        return common | issues.comment(site, repo, it.comment)
+    people = (
+        {"assignee": user(site, it.assignee), "assigner": common["actor"]} if it.assignee else {}
+    )
+    return {
+        "id": it.id,
+        "node_id": node_id(Node.EVENT, it.id),
+        "url": f"{repos.repo_url(site, repo)}/issues/events/{it.id}",
+        **common,
+        **dict.fromkeys(("commit_id", "commit_url", "performed_via_github_app")),
+        **people,
+        **it.details,
+    }
+
+
+def event_with_issue(site: Site, pair: tuple[Issue, Event]) -> Json:
+    issue, it = pair
+    return event(site, issue.repo, it) | {"issue": issues.issue(site, issue)}
+
+
+def _source(site: Site, repo: Repo, source: Source, it: Event) -> Json:
+    if it.source_issue:
+        return {
+            "type": "issue",
+            "issue": issues.issue_with_repo(site, it.source_issue),
+            **({"comment": issues.comment(site, repo, it.comment)} if it.comment else {}),
+        }
+    page = {"slug": source.key, "html_url": f"{site.web}/{repo.full_name}/wiki/{quote(source.key)}"}
+    return {"type": source.kind, source.kind: page, "repository": repos.repo(site, repo)}

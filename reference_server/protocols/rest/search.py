@@ -1,0 +1,56 @@
+"""Search."""
+
+from flask import Response, request
+from msgspec.structs import replace
+
+from reference_server.domain.filters import IssueSort
+from reference_server.domain.inputs import not_blank
+from reference_server.protocols.caller import context, site
+from reference_server.protocols.rest.render import repos as render_repos
+from reference_server.protocols.rest.render import search as render
+from reference_server.protocols.rest.replies import Json, links, reply
+from reference_server.protocols.rest.requests import descending, flag, window
+from reference_server.protocols.rest.routes import api
+from reference_server.services import search
+
+_SORTS: dict[str, IssueSort] = {"created": "created", "updated": "updated", "comments": "comments"}
+
+
+@api.get("/search/issues")
+def search_issues() -> Response:
+    ctx, bases = context(), site()
+    query = search.understand(ctx, _text())
+    if sort := _SORTS.get(request.args.get("sort", "")):  # Any other means best match.
+        order = descending(by_default=True, name="order")
+        query = replace(
+            query, sorted=True, filter=replace(query.filter, sort=sort, descending=order)
+        )
+    page = search.issues(ctx, query, window())
+    items = [render.hit(bases, hit) for hit in page.items]
+    debug, highlight = flag("debug"), "text-match" in request.headers.get("Accept", "")
+    for item, hit in zip(items, page.items, strict=True):
+        if debug:
+            item["debug"] = render.explanation(query, hit)
+        if highlight:
+            item["text_matches"] = render.text_matches(query, hit, item["url"])
+    return _results(items, page.total)
+
+
+@api.get("/search/repositories")
+def search_repos() -> Response:
+    by_update = request.args.get("sort") == "updated"
+    order = by_update and descending(by_default=True, name="order")
+    page = search.repos(
+        context(), _text(), "updated" if by_update else "full_name", order, window()
+    )
+    items = [render_repos.repo(site(), repo) | {"score": 1.0} for repo in page.items]
+    return _results(items, page.total)
+
+
+def _text() -> str:
+    return not_blank(request.args.get("q", ""), "Search", "q")
+
+
+def _results(items: list[Json], total: int) -> Response:
+    data = {"total_count": total, "incomplete_results": False, "items": items}
+    return reply(data, headers=links(total))
