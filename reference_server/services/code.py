@@ -44,6 +44,12 @@ def writing(ctx: Context, ref: RepoRef) -> Iterator[Code]:
         record_push(ctx, *code)
 
 
+def own_branch(repo: Repo, name: str) -> str:
+    """Drop the `OWNER:` that GitHub's clients put before a branch. There are no forks."""
+    owner, colon, branch = name.partition(":")
+    return branch if colon and owner.lower() == repo.owner.login.lower() else name
+
+
 def check_updates(repo: Repo, updates: Sequence[RefUpdate]) -> None:
     for update in updates:
         if update.name.startswith(PULLS):

@@ -20,7 +20,6 @@ _ORDERS = {
     "updated": "i.updated_at {0}, i.updated_ns {0}",
     "popularity": "i.comments {0}, i.number {0}",
 }
-PULL_SORTS = tuple(_ORDERS)
 
 _REVIEW = f"""v.id, v.state, v.commit_sha, v.submitted_at, v.body,
     {association("v.author_id")}, {ACCOUNT}"""

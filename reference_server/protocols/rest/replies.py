@@ -18,6 +18,7 @@ from reference_server.protocols.targets import API_PREFIX
 T = TypeVar("T")
 Json = dict[str, Any]
 
+RAW = "application/vnd.github.raw"
 _JSON = "application/json; charset=utf-8"
 _RATE_LIMIT = 5000
 _HOUR = 3600

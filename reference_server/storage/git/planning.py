@@ -1,24 +1,14 @@
 """Which objects a set of commits brings with it, and whether they are fit to store."""
 
-import re
 from collections.abc import Container, Iterable, Mapping
-from io import BytesIO
-
-from dulwich.config import ConfigFile
 
 from reference_server.domain.errors import Refusal
 from reference_server.domain.git import MAX_TREE_DEPTH, NULL_SHA, Commit, Entry, Mode, ObjectType
 from reference_server.domain.git_names import is_gitmodules, is_safe_name
-from reference_server.storage.git import formats, graph
+from reference_server.storage.git import formats, graph, submodules
 from reference_server.storage.git.objects import Objects, PackPlan
 
 _MAX_ATTRIBUTES_LINE = 2047
-_UNSAFE_SUBMODULE_NAME = re.compile(rb"^$|(^|[/\\])\.\.($|[/\\])")
-_UNSAFE_SUBMODULE_SETTINGS = {
-    b"url": re.compile(rb"^-|\n|%0[aA]|^(\.\.?[/\\])+[:/]|^(https?|ftps?)(::|:///|://$)"),
-    b"path": re.compile(rb"^-"),
-    b"update": re.compile(rb"^!"),
-}
 
 
 class Planner:
@@ -99,7 +89,7 @@ class _Inspector(Planner):
         if entry.mode.object_type == "blob":
             self._expect(entry.sha, "blob")
         regular = entry.mode in (Mode.FILE, Mode.EXECUTABLE)
-        if is_gitmodules(name) and not (regular and _are_safe_submodules(self._blob(entry))):
+        if is_gitmodules(name) and not (regular and submodules.are_safe(self._blob(entry))):
             raise Refusal(f"{name!r} must be a regular file with safe submodule settings")
         if name.lower() == ".gitattributes" and entry.mode is not Mode.SYMLINK:
             longest = max(map(len, self._blob(entry).split(b"\n")))
@@ -129,16 +119,3 @@ def plan_new_objects(objects: Objects, tips: Iterable[str]) -> PackPlan:
             inspector.add_commits(new, held=None)
         inspector.add_tip(tip)
     return {sha: base for sha, base in inspector.plan.items() if not objects.is_stored(sha)}
-
-
-def _are_safe_submodules(content: bytes) -> bool:
-    try:
-        config = ConfigFile.from_file(BytesIO(content), expand_includes=False)
-    except ValueError:
-        return False
-    return not any(
-        _UNSAFE_SUBMODULE_NAME.search(section[-1])
-        or ((pattern := _UNSAFE_SUBMODULE_SETTINGS.get(key.lower())) and pattern.search(value))
-        for section in config.sections()
-        for key, value in config.items(section)
-    )

@@ -25,7 +25,7 @@ from reference_server.domain.git import (
 )
 from reference_server.domain.git_names import check_path, check_ref_name
 from reference_server.domain.patch import FileDiff
-from reference_server.storage.git import formats, graph, merging, trees
+from reference_server.storage.git import formats, graph, merging, submodules, trees
 from reference_server.storage.git.folder import Folder
 from reference_server.storage.git.objects import Objects
 from reference_server.storage.git.planning import plan_new_objects
@@ -126,6 +126,10 @@ class GitRepository:
 
     def entry(self, commit: str | None, path: str) -> Entry | None:
         return trees.entry_at(self.objects, self._tree_of(commit), path)
+
+    def submodule_url(self, commit: str, path: str) -> bytes:
+        settings = self.entry(commit, ".gitmodules")
+        return submodules.url_of(self.blob(settings.sha), path.encode()) if settings else b""
 
     def log(self, tip: str, path: str = "") -> Iterator[Commit]:
         """Yield commits, newest first: all, or those that changed a file or directory."""
