@@ -31,9 +31,18 @@ class Folder:
         with self._lock.acquire(poll_interval=_LOCK_POLL_SECONDS):
             yield
 
+    # The three reads avoid pathlib: building a path costs as much as reading a loose object.
+    def has(self, name: str) -> bool:
+        return os.access(f"{self.path}/{name}", os.F_OK)
+
+    def names(self, directory: str) -> list[str]:
+        try:
+            return [entry.name for entry in os.scandir(f"{self.path}/{directory}")]
+        except FileNotFoundError:
+            return []
+
     def read(self, name: str) -> bytes | None:
         try:
-            # Not pathlib: building a path costs as much as reading a loose object.
             with FileIO(f"{self.path}/{name}") as file:
                 return file.readall()
         except FileNotFoundError:

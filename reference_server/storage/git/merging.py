@@ -16,7 +16,8 @@ def merge_commits(objects: Objects, ours: str, theirs: str) -> str:
 
 def rebase(objects: Objects, head: str, onto: str, committer: Signature) -> str:
     """Stage a copy of each of head's own commits. Merges and what is already applied drop out."""
-    for commit in graph.commits_between(objects, onto, head):
+    base, own = onto, graph.commits_between(objects, onto, head)
+    for commit in own:
         if len(commit.parents) > 1:
             continue
         before = objects.commit(commit.parents[0]).tree if commit.parents else formats.EMPTY_TREE
@@ -25,6 +26,11 @@ def rebase(objects: Objects, head: str, onto: str, committer: Signature) -> str:
         if tree != current or commit.tree == before:
             copy = formats.format_commit(tree, [onto], commit.author, committer, commit.message)
             onto = objects.stage("commit", copy)
+    if any(len(commit.parents) > 1 for commit in own):
+        # An edit made in a merge commit would be dropped with it.
+        merged = merge_commits(objects, base, head)
+        if lost := trees.changes(objects, objects.commit(onto).tree, merged):
+            raise MergeConflict(lost[0].path)
     return onto
 
 

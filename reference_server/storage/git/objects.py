@@ -3,15 +3,14 @@
 import hashlib
 import re
 import zlib
-from collections import OrderedDict
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 from typing import cast
 
 from dulwich.pack import apply_delta, write_pack_index_v2
 
 from reference_server.domain.git import Commit, MissingObject, ObjectType, Tag
 from reference_server.storage.git import formats, packs
+from reference_server.storage.git.cache import WeighedCache
 from reference_server.storage.git.folder import Folder
 from reference_server.storage.git.formats import RawObject
 from reference_server.storage.git.packs import PackEntry, StoredPack
@@ -30,12 +29,10 @@ class Objects:
     def __init__(self, folder: Folder) -> None:
         self.incoming: Quarantine | None = None
         self._folder = folder
-        self._directory = folder.path / "objects"
-        self._packs: dict[Path, StoredPack] = {}
+        self._packs: dict[str, StoredPack] = {}
         self._staged: dict[str, RawObject] = {}
         self._commits: dict[str, Commit] = {}
-        self._recent: OrderedDict[str, RawObject] = OrderedDict()
-        self._recent_bytes = 0
+        self._recent: WeighedCache[RawObject] = WeighedCache(_CACHE_BYTES)
 
     def stage(self, kind: ObjectType, data: bytes) -> str:
         """Make an object readable here. It reaches the disk only if a ref comes to need it."""
@@ -55,11 +52,11 @@ class Objects:
             return None
         if isinstance(found, PackEntry):
             found = RawObject(packs.TYPES[found.type_number], zlib.decompress(found.compressed))
-        self._remember(sha, found)
+        self._recent.put(sha, found, len(found.data))
         for sha, delta in reversed(deltas):
             data = b"".join(apply_delta(found.data, zlib.decompress(delta.compressed)))
             found = RawObject(found.type, data)
-            self._remember(sha, found)
+            self._recent.put(sha, found, len(found.data))
         return found
 
     def read(self, sha: str, kind: ObjectType) -> bytes:
@@ -93,13 +90,16 @@ class Objects:
         return tags, sha
 
     def is_stored(self, sha: str) -> bool:
-        loose = self._directory / sha[:2] / sha[2:]
-        return bool(self._pack_with(sha) or loose.exists() or self._pack_with(sha, rescan=True))
+        return bool(
+            self._pack_with(sha)
+            or self._folder.has(_loose(sha))
+            or self._pack_with(sha, rescan=True)
+        )
 
     def starting_with(self, prefix: str) -> set[str]:
         """Find stored objects by at least two leading hex digits."""
         self._rescan()
-        loose = (prefix[:2] + path.name for path in (self._directory / prefix[:2]).glob("*"))
+        loose = (prefix[:2] + name for name in self._folder.names(f"objects/{prefix[:2]}"))
         packed = (sha for pack in self._packs.values() for sha in pack.spans)
         return {sha for sha in (*loose, *packed) if sha.startswith(prefix)}
 
@@ -115,7 +115,7 @@ class Objects:
             for sha in plan:
                 raw = self._get(sha)
                 content = zlib.compress(raw.header + raw.data, 1)
-                self._folder.write(f"objects/{sha[:2]}/{sha[2:]}", content)
+                self._folder.write(_loose(sha), content)
         for sha in plan:
             self._staged.pop(sha, None)
 
@@ -179,7 +179,7 @@ class Objects:
             return found
         if not _SHA.fullmatch(sha):
             return None
-        if content := self._folder.read(f"objects/{sha[:2]}/{sha[2:]}"):
+        if content := self._folder.read(_loose(sha)):
             header, _, data = zlib.decompress(content).partition(b"\0")
             return RawObject(cast("ObjectType", header.split()[0].decode()), data)
         pack = self._pack_with(sha, rescan=True)
@@ -201,15 +201,10 @@ class Objects:
         return None
 
     def _rescan(self) -> None:
-        for path in (self._directory / "pack").glob("*.idx"):
-            if path not in self._packs:
-                self._packs[path] = packs.load_pack(path)
+        for name in self._folder.names("objects/pack"):
+            if name.endswith(".idx") and name not in self._packs:
+                self._packs[name] = packs.load_pack(self._folder.path / "objects/pack" / name)
 
-    def _remember(self, sha: str, raw: RawObject) -> None:
-        if sha in self._recent:
-            self._recent.move_to_end(sha)
-            return
-        self._recent[sha] = raw
-        self._recent_bytes += len(raw.data)
-        while self._recent_bytes > _CACHE_BYTES and len(self._recent) > 1:
-            self._recent_bytes -= len(self._recent.popitem(last=False)[1].data)
+
+def _loose(sha: str) -> str:
+    return f"objects/{sha[:2]}/{sha[2:]}"

@@ -2,7 +2,6 @@
 
 import zlib
 from contextlib import closing
-from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from dulwich.object_format import SHA1
 from dulwich.pack import OFS_DELTA, REF_DELTA, load_pack_index, pack_object_header
 
 from reference_server.domain.git import ObjectType
+from reference_server.storage.git.cache import WeighedCache
 from reference_server.storage.git.formats import RawObject, common_ends
 
 PACK_SIGNATURE = b"PACK\0\0\0\2"
@@ -18,6 +18,7 @@ MAX_HEADER_BYTES = 32
 TYPES: dict[int, ObjectType] = {1: "commit", 2: "tree", 3: "blob", 4: "tag"}
 _TYPE_NUMBERS = {name: number for number, name in TYPES.items()}
 _MAX_RESIDENT_BYTES = 2**20
+_BYTES_PER_INDEXED_OBJECT = 300
 _MAX_INSERT = 127
 _MAX_COPY = 0xFFFFFF
 
@@ -117,6 +118,10 @@ class StoredPack:
         ends = [*starts[1:], size - CHECKSUM_BYTES]
         self.spans = {self._sha_at[span[0]]: span for span in zip(starts, ends, strict=True)}
 
+    @property
+    def weight(self) -> int:
+        return len(self.spans) * _BYTES_PER_INDEXED_OBJECT + len(self._resident or b"")
+
     def entry(self, sha: str) -> PackEntry:
         start, end = self.spans[sha]
         data = self._read(start, end)
@@ -134,4 +139,10 @@ class StoredPack:
 
 
 # A pack is named after its checksum, so a path always means the same content.
-load_pack = lru_cache(maxsize=32)(StoredPack)
+_loaded: WeighedCache[StoredPack] = WeighedCache(64 * 2**20)
+
+
+def load_pack(index_path: Path) -> StoredPack:
+    pack = _loaded.get(str(index_path)) or StoredPack(index_path)
+    _loaded.put(str(index_path), pack, pack.weight)
+    return pack

@@ -238,7 +238,7 @@ class GitRepository:
         return refs
 
     def _create_if_absent(self) -> None:
-        if not (self.folder.path / "HEAD").exists():
+        if not self.folder.has("HEAD"):
             for directory in ("objects", "refs"):
                 (self.folder.path / directory).mkdir(parents=True, exist_ok=True)
             self.folder.write("config", _CONFIG)

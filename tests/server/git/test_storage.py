@@ -1,5 +1,7 @@
 """The storage layer, with the real git program as the judge of what it writes."""
 
+import hashlib
+import io
 import multiprocessing
 import os
 import signal
@@ -21,6 +23,8 @@ from reference_server.domain.git import (
 )
 from reference_server.domain.lines import merge_lines
 from reference_server.storage.git import GitStore, formats
+from reference_server.storage.git.packs import PACK_SIGNATURE, PackEntry
+from reference_server.storage.git.quarantine import Quarantine
 from tests.server.git.program import Git
 
 ADA = Signature("Ada", "ada@example.com", datetime(2026, 1, 2, tzinfo=UTC))
@@ -226,3 +230,33 @@ def test_a_revert_survives_a_criss_cross_merge(repository):
         tips.append(repository.stage_commit(tree, [merge], "Revert", ADA).sha)
 
     assert files_of(repository, repository.stage_merge(*tips)) == {"l": b"0", "r": b"0"}
+
+
+def test_a_rebase_never_drops_an_edit_made_in_a_merge_commit(repository):
+    main, topic = diverge(repository, {"a": b"0"}, {"b": b"1"}, {"c": b"1"})
+    clean = repository.stage_commit(
+        repository.stage_merge(topic, main), [topic, main], "Merge", ADA
+    )
+    edited = repository.stage_tree(clean.sha, {"a": b"edited while merging"})
+    evil = repository.stage_commit(edited, [topic, main], "Merge", ADA)
+
+    assert repository.commit(repository.stage_rebase(clean.sha, main, ADA)).tree == clean.tree
+    with pytest.raises(MergeConflict):
+        repository.stage_rebase(evil.sha, main, ADA)
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=300)
+@given(st.integers(0, 40), st.binary(max_size=12))
+def test_any_delta_is_applied_or_refused(size, instructions):
+    base = formats.RawObject("blob", b"0123456789")
+    delta = PackEntry.delta(base.sha(), bytes([len(base.data), size]) + instructions)
+    pack = PACK_SIGNATURE + (1).to_bytes(4) + delta.encode()
+    incoming = Quarantine(io.BytesIO())
+    incoming.spool(io.BytesIO(pack + hashlib.sha1(pack).digest()))
+
+    try:
+        incoming.index(lambda _: base)
+    except Refusal as refusal:
+        assert refusal.message == "The pack is corrupt"  # noqa: PT017
+    else:
+        assert list(incoming.types.values()) == ["blob"]
