@@ -7,7 +7,7 @@ from reference_server.domain.repos import RepoName
 
 MAX_MENTIONS = 1000
 
-_NOT_PROSE = re.compile(
+NOT_PROSE = re.compile(
     r"""
       ^[ ]{0,3} (?P<fence>`{3,}+|~{3,}+) [^`\n]*+ \n .*? (?: ^[ ]{0,3} (?P=fence) | \Z )
     | <!-- .*? (?: --> | \Z )
@@ -33,7 +33,7 @@ def mentioned_issues(text: str, host: str) -> list[IssueRef]:
     """Each `#N`, `owner/repo#N` and link to an issue on `host`, outside code and HTML comments."""
     if "#" not in text and "://" not in text:
         return []
-    prose = _NOT_PROSE.sub(" ", text)
+    prose = NOT_PROSE.sub(" ", text)
     links = [link[1:] for link in _LINK.findall(prose) if link[0].lower() == host.lower()]
     refs = (
         IssueRef(RepoName(owner, name) if owner else None, int(number))
@@ -45,4 +45,4 @@ def mentioned_issues(text: str, host: str) -> list[IssueRef]:
 def mentioned_logins(text: str) -> list[str]:
     if "@" not in text:
         return []
-    return list(dict.fromkeys(_PERSON.findall(_NOT_PROSE.sub(" ", text))))[:MAX_MENTIONS]
+    return list(dict.fromkeys(_PERSON.findall(NOT_PROSE.sub(" ", text))))[:MAX_MENTIONS]

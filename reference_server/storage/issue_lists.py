@@ -72,7 +72,7 @@ class Scope(Struct, frozen=True):
 
 class IssueLists(Queries):
     def matching(self, scope: Scope, wanted: IssueFilter, window: Window) -> Paged[Issue]:
-        where, params = _where(scope, wanted)
+        where, params = where_clause(scope, wanted)
         source, created = "issues i", "i.number" if scope.repo else "i.id"
         counted: Repo | Label | None = None if wanted.conditions else scope.repo
         if scope.repo and (names := _required_labels(wanted)):
@@ -95,7 +95,7 @@ class IssueLists(Queries):
 
     def among(self, scope: Scope, wanted: IssueFilter, ids: Iterable[int]) -> dict[int, int]:
         """Those of the ids that are in scope and wanted, in order, with their texts' lengths."""
-        where, params = _where(scope, wanted)
+        where, params = where_clause(scope, wanted)
         order = _ORDERS[wanted.sort].format(direction(wanted.descending), created="i.id")
         sql = f"""SELECT i.id, i.text_length FROM json_each(:ids) j CROSS JOIN issues i
             ON i.id = j.value WHERE {where} ORDER BY {order}"""
@@ -127,7 +127,7 @@ def _required_labels(wanted: IssueFilter) -> set[str]:
     }
 
 
-def _where(scope: Scope, wanted: IssueFilter) -> tuple[str, dict[str, Any]]:
+def where_clause(scope: Scope, wanted: IssueFilter) -> tuple[str, dict[str, Any]]:
     params = {**scope.params, "state": wanted.state}
     clauses = [f"i.repo_id IN ({scope.sql})"]
     if wanted.state:

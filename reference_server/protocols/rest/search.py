@@ -33,7 +33,7 @@ def search_issues() -> Response:
             item["debug"] = render.explanation(query, hit)
         if highlight:
             item["text_matches"] = render.text_matches(query, hit, item["url"])
-    return _results(items, page.total)
+    return _results(items, page.total, search_type="lexical")
 
 
 @api.get("/search/repositories")
@@ -51,6 +51,6 @@ def _text() -> str:
     return not_blank(request.args.get("q", ""), "Search", "q")
 
 
-def _results(items: list[Json], total: int) -> Response:
-    data = {"total_count": total, "incomplete_results": False, "items": items}
+def _results(items: list[Json], total: int, **extra: str) -> Response:
+    data = {"total_count": total, "incomplete_results": False, **extra, "items": items}
     return reply(data, headers=links(total))
