@@ -47,7 +47,9 @@ def test_a_memory_is_traced_to_the_turn_that_made_it(world: World) -> None:
         stage.recalls(agent, fact, memory)
         source = agent.get(repo, session.number)
         turn = [text for _, text in agent.thread(source) if "\nturn: 3\n" in text]
-        expect("the third turn", [text.rpartition("---\n")[2] for text in turn]).equals(messages[4:])
+        expect("the third turn", [text.rpartition("---\n")[2] for text in turn]).equals(
+            messages[4:]
+        )
 
     with stage.step("The session, in turn, shows what was drawn from it"):
         world.eventually(lambda: expect("its citers", agent.citing(source)).equals([memory.number]))
@@ -57,7 +59,11 @@ def test_a_memory_is_traced_to_the_turn_that_made_it(world: World) -> None:
 def test_three_types_of_memory_live_side_by_side(world: World) -> None:
     stage = Stage(world)
     agent = stage.owner("agent")
-    repo, fact, skill = agent.create_repo(), stage.fact("core-fact", "api"), stage.fact("skill", "api")
+    repo, fact, skill = (
+        agent.create_repo(),
+        stage.fact("core-fact", "api"),
+        stage.fact("skill", "api"),
+    )
 
     with stage.step("An episode, a fact and a procedure share one repository"):
         labels = MCP.session_labels(world.word(), agent.login)

@@ -72,7 +72,11 @@ def test_each_project_has_its_own_team(world: World) -> None:
 @pytest.mark.requirement("SCENARIOS-013")
 def test_a_coordinator_team_governs_the_queue_that_workers_fill(world: World) -> None:
     stage = Stage(world)
-    coordinator, worker, helper = stage.member("lead"), stage.member("worker"), stage.guest("helper")
+    coordinator, worker, helper = (
+        stage.member("lead"),
+        stage.member("worker"),
+        stage.guest("helper"),
+    )
     queue, fact = world.org().create_repo(), stage.fact("task")
     stage.team(queue, Level.ADMIN, coordinator)
     stage.team(queue, Level.WRITE, worker)

@@ -14,7 +14,9 @@ from .assistant import Assistant
 from .stage import Stage
 
 QUEUE = "queue:task"
-TODO, HANDLING, BLOCKED, DONE = (f"task-status:{s}" for s in ("todo", "handling", "blocked", "done"))
+TODO, HANDLING, BLOCKED, DONE = (
+    f"task-status:{s}" for s in ("todo", "handling", "blocked", "done")
+)
 
 
 class Crew:
@@ -96,7 +98,9 @@ def test_workers_drain_a_queue_and_the_coordinator_sums_up(world: World) -> None
         done = main.numbers(repo, QUEUE, DONE, state="closed")
         expect("the finished", done).equals([mine.number, theirs.number])
         for worker, task in ((writer, mine), (checker, theirs)):
-            expect("the result", main.thread(task)).equals([(worker.login, f"Result of {task.title}")])
+            expect("the result", main.thread(task)).equals(
+                [(worker.login, f"Result of {task.title}")]
+            )
 
     with world.step("Its summary is there for the workers to recall"):
         summary = crew.stage.fact("task", citing=f"Done: #{mine.number} #{theirs.number}")
