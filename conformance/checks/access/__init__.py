@@ -7,14 +7,14 @@ declare operations, or check rules that are no cell of the matrix.
 To add operations, write one module here and one file `spec/requirements/access-<topic>.toml`.
 Give the family ids of its own, in a fresh hundred, so that a backend which lacks it fails no other:
 
-    PAGES = Family(works="ACCESS-103")  # Blamed when an operation fails even for the owner.
+    PAGES = Family(works="ACCESS-YYY")  # Blamed when an operation fails even for the owner.
 
     @PAGES.operation(Level.WRITE)
     def rewrite_a_page(stage: Stage) -> Change:  # The function's name is the operation's.
         path = write_page(stage.owner, stage.repo, stage.secret)  # Prepare a subject.
         return Change(call("PUT", path, {"body": stage.fresh_name()}), view(path, "body"))
 
-    @pytest.mark.requirement("ACCESS-101")
+    @pytest.mark.requirement("ACCESS-XXX")
     @across(OUTSIDERS)
     def test_outsiders_cannot_touch_pages(world: World, scene: Scene) -> None:
         expect_refused(world, scene, PAGES)
