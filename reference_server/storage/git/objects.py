@@ -23,6 +23,7 @@ _SHA = re.compile(r"[0-9a-f]{40}")
 _CACHE_BYTES = 16 * 2**20
 _MAX_DELTA_CHAIN = 50
 _MIN_OBJECTS_IN_PACK = 100
+_CROWDED_DIRECTORY = 5
 
 
 class Objects:
@@ -96,6 +97,13 @@ class Objects:
             or self._pack_with(sha, rescan=True)
         )
 
+    def is_packed(self, sha: str) -> bool:
+        return self._pack_with(sha, rescan=True) is not None
+
+    def has_many_loose(self, sample: str) -> bool:
+        """Guess from one of their 256 directories whether loose objects number some hundreds."""
+        return len(self._folder.names(f"objects/{sample[:2]}")) >= _CROWDED_DIRECTORY
+
     def starting_with(self, prefix: str) -> set[str]:
         """Find stored objects by at least two leading hex digits."""
         self._rescan()
@@ -118,6 +126,13 @@ class Objects:
                 self._folder.write(_loose(sha), content)
         for sha in plan:
             self._staged.pop(sha, None)
+
+    def pack_loose(self, plan: PackPlan) -> None:
+        """Move loose objects into a pack, under the lock. A reader that misses one looks again."""
+        if len(plan) >= _MIN_OBJECTS_IN_PACK:
+            self._save_pack(plan)
+            for sha in plan:
+                (self._folder.path / _loose(sha)).unlink()
 
     def pack(self, plan: PackPlan) -> Iterator[bytes]:
         """Yield a self-contained pack."""
@@ -193,11 +208,12 @@ class Objects:
         return pack.entry(sha) if pack else None
 
     def _pack_with(self, sha: str, *, rescan: bool = False) -> StoredPack | None:
-        if rescan:
-            self._rescan()
         for pack in self._packs.values():
             if sha in pack.spans:
                 return pack
+        if rescan:
+            self._rescan()
+            return self._pack_with(sha)
         return None
 
     def _rescan(self) -> None:

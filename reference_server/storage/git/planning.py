@@ -119,3 +119,10 @@ def plan_new_objects(objects: Objects, tips: Iterable[str]) -> PackPlan:
             inspector.add_commits(new, held=None)
         inspector.add_tip(tip)
     return {sha: base for sha, base in inspector.plan.items() if not objects.is_stored(sha)}
+
+
+def plan_loose_objects(objects: Objects, tips: Iterable[str]) -> PackPlan:
+    """Return the history of these commits that is in no pack yet."""
+    planner = Planner(objects)
+    planner.add_commits(graph.ancestry(objects, tips, skip=objects.is_packed), held=None)
+    return {sha: base for sha, base in planner.plan.items() if not objects.is_packed(sha)}

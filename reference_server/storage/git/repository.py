@@ -28,7 +28,7 @@ from reference_server.domain.patch import FileDiff
 from reference_server.storage.git import formats, graph, merging, submodules, trees
 from reference_server.storage.git.folder import Folder
 from reference_server.storage.git.objects import Objects
-from reference_server.storage.git.planning import plan_new_objects
+from reference_server.storage.git.planning import plan_loose_objects, plan_new_objects
 
 # New content by path. None removes the file.
 Files = Mapping[str, bytes | None]
@@ -219,6 +219,9 @@ class GitRepository:
                 raise Refusal(str(error)) from error
             approve()
             self._create_if_absent()
+            if any(u.new and self.objects.has_many_loose(u.new) for u in updates):
+                # Packing as we go keeps the first clone quick, and a large tree's history small.
+                self.objects.pack_loose(plan_loose_objects(self.objects, self.branches().values()))
             self.objects.save(plan)
             lines = (f"{refs[name]} {name}\n" for name in sorted(refs))
             self.folder.write("packed-refs", "".join(lines).encode())

@@ -1,5 +1,6 @@
 """Pushing: what lands, what is refused, and who may."""
 
+import gzip
 import hashlib
 import random
 import zlib
@@ -11,7 +12,7 @@ from dulwich.object_format import SHA1
 from dulwich.pack import pack_object_header
 
 from reference_server.domain.git import MAX_OBJECT_BYTES, MAX_PUSH_OBJECTS, NULL_SHA
-from reference_server.storage.git import pktline
+from reference_server.storage.git import pktline, quarantine
 
 
 def test_a_large_push_is_chunked_and_arrives_whole(git, remote, work):
@@ -162,3 +163,17 @@ def test_git_has_the_permissions_of_rest(git, remote, guest):
     assert guest.rpc("git-receive-pack", b"0000").status_code == 403
     remote.share(guest, "push")
     copy("push", "origin", "main")
+
+
+def test_a_pack_is_measured_after_gzip_is_undone(monkeypatch, alice):
+    monkeypatch.setattr(quarantine, "MAX_PUSH_BYTES", 2**20)
+    command = pktline.lines(f"{NULL_SHA} {'1' * 40} refs/heads/main") + pktline.FLUSH
+
+    reply = alice.request(
+        "POST",
+        str(alice.client.base_url.join(f"/{alice.repo}.git/git-receive-pack")),
+        content=gzip.compress(command + bytes(2**21)),
+        headers={"Content-Encoding": "gzip"},
+    )
+
+    assert (reply.status_code, reply.text) == (413, "A push may send at most 1 MiB\n")

@@ -74,6 +74,20 @@ def test_many_commits_at_once_become_one_pack(repository):
     assert {"count: 0", "in-pack: 360"} <= set(git("count-objects", "-v").splitlines())
 
 
+def test_single_commits_are_packed_as_they_pile_up_even_under_a_reader(tmp_path):
+    store = GitStore(tmp_path)
+    first = commit(store.open(1), {"first": TEXT})
+    reader = store.open(1)
+    entry = reader.entry(first, "first")
+    for number in range(250):
+        commit(store.open(1), {f"{number}.md": b"%d" % number})
+
+    git = Git(reader.folder.path)
+    git.fsck()
+    assert int(git("count-objects").split()[0]) < 500
+    assert reader.blob(entry.sha) == TEXT
+
+
 def test_a_stale_parent_changes_nothing(repository):
     first = commit(repository, {"a": b"1"})
     second = commit(repository, {"a": b"2"})
