@@ -91,6 +91,10 @@ class Git:
         clone.push()
         return clone
 
+    def borrow(self, clone: "Clone") -> "Clone":
+        """Another actor's work tree, used with this one's token."""
+        return Clone(self._program, clone.folder, clone.store)
+
     def try_ls_remote(self, repo: Repo, store: Store = Store.CODE) -> Outcome:
         return self._program.remote(self._home, "ls-remote", self.url(repo, store))
 
@@ -132,8 +136,8 @@ class Clone:
         """The output of a local command that must succeed."""
         return self.try_local(*arguments).expect_ok().text.removesuffix("\n")
 
-    def try_local(self, *arguments: str) -> Outcome:
-        return self._program.local(self.folder, *arguments)
+    def try_local(self, *arguments: str, stdin: bytes = b"") -> Outcome:
+        return self._program.local(self.folder, *arguments, stdin=stdin)
 
     def try_remote(self, *arguments: str) -> Outcome:
         return self._program.remote(self.folder, *arguments)
@@ -196,7 +200,7 @@ class Clone:
         listing = self.run("ls-tree", "-r", "-z", revision).split("\0")
         entries = [entry.split("\t", 1) for entry in listing if entry]
         wanted = "".join(f"{details.split()[2]}\n" for details, _ in entries).encode()
-        batch = self._program.local(self.folder, "cat-file", "--batch", stdin=wanted)
+        batch = self.try_local("cat-file", "--batch", stdin=wanted)
         stream, files = BytesIO(batch.expect_ok().output), {}
         for _, path in entries:
             size = int(stream.readline().split()[2])

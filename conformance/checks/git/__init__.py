@@ -1,0 +1,1 @@
+"""Git over HTTP, REST over Git, and the history of memories as a repository."""

@@ -1,0 +1,1 @@
+"""Pull requests: changes to memory that are proposed, reviewed and merged."""

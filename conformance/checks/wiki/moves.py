@@ -1,0 +1,198 @@
+"""Moving one page, or all the pages below a prefix."""
+
+from dataclasses import replace
+
+import pytest
+
+from conformance.checks.wiki.fixtures import unused_wiki  # noqa: F401
+from conformance.client.doc import Doc, as_doc, pluck
+from conformance.client.expect import expect
+from conformance.client.reply import Reply
+from conformance.client.wiki import Page, Wiki
+from conformance.errors import setting_up
+
+
+def _move(wiki: Wiki, page: Page, to: str) -> Reply:
+    return wiki.http.post(wiki.url(page.slug, "/move"), json={"new_slug": to, "if_match": page.sha})
+
+
+def _move_prefix(wiki: Wiki, source: str, to: str, *pages: Page) -> Reply:
+    shas = {page.slug: page.sha for page in pages}
+    return wiki.http.post(f"{wiki.base}/move", json={"from": source, "to": to, "if_match": shas})
+
+
+def _write_ops(wiki: Wiki) -> list[Page]:
+    return [
+        wiki.write(f"ops/{name}", f"About {name}") for name in ("alerts", "db/backup", "deploy")
+    ]
+
+
+@pytest.mark.requirement("WIKI-008")
+def test_a_move_renames_the_page(wiki: Wiki) -> None:
+    page = wiki.write("deploy", "Not on Fridays")
+    wiki.write("deploy-old", "A decoy")
+
+    _move(wiki, page, "ops/release").expect_ok()
+
+    expect("the wiki", wiki.bodies()).equals({"ops/release": page.body, "deploy-old": "A decoy"})
+    wiki.http.get(wiki.url("deploy")).expect(404)
+
+
+@pytest.mark.requirement("WIKI-041")
+def test_a_stale_move_is_refused(wiki: Wiki) -> None:
+    old = wiki.write("deploy", "Any day")
+    current = wiki.write("deploy", "Not on Fridays", sha=old.sha)
+    wiki.write("home", "See [[deploy]]")
+
+    _move(wiki, old, "release").expect_refusal()
+
+    expect("the wiki", wiki.bodies()).equals({"deploy": current.body, "home": "See [[deploy]]"})
+    wiki.move(current, "release")
+
+
+@pytest.mark.requirement("WIKI-042")
+def test_a_move_does_not_overwrite(wiki: Wiki) -> None:
+    page = wiki.write("deploy", "Not on Fridays")
+    taken = wiki.write("release", "Tag first")
+
+    _move(wiki, page, "release").expect_refusal()
+
+    expect("the wiki", wiki.bodies()).equals({"deploy": page.body, "release": taken.body})
+    wiki.move(page, "rollout")
+
+
+@pytest.mark.requirement("WIKI-043")
+def test_a_move_rewrites_links(wiki: Wiki) -> None:
+    links = "[[{0}]] [a]({0}) [b](./{0}.md#steps) [c](/{0}?plain=1)\r\n\r\n[d]: {0}\r\n"
+    page = wiki.write("deploy", "Not on Fridays")
+    wiki.write("home", links.format("deploy"))
+    wiki.write("rota", "No link")
+
+    moved = _move(wiki, page, "ops/release").doc()
+
+    expect("the linking page", wiki.read("home").body).equals(links.format("ops/release"))
+    expect("the moved page", moved.text("moved.slug")).equals("ops/release")
+    expect("the pages edited", pluck(moved.docs("rewrites"), "slug")).equals(["home"])
+    expect("the backlinks", wiki.backlinks("ops/release")).equals(["home"])
+
+
+def _expect_kept_by_a_move(wiki: Wiki, text: str) -> None:
+    page = wiki.write("deploy", "Not on Fridays")
+    wiki.write("home", f"[[deploy]]\n\n{text}")  # The true link makes the server edit this page.
+
+    wiki.move(page, "release")
+
+    expect("the text after the link", wiki.read("home").body.partition("\n\n")[2]).equals(text)
+
+
+@pytest.mark.requirement("WIKI-044")
+def test_a_move_leaves_other_text_alone(wiki: Wiki) -> None:
+    _expect_kept_by_a_move(
+        wiki,
+        "We deploy 🐞 (deploy) daily.  \r\n"
+        "[[deploy-old]] [[ops/deploy]] [deploy](redeploy) [site](https://example.com/deploy)\n\n",
+    )
+
+
+@pytest.mark.requirement("WIKI-045")
+def test_a_move_leaves_code_and_images_alone(wiki: Wiki) -> None:
+    _expect_kept_by_a_move(
+        wiki, "![chart](deploy) `[[deploy]]`\n\n```\n[a](deploy)\n```\n\n<pre>[[deploy]]</pre>\n"
+    )
+
+
+@pytest.mark.requirement("WIKI-046")
+def test_labels_follow_a_move(wiki: Wiki) -> None:
+    page = wiki.write("deploy", "Not on Fridays")
+    wiki.label("deploy", "kind:skill", "topic:release")
+
+    wiki.move(page, "ops/release")
+
+    expect("the labels", wiki.read("ops/release").labels).holds_exactly(
+        ["kind:skill", "topic:release"]
+    )
+
+
+@pytest.mark.requirement("WIKI-046")
+def test_labels_follow_a_prefix_move(wiki: Wiki) -> None:
+    pages = _write_ops(wiki)
+    wiki.label("ops/deploy", "kind:skill")
+
+    with setting_up("WIKI-048"):
+        _move_prefix(wiki, "ops", "sre", *pages).expect_ok()
+
+    expect("the labels", wiki.read("sre/deploy").labels).holds_exactly(["kind:skill"])
+    expect("its neighbour's", wiki.read("sre/alerts").labels).holds_exactly([])
+
+
+@pytest.mark.requirement("WIKI-047")
+def test_history_follows_a_move(wiki: Wiki) -> None:
+    page = wiki.write("deploy", "Not on Fridays", sha=wiki.write("deploy", "Any day").sha)
+    before = wiki.revisions("deploy")
+
+    wiki.move(page, "release")
+
+    expect("the revisions before the move's own", wiki.revisions("release")[1:]).equals(before)
+
+
+@pytest.mark.requirement("WIKI-048")
+def test_a_prefix_move_takes_the_pages_below_it(wiki: Wiki) -> None:
+    pages = _write_ops(wiki)
+    decoys = {
+        slug: wiki.write(slug, "A decoy").body for slug in ("ops-old/deploy", "team/ops/rota")
+    }
+
+    _move_prefix(wiki, "ops", "team/sre", *pages).expect_ok()
+
+    moved = {page.slug.replace("ops/", "team/sre/"): page.body for page in pages}
+    expect("the wiki", wiki.bodies()).equals(moved | decoys)
+
+
+@pytest.mark.requirement("WIKI-049")
+@pytest.mark.parametrize("obstacle", ["ops/deploy", "sre/deploy"], ids=["stale", "blocked"])
+def test_a_prefix_move_is_all_or_nothing(wiki: Wiki, obstacle: str) -> None:
+    pages = _write_ops(wiki)
+    existing = wiki.find(obstacle)
+    wiki.write(obstacle, "Written meanwhile", **({"sha": existing.sha} if existing else {}))
+    before = wiki.bodies()
+
+    _move_prefix(wiki, "ops", "sre", *pages).expect_refusal()
+
+    expect("the wiki", wiki.bodies()).equals(before)
+    with setting_up("WIKI-048"):
+        _move_prefix(wiki, "ops", "free", *(wiki.read(page.slug) for page in pages)).expect_ok()
+
+
+@pytest.mark.requirement("WIKI-050")
+def test_a_prefix_move_rewrites_links(wiki: Wiki) -> None:
+    pages = [wiki.write("ops/alerts", "See [[ops/deploy]]"), wiki.write("ops/deploy", "Text")]
+    wiki.write("home", "[Alerts](ops/alerts) and [[ops-old/alerts]]")
+
+    moved = _move_prefix(wiki, "ops", "sre", *pages).doc().docs("moved")
+
+    expect("the moves", [(move["from"], move["to"]) for move in moved]).holds_exactly(
+        [("ops/alerts", "sre/alerts"), ("ops/deploy", "sre/deploy")]
+    )
+    expect("a moved page", wiki.read("sre/alerts").body).equals("See [[sre/deploy]]")
+    expect("another", wiki.read("home").body).equals("[Alerts](sre/alerts) and [[ops-old/alerts]]")
+
+
+@pytest.mark.requirement("WIKI-051")
+def test_a_refused_move_names_its_cause(wiki: Wiki) -> None:
+    alerts, backup, deploy = _write_ops(wiki)
+
+    def refusal(reply: Reply, status: int, code: str) -> Doc:
+        answer = as_doc(reply.expect(status).json())
+        expect("the code", answer["code"]).equals(code)
+        return answer
+
+    refusal(_move(wiki, replace(deploy, sha=alerts.sha), "release"), 409, "SOURCE_STALE")
+    refusal(_move(wiki, deploy, alerts.slug), 409, "DESTINATION_EXISTS")
+    refusal(_move(wiki, deploy, "ops/db"), 409, "PREFIX_COLLISION")
+    refusal(
+        _move_prefix(wiki, "dev", "sre", replace(deploy, slug="dev/a")), 404, "SOURCE_NOT_FOUND"
+    )
+    partly = refusal(_move_prefix(wiki, "ops", "sre", alerts, backup), 422, "IF_MATCH_INCOMPLETE")
+    expect("the slugs without a sha", partly["missing_slugs"]).equals([deploy.slug])
+    _move(wiki, replace(deploy, slug="missing"), "release").expect(404)
+    wiki.http.post(wiki.url(deploy.slug, "/move"), json={"new_slug": "release"}).expect(422)

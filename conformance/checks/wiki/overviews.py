@@ -1,0 +1,80 @@
+"""The tree, the catalog and batches: how an agent finds its way in few requests."""
+
+import pytest
+
+from conformance.checks.wiki.fixtures import unused_wiki  # noqa: F401
+from conformance.client.doc import Doc, pluck
+from conformance.client.expect import expect
+from conformance.client.reply import Reply
+from conformance.client.wiki import Wiki
+
+SLUGS = ("about", "ops/alerts", "ops/db/backup", "ops/deploy", "team/rota")
+
+
+@pytest.fixture
+def handbook(wiki: Wiki) -> Wiki:
+    for slug in SLUGS:
+        wiki.write(slug, f"手順 for {slug}")
+    return wiki
+
+
+def _batch(wiki: Wiki, *slugs: str, **options: object) -> Reply:
+    return wiki.http.post(f"{wiki.base}/pages/batch", json={"slugs": slugs, **options})
+
+
+@pytest.mark.requirement("WIKI-066")
+def test_the_tree_lists_direct_children(handbook: Wiki) -> None:
+    def children(**params: str) -> list[tuple[str, str]]:
+        entries = handbook.http.get(f"{handbook.base}/tree", params=params).docs()
+        return [(entry["kind"], entry["path"]) for entry in entries]
+
+    expect("the top", children()).equals(
+        [("directory", "ops"), ("directory", "team"), ("page", "about")]
+    )
+    expect("the children of ops", children(path="ops")).equals(
+        [("directory", "ops/db"), ("page", "ops/alerts"), ("page", "ops/deploy")]
+    )
+
+
+@pytest.mark.requirement("WIKI-067")
+def test_the_catalog_shows_the_whole_wiki(handbook: Wiki) -> None:
+    handbook.label("ops/deploy", "kind:skill")
+
+    def catalog(**params: str) -> Doc:
+        return handbook.http.get(f"{handbook.base}/catalog", params=params).doc()
+
+    whole = catalog()
+    expect("the pages", pluck(whole.docs("pages"), "slug")).holds_exactly(SLUGS)
+    expect("their count", whole.number("total_count")).equals(len(SLUGS))
+    expect("the tree", pluck(whole.docs("tree"), "path")).contains("ops", "team", "about")
+    expect("the labels", whole["labels"]).contains("kind:skill")
+    for filters, slug in (
+        ({"labels": "kind:skill"}, "ops/deploy"),
+        ({"path": "team"}, "team/rota"),
+    ):
+        expect("the pages", pluck(catalog(**filters).docs("pages"), "slug")).equals([slug])
+
+
+@pytest.mark.requirement("WIKI-068")
+def test_a_batch_returns_what_was_asked_for(handbook: Wiki) -> None:
+    answer = _batch(handbook, "team/rota", "missing", "about", "team/rota").doc()
+
+    expect("the pages", [(item["slug"], item["body"]) for item in answer.docs("items")]).equals(
+        [("team/rota", "手順 for team/rota"), ("about", "手順 for about")]
+    )
+    expect("the missing slugs", answer["missing"]).equals(["missing"])
+
+
+@pytest.mark.requirement("WIKI-069")
+def test_a_batch_has_limits(wiki: Wiki) -> None:
+    wiki.write("long", "手順書です")
+    wiki.write("short", "手順")
+
+    items = _batch(wiki, "long", "short", body_limit=2).doc().docs("items")
+
+    cut = [(item["body"], bool(item.get("body_truncated"))) for item in items]
+    expect("the bodies, and whether they are cut", cut).equals([("手順", True), ("手順", False)])
+    _batch(wiki, *(f"page-{n}" for n in range(50))).expect_ok()
+    _batch(wiki, *(f"page-{n}" for n in range(51))).expect(422)
+    _batch(wiki).expect(422)
+    _batch(wiki, "long", body_limit=100_001).expect(422)
