@@ -85,9 +85,9 @@ def _outside_personal(world: World) -> Stage:
     return stage
 
 
-def _outside_team(world: World) -> Stage:
-    org = world.org()
-    stage, team, erin = Stage(world, org), org.create_team(), world.outsider_to(org)
+def _outside_in_org(world: World) -> Stage:
+    stage, org = _outside(_in_org, world), world.org()
+    team, erin = org.create_team(), world.outsider_to(org)
     team.grant(stage.repo, Level.ADMIN)
     stage.stand("member outside the team", world.agent("bob"))
     if invite_to_org(org, erin, team) is not None:
@@ -95,7 +95,7 @@ def _outside_team(world: World) -> Stage:
     return stage
 
 
-def _outside_org(world: World) -> Stage:
+def _outside_default(world: World) -> Stage:
     org = world.org(Level.ADMIN)
     stage, erin = Stage(world, org), world.outsider_to(org)
     stage.stand("stranger", world.agent("stranger"))
@@ -151,9 +151,8 @@ _SHIFTS = ((Level.READ, Level.WRITE), (Level.ADMIN,))
 
 OUTSIDERS = (
     Scene("personal", [_outside_personal]),
-    Scene("org-direct", [partial(_outside, _in_org)]),
-    Scene("team", [_outside_team]),
-    Scene("org-default", [_outside_org]),
+    Scene("org-direct-and-team", [_outside_in_org]),
+    Scene("org-default", [_outside_default]),
 )
 GRANTED = (
     *(
