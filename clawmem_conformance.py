@@ -116,7 +116,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add = parser.getgroup("clawmem", "ClawMem conformance").addoption
     add("--clawmem", action="store_true", help="collect the ClawMem conformance suite")
     add("--clawmem-target", metavar="URL", help="the backend (default: the reference server)")
-    add("--clawmem-config", metavar="FILE", help="a TOML settings file")
+    add("--clawmem-config", metavar="FILE", type=Path, help="settings, in TOML")
+    add("--clawmem-baseline", metavar="FILE", type=Path, help="known failures, in TOML")
     add("--clawmem-token", metavar="TOKEN", action="append", default=[], help="an account to use")
     add("--clawmem-depth", choices=["smoke", "standard", "deep"], default="standard")
     add("--clawmem-profile", choices=["clawmem", "github"], default="clawmem")

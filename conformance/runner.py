@@ -16,6 +16,7 @@ from conformance.plugin.controller import Controller
 from conformance.report.model import Report, Result
 from conformance.report.tally import Tally
 from conformance.report.verdict import judge
+from conformance.spec.selection import Selection
 from conformance.world.run import Run
 from conformance.world.session import Session
 
@@ -26,7 +27,7 @@ _UNUSED_PLUGINS = ("terminal", "cacheprovider", "faulthandler", "logging", "juni
 def execute(session: Session, jobs: int, on_result: Callable[[Result], None]) -> Report:
     """Always returns a report, so that a stale one never stands for a run that broke off."""
     started_at, started = datetime.now(UTC), time.monotonic()
-    tally = Tally(session.selection.requirements())
+    tally = Tally(session.selection.requirements(), session.baseline)
     cut_short = None
     try:
         with session.open() as run:
@@ -47,6 +48,7 @@ def execute(session: Session, jobs: int, on_result: Callable[[Result], None]) ->
         target=session.settings.target,
         profile=session.selection.profile,
         depth=session.selection.depth,
+        complete=len(results) == len(Selection(profile=session.selection.profile).requirements()),
         seed=session.seed,
         started_at=started_at.replace(microsecond=0),
         seconds=round(time.monotonic() - started, 1),

@@ -4,6 +4,7 @@ import click
 
 from conformance.cli import options
 from conformance.spec.catalogue import CONFIRMATIONS
+from conformance.spec.document import specification
 from conformance.spec.selection import Depth, Profile, Selection, find
 
 
@@ -11,9 +12,16 @@ from conformance.spec.selection import Depth, Profile, Selection, find
 @options.area
 @options.depth
 @options.profile
-def list_requirements(areas: tuple[str, ...], depth: Depth, profile: Profile) -> None:
+@click.option("--markdown", is_flag=True, help="Print them as a specification, with sources.")
+def list_requirements(
+    areas: tuple[str, ...], depth: Depth, profile: Profile, markdown: bool
+) -> None:
     """List the requirements, one a line."""
-    for requirement in Selection(depth, profile, areas).requirements():
+    requirements = Selection(depth, profile, areas).requirements()
+    if markdown:
+        click.echo(specification(requirements))
+        return
+    for requirement in requirements:
         needs = f" [{requirement.capability}]" if requirement.capability else ""
         click.echo(f"{requirement.id:<13}  {requirement.level:<6}  {requirement.text}{needs}")
 

@@ -8,6 +8,7 @@ import click
 
 from conformance.cli import options
 from conformance.errors import CannotJudge
+from conformance.report.baseline import load_baseline, write_baseline
 from conformance.report.console import plain_console, print_report, print_verdict, progress
 from conformance.report.files import write_report
 from conformance.report.model import EXIT_STATUS
@@ -41,6 +42,21 @@ _REQUIREMENTS_WORTH_A_SECOND_JOB = 100
     help=f"Use this account instead of registering. Repeatable, or set {TOKENS_VARIABLE}.",
 )
 @click.option("--config", type=Path, metavar="FILE", help="Settings, in TOML.")
+@click.option("--baseline", type=Path, metavar="FILE", help="Known failures, in TOML.")
+@click.option(
+    "--write-baseline",
+    "new_baseline",
+    type=Path,
+    metavar="FILE",
+    help="Create or update a baseline from this run.",
+)
+@click.option(
+    "--wait",
+    type=click.IntRange(min=0),
+    default=0,
+    metavar="SECONDS",
+    help="Wait this long for a target that is starting.",
+)
 @click.option("--report-dir", type=Path, metavar="DIR", default="clawmem-report", show_default=True)
 def run(
     target: str | None,
@@ -54,6 +70,9 @@ def run(
     jobs: int | None,
     tokens: tuple[str, ...],
     config: Path | None,
+    baseline: Path | None,
+    new_baseline: Path | None,
+    wait: int,
     report_dir: Path,
 ) -> None:
     """Judge a backend; without --target, the reference server.
@@ -64,17 +83,24 @@ def run(
     selected = selection.requirements()
     session = Session.configured(selection, file=config, target=target, tokens=tokens, seed=seed)
     session.keep, session.fail_fast = keep, fail_fast
+    session.baseline, session.wait = load_baseline(baseline), wait
+    if new_baseline and new_baseline.exists():
+        load_baseline(new_baseline)  # Refuse now, and not after the run, to overwrite another file.
     jobs = jobs or (2 if len(selected) >= _REQUIREMENTS_WORTH_A_SECOND_JOB else 1)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # A cancelled CI job cleans up too.
 
     console = plain_console()
     with progress(console, selected) as advance:
         report = execute(session, jobs, advance)
-    if not any(result.checks for result in report.requirements):
+    if all(result.outcome == "skipped" and not result.checks for result in report.requirements):
         write_report(report, report_dir)
         raise CannotJudge(report.reason)
     print_report(console, report)
-    files = ", ".join(map(str, write_report(report, report_dir)))
-    console.print(f"Took {report.seconds} s with seed {report.seed}. Wrote {files}")
+    write_report(report, report_dir)
+    console.print(f"Took {report.seconds} s with seed {report.seed}.")
+    console.print(f"Report: {report_dir / 'report.html'}, with JSON, JUnit XML and more beside it.")
+    if new_baseline:
+        write_baseline(new_baseline, report.requirements)
+        console.print(f"Baseline: {new_baseline}. Give each new entry its real reason.")
     print_verdict(console, report)
     sys.exit(EXIT_STATUS[report.verdict])

@@ -13,6 +13,7 @@ from conformance.errors import TargetDown, Unjudged, Violation
 
 MAX_REPLY_BYTES = 256 * 2**20
 _SHORTEST_PAUSE = 0.25
+_AWAY = (502, 503, 504)
 
 
 class Connection:
@@ -42,8 +43,10 @@ class Connection:
         allowance = self.target.patience.rate_limit
         while True:
             response, body = self._send_once(request)
-            pause = _requested_pause(response)
+            pause = requested_pause(response)
             if pause is None:
+                if response.status_code in _AWAY:
+                    self._stop_if_down()
                 return response, body
             allowance -= pause
             if allowance < 0:
@@ -55,17 +58,21 @@ class Connection:
 
     def why_unreachable(self) -> str | None:
         try:
-            self._read(self.client.build_request("GET", f"{self.target.api_url}/"))
+            response, _ = self._read(self.client.build_request("GET", f"{self.target.api_url}/"))
         except httpx.RequestError as error:
             return _describe(error)
-        return None
+        # What a proxy answers for a backend that is starting or gone.
+        return f"it answers {response.status_code}" if response.status_code in _AWAY else None
+
+    def _stop_if_down(self) -> None:
+        if reason := self.why_unreachable():
+            raise TargetDown(f"the target stopped answering: {reason}")
 
     def _send_once(self, request: httpx.Request) -> tuple[httpx.Response, bytes]:
         try:
             return self._read(request)
         except httpx.RequestError as error:
-            if reason := self.why_unreachable():
-                raise TargetDown(f"the target stopped answering: {reason}") from error
+            self._stop_if_down()
             if isinstance(error, httpx.TimeoutException | httpx.ConnectError):
                 # Slowness, or a network's hiccup, shows nothing about the requirement.
                 raise Unjudged(f"no reply to a {request.method}: {_describe(error)}") from error
@@ -90,7 +97,7 @@ def _describe(error: httpx.RequestError) -> str:
     return one_line(str(error) or type(error).__name__)
 
 
-def _requested_pause(response: httpx.Response) -> float | None:
+def requested_pause(response: httpx.Response) -> float | None:
     """Seconds to wait if the reply is a rate limit, in any of the forms that GitHub uses."""
     status, headers = response.status_code, response.headers
     exhausted = headers.get("x-ratelimit-remaining") == "0"

@@ -16,7 +16,7 @@ from uuid import uuid4
 
 import httpx
 
-from conformance.client.connection import _requested_pause
+from conformance.client.connection import requested_pause
 from conformance.client.http import Http
 from conformance.client.redaction import keep_secret, one_line
 from conformance.client.transcript import Exchange
@@ -81,7 +81,7 @@ class GitProgram:
         allowance = self.http.connection.target.patience.rate_limit
         while True:
             outcome, reply = self._run_traced(folder, arguments)
-            pause = None if outcome.ok or reply is None else _requested_pause(reply)
+            pause = None if outcome.ok or reply is None else requested_pause(reply)
             if pause is None:
                 return outcome
             allowance -= pause

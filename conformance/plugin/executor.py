@@ -13,7 +13,7 @@ from conformance.plugin.collection import requirements_of
 from conformance.plugin.findings import finding_for
 from conformance.report.failure import describe
 from conformance.report.model import Finding
-from conformance.report.tally import Phase
+from conformance.report.tally import Phase, is_known
 from conformance.spec.catalogue import catalogue
 from conformance.world.ledger import Ledger
 from conformance.world.run import Run
@@ -84,7 +84,7 @@ class Executor:
     def _tell_pytest(
         self, report: pytest.TestReport, item: pytest.Item, ids: list[str], finding: Finding
     ) -> None:
-        """A MUST that is not met fails in pytest's terms; a SHOULD only warns."""
+        """A MUST that is not met fails in pytest's terms; a SHOULD or a known one only warns."""
         selected = (catalogue()[id] for id in ids if id in self._selected)
         requirement = min(selected, key=lambda r: r.level != "MUST")
         if finding.outcome in ("unsupported", "skipped"):
@@ -92,9 +92,9 @@ class Executor:
             report.longrepr = (str(item.path), 0, f"{finding.outcome}: {finding.reason}")
             return
         report.longrepr = describe(requirement, finding, self._run.rerun)
-        if requirement.level == "SHOULD":
+        if requirement.level == "SHOULD" or is_known(requirement.id, finding, self._run.baseline):
             report.outcome = "skipped"
-            report.wasxfail = f"{requirement.id} (SHOULD) {finding.outcome}: {requirement.text}"
+            report.wasxfail = f"{requirement.id} ({requirement.level}): {finding.summary}"
             return
         report.outcome = "failed"
         if finding.outcome == "failed" and self._run.fail_fast:

@@ -1,13 +1,13 @@
 """A run driven by the user's own `pytest --clawmem`."""
 
 from contextlib import ExitStack
-from pathlib import Path
 
 import pytest
 
 from conformance.errors import CannotJudge
 from conformance.plugin.collection import Collector
 from conformance.plugin.controller import Controller
+from conformance.report.baseline import load_baseline
 from conformance.report.console import cleanup_lines
 from conformance.report.model import EXIT_STATUS
 from conformance.report.tally import Tally
@@ -42,18 +42,19 @@ class PlainPytest:
             tuple(option.clawmem_area),
             tuple(option.clawmem_requirement),
         )
-        tally = Tally(selection.requirements())
+        baseline = load_baseline(option.clawmem_baseline)
+        tally = Tally(selection.requirements(), baseline)
         if option.collectonly:
             plugins.register(Collector(selection))
             return
         session = Session.configured(
             selection,
-            file=Path(option.clawmem_config) if option.clawmem_config else None,
+            file=option.clawmem_config,
             target=option.clawmem_target,
             tokens=tuple(option.clawmem_token),
             seed=option.clawmem_seed,
         )
-        session.keep = option.clawmem_keep
+        session.keep, session.baseline = option.clawmem_keep, baseline
         plugins.register(Controller(self._stack.enter_context(session.open()), tally))
         self._running = session, tally
 

@@ -3,8 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import groupby
-from typing import get_args
 
 from rich.box import SIMPLE_HEAD
 from rich.console import Console
@@ -13,14 +11,15 @@ from rich.table import Table
 
 from conformance.client.redaction import one_line
 from conformance.report.failure import describe
-from conformance.report.model import Cleanup, Outcome, Report, Result, Verdict
+from conformance.report.model import Cleanup, Report, Result, Verdict
+from conformance.report.summary import HEADLINES, area_rows, outcomes_seen, worth_explaining
 from conformance.report.verdict import counted
 from conformance.spec.catalogue import Requirement
 
-_HEADLINES: dict[Verdict, tuple[str, str]] = {
-    "conforms": ("Conforms", "bold green"),
-    "does-not-conform": ("Does not conform", "bold red"),
-    "could-not-judge": ("Could not judge", "bold yellow"),
+_COLOURS: dict[Verdict, str] = {
+    "conforms": "green",
+    "does-not-conform": "red",
+    "could-not-judge": "yellow",
 }
 
 
@@ -62,8 +61,8 @@ def print_report(console: Console, report: Report) -> None:
 
 
 def print_verdict(console: Console, report: Report) -> None:
-    headline, style = _HEADLINES[report.verdict]
-    console.print(f"{headline}: {report.reason}", style=style)
+    headline = HEADLINES[report.verdict]
+    console.print(f"{headline}: {report.reason}", style=f"bold {_COLOURS[report.verdict]}")
 
 
 def cleanup_lines(cleanup: Cleanup | None) -> list[str]:
@@ -80,15 +79,8 @@ def cleanup_lines(cleanup: Cleanup | None) -> list[str]:
 
 
 def _print_failures(console: Console, report: Report) -> None:
-    """MUSTs come last, nearest the prompt. A blocker is shown once, and only if it is news."""
-    explained = {result.id for result in report.requirements if result.outcome == "failed"}
-    for result in sorted(report.requirements, key=lambda result: result.level == "MUST"):
-        if result.outcome not in ("failed", "error", "blocked"):
-            continue
+    for result in reversed(worth_explaining(report.requirements)):  # MUSTs nearest the prompt.
         first, *others = result.findings
-        if first.blocked_by in explained:
-            continue
-        explained.add(first.blocked_by or result.id)
         console.rule(f"{result.id} {result.outcome}", style=_colour(result), align="left")
         console.print(describe(result, first, report.rerun))
         if alike := sum(finding.outcome == first.outcome for finding in others):
@@ -97,17 +89,13 @@ def _print_failures(console: Console, report: Report) -> None:
 
 
 def _areas(results: list[Result]) -> Table:
-    seen = {result.outcome for result in results} | {"passed", "failed"}
-    outcomes = [outcome for outcome in get_args(Outcome) if outcome in seen]
+    outcomes = outcomes_seen(results)
     table = Table("area", box=SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     for heading in (*outcomes, "seconds"):
         table.add_column(heading, justify="right")
-    rows = [(area, list(group)) for area, group in groupby(results, key=lambda r: r.area)]
-    for area, group in (*rows, ("all", results)):
-        counts = Counter(result.outcome for result in group)
-        seconds = f"{sum(result.seconds for result in group):.1f}"
-        cells = [str(counts[outcome] or "-") for outcome in outcomes]
-        table.add_row(area, *cells, seconds, style="bold" if group is results else None)
+    for row in area_rows(results):
+        cells = [str(row.counts[outcome] or "-") for outcome in outcomes]
+        table.add_row(row.area, *cells, str(row.seconds), style="bold" if row.area == "all" else "")
     return table
 
 
@@ -115,8 +103,7 @@ def _not_judged(results: list[Result]) -> list[str]:
     by_cause: dict[str, list[str]] = defaultdict(list)
     for result in results:
         if result.outcome in ("unsupported", "skipped", "blocked"):
-            first = result.findings[0]
-            cause = f"fix {first.blocked_by} first" if first.blocked_by else first.reason
+            cause = result.findings[0].summary
             by_cause[f"{result.outcome.capitalize()} ({cause})"].append(result.id)
     return [f"{cause}: {one_line(', '.join(ids), 200)}" for cause, ids in by_cause.items()]
 

@@ -23,7 +23,8 @@ def describe(requirement: Requirement | Result, finding: Finding, rerun: str) ->
         heading.append("Not judged, because of a fault in the suite:")
     paragraphs = ["\n".join(heading)]
     if finding.expected:
-        paragraphs.append(f"  expected  {finding.expected}\n  got       {finding.got}")
+        got = finding.got.replace("\n", "\n" + " " * 12)
+        paragraphs.append(f"  expected  {finding.expected}\n  got       {got}")
     if finding.reason:
         paragraphs.append(indent(finding.reason.rstrip(), "  "))
     if finding.transcript:

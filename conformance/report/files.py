@@ -7,12 +7,16 @@ import msgspec
 from conformance.errors import CannotJudge
 from conformance.report.junit import junit_xml
 from conformance.report.model import Report
+from conformance.report.pages import badge, html_page, markdown_summary
 
 
-def write_report(report: Report, folder: Path) -> list[Path]:
+def write_report(report: Report, folder: Path) -> None:
     contents = {
         "report.json": msgspec.json.format(msgspec.json.encode(report)) + b"\n",
         "junit.xml": junit_xml(report),
+        "report.html": html_page(report).encode(),
+        "summary.md": markdown_summary(report).encode(),
+        "badge.svg": badge(report).encode(),
     }
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -20,4 +24,3 @@ def write_report(report: Report, folder: Path) -> list[Path]:
             (folder / name).write_bytes(content)
     except OSError as error:
         raise CannotJudge(f"cannot write the report to {folder}: {error.strerror}") from error
-    return [folder / name for name in contents]

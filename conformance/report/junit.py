@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from conformance.client.redaction import one_line
 from conformance.report.failure import describe
 from conformance.report.model import Report, Result
-from conformance.report.verdict import UNJUDGED
+from conformance.report.verdict import UNJUDGED, is_stale
 
 
 def junit_xml(report: Report) -> bytes:
@@ -26,6 +26,8 @@ def junit_xml(report: Report) -> bytes:
 def _case(result: Result, rerun: str) -> Element:
     name = f"{result.id} ({result.level}): {result.text}"
     case = Element("testcase", classname=result.area, name=name, time=str(result.seconds))
+    if is_stale(result):
+        SubElement(case, "failure", message="it passes now: remove it from the baseline")
     if result.outcome == "passed":
         return case
     # CI turns red on a failure or an error, so only what decides the verdict may be one.
@@ -33,8 +35,7 @@ def _case(result: Result, rerun: str) -> Element:
     if result.level == "MUST" and result.outcome in ("failed", *UNJUDGED):
         tag = "failure" if result.outcome == "failed" else "error"
     first = result.findings[0]
-    summary = f"expected {first.expected}, got {first.got}" if first.expected else first.reason
-    detail = SubElement(case, tag, message=one_line(f"{result.outcome}: {summary}"))
+    detail = SubElement(case, tag, message=one_line(f"{result.outcome}: {first.summary}"))
     lines = describe(result, first, rerun).split("\n")
     detail.text = "\n".join(one_line(line, len(line)) for line in lines)  # XML bans some bytes.
     return case

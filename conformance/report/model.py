@@ -28,6 +28,12 @@ class Finding(msgspec.Struct, frozen=True, omit_defaults=True):
     culprit: int | None = None  # Index into `transcript`.
     omitted: int = 0  # Exchanges before the first of `transcript`.
 
+    @property
+    def summary(self) -> str:
+        if self.blocked_by:
+            return f"fix {self.blocked_by} first"
+        return f"expected {self.expected}, got {self.got}" if self.expected else self.reason
+
 
 class Result(msgspec.Struct, frozen=True):
     id: str
@@ -40,6 +46,7 @@ class Result(msgspec.Struct, frozen=True):
     seconds: float
     findings: list[Finding]
     measurements: dict[str, Any]
+    baseline_reason: str | None
 
 
 class Cleanup(msgspec.Struct, frozen=True):
@@ -62,6 +69,7 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
     target: str | None  # None for the reference server that the run started.
     profile: str
     depth: str
+    complete: bool  # Whether the whole profile was selected.
     seed: int
     started_at: datetime
     seconds: float

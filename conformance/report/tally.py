@@ -1,5 +1,6 @@
 """Folds the endings of checks into one outcome per requirement."""
 
+from collections.abc import Container
 from typing import Any
 
 import msgspec
@@ -7,16 +8,9 @@ import msgspec
 from conformance.report.model import Finding, Outcome, Result
 from conformance.spec.catalogue import Requirement
 
-# The first of these that any check shows is the requirement's outcome. A check that could not
-# run keeps it from passing; one that is unsupported does so only if none passed.
-_PRECEDENCE: tuple[Outcome, ...] = (
-    "failed",
-    "error",
-    "blocked",
-    "skipped",
-    "passed",
-    "unsupported",
-)
+# The first of these that any check shows is the requirement's outcome, except that an
+# unsupported check counts only if no other passed.
+_PRECEDENCE: tuple[Outcome, ...] = ("failed", "error", "blocked", "skipped", "unsupported")
 
 
 class Phase(msgspec.Struct):
@@ -29,8 +23,15 @@ class Phase(msgspec.Struct):
     measurements: dict[str, Any] = {}
 
 
+def is_known(id: str, finding: Finding, baseline: Container[str]) -> bool:
+    """Being blocked is excused only by a blocker that is itself a known failure."""
+    excusable = finding.outcome == "failed" or finding.blocked_by in baseline
+    return id in baseline and excusable
+
+
 class Tally:
-    def __init__(self, requirements: list[Requirement]) -> None:
+    def __init__(self, requirements: list[Requirement], baseline: dict[str, str]) -> None:
+        self._baseline = baseline
         self.planned = False
         self.faults: list[str] = []  # Ours, outside any check.
         self._requirements = {requirement.id: requirement for requirement in requirements}
@@ -76,17 +77,25 @@ class Tally:
             findings = [Finding("", "error", "no check was collected for this requirement")]
         elif not checks:
             findings = [Finding("", "skipped", "the run did not start")]
-        seen = {finding.outcome for finding in findings} | {"passed" for f in by_check if not f}
         phases = [phase for check in checks for phase in self._phases[check]]
+        outcome: Outcome
+        unmet = [finding for finding in findings if finding.outcome != "unsupported"]
+        if news := [finding for finding in unmet if not is_known(id, finding, self._baseline)]:
+            outcome = min((finding.outcome for finding in news), key=_PRECEDENCE.index)
+        elif unmet:
+            outcome = "known-failure"
+        else:
+            outcome = "unsupported" if all(by_check) else "passed"
         return Result(
             id=id,
             area=requirement.area,
             level=requirement.level,
-            outcome=next(outcome for outcome in _PRECEDENCE if outcome in seen),
+            outcome=outcome,
             text=requirement.text,
             sources=requirement.sources,
             checks=len(checks),
             seconds=round(sum(phase.seconds for phase in phases), 3),
-            findings=sorted(findings, key=lambda finding: _PRECEDENCE.index(finding.outcome)),
+            findings=sorted(findings, key=lambda f: (f not in news, _PRECEDENCE.index(f.outcome))),
             measurements={k: v for phase in phases for k, v in phase.measurements.items()},
+            baseline_reason=self._baseline.get(id),
         )

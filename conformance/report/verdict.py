@@ -10,6 +10,8 @@ def judge(results: list[Result], cut_short: str | None = None) -> tuple[Verdict,
     musts = [result for result in results if result.level == "MUST"]
     if failed := [result for result in musts if result.outcome == "failed"]:
         return "does-not-conform", f"{counted(len(failed), 'MUST')} failed: {_ids(failed)}"
+    if stale := list(filter(is_stale, results)):
+        return "does-not-conform", f"remove from the baseline what passes now: {_ids(stale)}"
     if cut_short:
         return "could-not-judge", cut_short
     if unjudged := [result for result in musts if result.outcome in UNJUDGED]:
@@ -25,6 +27,11 @@ def judge(results: list[Result], cut_short: str | None = None) -> tuple[Verdict,
         "unsupported, which does not change the verdict": outcomes.count("unsupported"),
     }
     return "conforms", ", ".join(f"{count} {what}" for what, count in remarks.items() if count)
+
+
+def is_stale(result: Result) -> bool:
+    """An entry left in the baseline would hide the failure's return."""
+    return result.outcome == "passed" and result.baseline_reason is not None
 
 
 def counted(count: int, noun: str) -> str:

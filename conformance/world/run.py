@@ -32,6 +32,7 @@ class Run(msgspec.Struct, frozen=True):
     human: Account | None
     orgs: dict[str, str]  # Those that exist already, by role.
     declared: dict[str, bool]
+    baseline: dict[str, str]
     keep: bool
     fail_fast: bool
     rerun: str  # The command that repeats this run, without its selection.

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
@@ -26,6 +27,7 @@ from conformance.world.ledger import Ledger
 from conformance.world.run import Run
 
 TOKENS_VARIABLE = "CLAWMEM_CONFORMANCE_TOKENS"
+_PAUSE_BETWEEN_KNOCKS = 0.25
 
 
 @dataclass
@@ -36,6 +38,8 @@ class Session:
     selection: Selection
     seed: int
     settings_file: Path | None = None
+    baseline: dict[str, str] = field(default_factory=dict)
+    wait: float = 0
     keep: bool = False
     fail_fast: bool = False
     cleanup: Cleanup | None = field(default=None, init=False)
@@ -77,8 +81,7 @@ class Session:
         with ExitStack() as stack:
             url = self.settings.target or self._start_server(stack)
             connection = stack.enter_context(closing(Connection(self.settings.aimed_at(url))))
-            if reason := connection.why_unreachable():
-                raise CannotJudge(f"cannot reach {connection.target.api_url}: {reason}")
+            self._await(connection)
             folder = stack.enter_context(TemporaryDirectory(prefix="clawmem-run-"))
             anonymous = Http(connection, Transcript())
             run = self._provision(anonymous, folder)
@@ -87,6 +90,14 @@ class Session:
                 yield run
             finally:
                 self._finish(run, anonymous)
+
+    def _await(self, connection: Connection) -> None:
+        deadline = time.monotonic() + self.wait
+        while reason := connection.why_unreachable():
+            if time.monotonic() >= deadline:
+                waited = f" within {self.wait:g} s" if self.wait else ""
+                raise CannotJudge(f"cannot reach {connection.target.api_url}{waited}: {reason}")
+            time.sleep(_PAUSE_BETWEEN_KNOCKS)
 
     def _start_server(self, stack: ExitStack) -> str:
         given = self.settings
@@ -126,6 +137,7 @@ class Session:
             human=human,
             orgs=orgs,
             declared=settings.capabilities,
+            baseline=self.baseline,
             keep=self.keep,
             fail_fast=self.fail_fast,
             rerun=self.rerun,

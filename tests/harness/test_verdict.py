@@ -12,13 +12,18 @@ from conformance.spec.catalogue import catalogue
 WRONG = Violation("this", "that")
 
 
-def result_of(*outcomes, level="MUST"):
+def result_of(*outcomes, level="MUST", baseline=()):
     """One requirement whose checks ended so; None is a check that never ran."""
-    tally = Tally([msgspec.structs.replace(catalogue()["ISSUES-001"], level=level)])
+    tally = Tally(
+        [msgspec.structs.replace(catalogue()["ISSUES-001"], level=level)],
+        dict.fromkeys(baseline, "why"),
+    )
     tally.plan({str(n): ["ISSUES-001"] for n in range(len(outcomes))})
     for n, outcome in enumerate(outcomes):
         if outcome:
             finding = None if outcome == "passed" else Finding(str(n), outcome)
+            if outcome == "blocked":
+                finding = Finding(str(n), outcome, blocked_by="REPOS-001")
             tally.record(Phase(str(n), "call", 0, finding))
     return tally.results()[0]
 
@@ -78,3 +83,21 @@ def test_a_run_cut_short_never_conforms_but_still_fails():
 def test_only_a_violation_is_held_against_the_backend(error, outcome, blocked_by):
     finding = finding_for(error, "check", ["ISSUES-001"], Transcript())
     assert (finding.outcome, finding.blocked_by) == (outcome, blocked_by)
+
+
+@pytest.mark.parametrize(
+    ("checks", "baseline", "outcome", "verdict"),
+    [
+        (["passed", "failed"], ["ISSUES-001"], "known-failure", "conforms"),
+        (["failed"], ["REPOS-001"], "failed", "does-not-conform"),
+        (["passed"], ["ISSUES-001"], "passed", "does-not-conform"),
+        (["blocked"], ["ISSUES-001", "REPOS-001"], "known-failure", "conforms"),
+        (["blocked"], ["ISSUES-001"], "blocked", "could-not-judge"),
+        (["blocked"], ["REPOS-001"], "blocked", "could-not-judge"),
+        (["failed", "error"], ["ISSUES-001"], "error", "could-not-judge"),
+        (["skipped"], ["ISSUES-001"], "skipped", "could-not-judge"),
+    ],
+)
+def test_a_baseline_excuses_only_the_failures_that_it_names(checks, baseline, outcome, verdict):
+    result = result_of(*checks, baseline=baseline)
+    assert (result.outcome, judge([result])[0]) == (outcome, verdict)
