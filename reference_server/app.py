@@ -4,7 +4,7 @@ from pathlib import Path
 
 from flask import Flask
 
-from reference_server.protocols import git_http, rest, targets
+from reference_server.protocols import git_http, graphql, rest, targets
 from reference_server.protocols.caller import store
 from reference_server.services.recovery import recover
 from reference_server.storage.store import Store
@@ -18,6 +18,7 @@ def create_app(folder: Path) -> Flask:
     data.close()  # Workers may yet be forked.
     targets.install(app)
     rest.install(app)
+    graphql.install(app)
     git_http.install(app)
     app.add_url_rule("/readyz", view_func=_ready)
     return app
