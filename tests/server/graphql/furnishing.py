@@ -4,7 +4,6 @@ from base64 import b64encode
 from types import SimpleNamespace
 
 
-
 def commit(agent, branch, name, path=None):
     content = b64encode(f"{name}\n".encode()).decode()
     url = f"{path or agent.path}/contents/{name}"
@@ -39,5 +38,3 @@ def furnish(agent, path=None, branch="topic"):
         pull=pull,
         review=agent.post(f"{pull_path}/reviews", event="COMMENT", body="Fine"),
     )
-
-
