@@ -1,5 +1,6 @@
 """Where a backend answers, and how long we wait for it."""
 
+from functools import cache
 from ipaddress import ip_address
 from typing import Annotated
 
@@ -35,8 +36,8 @@ class Target(msgspec.Struct, frozen=True):
 
     def owns(self, url: str | httpx.URL) -> bool:
         """Whether `url` is on a configured origin, and so may be sent a token."""
-        bases = (self.root_url, self.api_url, self.ext_url, self.graphql_url)
-        return _origin(url) in {_origin(base) for base in bases}
+        bases = self.root_url, self.api_url, self.ext_url, self.graphql_url
+        return _origin(url) in _origins(bases)
 
     @property
     def is_loopback(self) -> bool:
@@ -45,6 +46,11 @@ class Target(msgspec.Struct, frozen=True):
             return ip_address(host).is_loopback
         except ValueError:
             return host == "localhost"
+
+
+@cache
+def _origins(urls: tuple[str, ...]) -> set[tuple[str, str, int | None]]:
+    return set(map(_origin, urls))
 
 
 def _origin(url: str | httpx.URL) -> tuple[str, str, int | None]:

@@ -1,0 +1,60 @@
+"""Puts the suite to a double, many times over, without paying to start either again."""
+
+import re
+import subprocess
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from multiprocessing import get_context
+from pathlib import Path
+
+import httpx
+
+from conformance.client.target import Patience
+from conformance.runner import execute
+from conformance.settings import Settings
+from conformance.spec.selection import Selection
+from conformance.world.session import Session
+from tests.doubles.server import CONTROL
+
+ROOT = Path(__file__).parents[2]
+# The reference server never lags, so waiting for it to catch up with a fault is time lost.
+IMPATIENT = Patience(lag=0.2)
+
+
+@dataclass
+class Bench:
+    url: str
+    suite: ProcessPoolExecutor
+    control: httpx.Client
+
+    def become(self, module, table, key):
+        """Apply the list of rules `table[key]` of `module`."""
+        self.control.post(self.url + CONTROL, json=[module, table, key]).raise_for_status()
+
+    def crashes(self):
+        return self.control.get(self.url + CONTROL).json()
+
+    def judge(self, selection, **settings):
+        given = Settings(**{"target": self.url, "patience": IMPATIENT, **settings})
+        return self.suite.submit(_judge, Session(given, selection, seed=1, keep=True)).result()
+
+    def result(self, requirement):
+        return self.judge(Selection(ids=(requirement,))).requirements[0]
+
+
+def _judge(session):
+    return execute(session, jobs=1, on_result=lambda _: None)
+
+
+@contextmanager
+def bench():
+    command = [sys.executable, "-m", "tests.doubles.server"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with (
+        subprocess.Popen(command, cwd=ROOT, **pipes) as server,  # It stops when stdin closes.
+        ProcessPoolExecutor(1, mp_context=get_context("spawn")) as suite,
+        httpx.Client(trust_env=False, headers={"Connection": "close"}, timeout=60) as control,
+    ):
+        yield Bench(re.search(r"http://\S+", server.stdout.readline())[0], suite, control)
