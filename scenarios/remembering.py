@@ -1,7 +1,6 @@
 """One agent and its own memory, from first note to retirement."""
 
 import re
-from itertools import permutations
 
 import pytest
 
@@ -140,7 +139,7 @@ def test_closing_is_not_deleting(world: World) -> None:
 
 
 @pytest.mark.requirement("SCENARIOS-006")
-@pytest.mark.parametrize("pair", permutations((MCP, HERMES)), ids=lambda pair: pair[0].name)
+@pytest.mark.parametrize("pair", [(MCP, HERMES), (HERMES, MCP)], ids=lambda pair: pair[0].name)
 def test_the_same_fact_is_not_stored_twice(world: World, pair: tuple[Runtime, Runtime]) -> None:
     stage = Stage(world)
     first, second = (stage.owner(runtime.name, runtime) for runtime in pair)

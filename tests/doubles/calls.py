@@ -13,6 +13,7 @@ from urllib.parse import parse_qsl, unquote, urlencode
 from werkzeug.wrappers import Request, Response
 
 _PREFIX = re.compile(r"/api/v3|/api/ext/v1|/api(?=/graphql)|")
+_SERVERS_OWN = ("wsgi.", "SERVER_", "REMOTE_")
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,7 @@ class Call:
         headers = {f"HTTP_{n.upper().replace('-', '_')}": v for n, v in self.headers.items()}
         headers.pop("HTTP_CONTENT_LENGTH", None)
         return {
-            **{key: value for key, value in self.environ.items() if key.startswith(("wsgi.", "SERVER_", "REMOTE_"))},
+            **{k: v for k, v in self.environ.items() if k.startswith(_SERVERS_OWN)},
             "CONTENT_TYPE": headers.pop("HTTP_CONTENT_TYPE", ""),
             **headers,
             "CONTENT_LENGTH": str(len(self.body)),

@@ -3,8 +3,10 @@ import re
 from tests.doubles.tampering import (
     ISSUE,
     ISSUES,
+    ORG,
     PAGE,
-    REPO,
+    PULL,
+    TEAM,
     altering_field,
     altering_param,
     altering_reply,
@@ -15,7 +17,6 @@ from tests.doubles.tampering import (
     only_acknowledging,
     unguarded,
 )
-from tests.doubles.tampering import ORG, PULL, TEAM
 
 
 def searching_without(qualifier):
@@ -50,7 +51,7 @@ def closing_instead(call):
 def losing_the_first_text(call):
     if not call.state.setdefault("lost", False):
         call.state["lost"] = True
-        call = call.with_json(call.json | {"body": "", "title": "Untitled"})
+        call = call.with_json(call.json | {"body": ""})
     return call.forward()
 
 
@@ -87,7 +88,9 @@ FAULTS = {
     "SCENARIOS-012: comments are listed with no permission check": [
         on("GET", f"{ISSUE}/comments", unguarded)
     ],
-    "SCENARIOS-013: a team's grant is always admin": [on("PUT", f"{TEAM}/repos/.+", granting("admin"))],
+    "SCENARIOS-013: a team's grant is always admin": [
+        on("PUT", f"{TEAM}/repos/.+", granting("admin"))
+    ],
     "SCENARIOS-014: a team's grant is at least write": [
         on("PUT", f"{TEAM}/repos/.+", granting("write"))
     ],
@@ -112,13 +115,13 @@ FAULTS = {
     "SCENARIOS-021: a merge only closes the pull request": [
         on("PUT", f"{PULL}/merge", closing_instead)
     ],
-    "SCENARIOS-022: a page's first text never reaches Git": [on("PUT", PAGE, losing_the_first_text)],
-    "SCENARIOS-023: an issue's first text never reaches the history": [
-        on("POST", ISSUES, losing_the_first_text)
+    "SCENARIOS-022: a page's first text never reaches Git": [
+        on("PUT", PAGE, losing_the_first_text)
     ],
-    "SCENARIOS-030: an edit of the body is dropped": [
-        on("PATCH", ISSUE, ignoring_field("body"))
+    "SCENARIOS-023: a comment is acknowledged and dropped": [
+        on("POST", f"{ISSUE}/comments", only_acknowledging(201))
     ],
+    "SCENARIOS-030: an edit of the body is dropped": [on("PATCH", ISSUE, ignoring_field("body"))],
     "SCENARIOS-031: of several labels only the first filters": [
         on("GET", ISSUES, labels_match_any, when=lambda call: "labels" in call.params)
     ],
@@ -127,7 +130,12 @@ FAULTS = {
         on("GET", ISSUES, lambda call: call.with_params(state="all").forward())
     ],
     "SCENARIOS-040: what is advertised to a fetch is cached": [
-        on("GET", r".+\.git/info/refs", cached, when=lambda call: "upload" in call.params["service"]),
+        on(
+            "GET",
+            r".+\.git/info/refs",
+            cached,
+            when=lambda call: "upload" in call.params["service"],
+        ),
         on("POST", r".+\.git/git-upload-pack", cached, when=lambda call: b"ls-refs" in call.body),
     ],
 }
