@@ -1,0 +1,1 @@
+"""Accounts, the tokens that identify them, and what a backend says about itself."""

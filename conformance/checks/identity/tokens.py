@@ -1,0 +1,168 @@
+"""Further tokens for an account. The account's own token is never revoked."""
+
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+import pytest
+
+from conformance.checks.identity.credentials import every_form, expect_identifies, who_is
+from conformance.client.agent import Agent
+from conformance.client.doc import Doc, pluck
+from conformance.client.expect import expect
+from conformance.client.observe import server_time, the_one
+from conformance.client.reply import Reply
+from conformance.errors import Unjudged, Unsupported, Violation, setting_up
+from conformance.world.world import World
+
+_TOKENS = "/user/tokens"
+_SHORT_LIFE = timedelta(seconds=3)
+
+
+@dataclass(frozen=True)
+class Token:
+    id: int
+    name: str
+    value: str
+
+
+def _ask_for(world: World, owner: Agent, **fields: object) -> Reply:
+    reply = owner.http.extension("POST", _TOKENS, json={"name": world.name(), **fields})
+
+    def tidy() -> None:
+        # Whatever stays is swept, by its name, when the run ends.
+        with suppress(Violation, Unjudged):
+            _revoke(owner, id=reply.doc().number("id"))
+
+    if reply.ok and not world.run.keep:
+        world.at_exit.callback(tidy)
+    return reply
+
+
+@setting_up("IDENTITY-012")
+def _issue(world: World, owner: Agent, **fields: object) -> Token:
+    reply = _ask_for(world, owner, **fields)
+    if reply.status in (404, 405, 501):
+        raise Unsupported("the backend has no route that creates tokens")
+    created = reply.doc()
+    return Token(created.number("id"), created.text("name"), created.text("token"))
+
+
+def _revoke(agent: Agent, **which: object) -> Reply:
+    return agent.http.extension("DELETE", _TOKENS, json=which)
+
+
+def _tokens_of(agent: Agent) -> list[Doc]:
+    return agent.http.extension("GET", _TOKENS, params={"per_page": 100}).docs()
+
+
+def _in(agent: Agent, delay: timedelta) -> datetime:
+    return server_time(agent.http.get("/user")).replace(microsecond=0) + delay
+
+
+def _stamp(instant: datetime) -> str:
+    return instant.strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+@pytest.mark.requirement("IDENTITY-012")
+def test_a_new_token_identifies_its_creator(world: World, bob: Agent) -> None:
+    name = world.name()
+
+    created = _ask_for(world, bob, name=name).expect(201).doc()
+
+    created.number("id")
+    expect("the token's name", created.text("name")).equals(name)
+    expect("the token", created.text("token")).differs_from(bob.token)
+    expect_identifies(world, f"token {created.text('token')}", bob.login)
+
+
+@pytest.mark.requirement("IDENTITY-013")
+def test_tokens_are_listed_until_revoked(world: World, bob: Agent) -> None:
+    expiry = _in(bob, timedelta(hours=1))
+    older, newer = _issue(world, bob, expires_at=_stamp(expiry)), _issue(world, bob)
+
+    tokens = _tokens_of(bob)
+
+    ours = [name for name in pluck(tokens, "name") if name in (older.name, newer.name)]
+    expect("the new tokens, as listed,", ours).equals([newer.name, older.name])
+    expect("the expiry", the_one(tokens, "id", older.id).time("expires_at")).equals(expiry)
+    with setting_up("IDENTITY-014"):
+        _revoke(bob, id=older.id).expect_ok()
+    expect("the listed tokens", pluck(_tokens_of(bob), "name")).lacks(older.name)
+
+
+@pytest.mark.requirement("IDENTITY-014")
+def test_a_revoked_token_stops_working_at_once(world: World, bob: Agent) -> None:
+    revoked, kept = _issue(world, bob), _issue(world, bob)
+    with setting_up("IDENTITY-012"):
+        expect_identifies(world, f"token {revoked.value}", bob.login)
+
+    _revoke(bob, id=revoked.id).expect_ok()
+
+    for authorization in every_form(bob.login, revoked.value):
+        who_is(world, authorization).expect(401, 403)
+    for value in (kept.value, bob.token):
+        expect_identifies(world, f"token {value}", bob.login)
+
+
+@pytest.mark.requirement("IDENTITY-015")
+@pytest.mark.parametrize("key", ["id", "token_id", "token"])
+def test_a_token_is_revoked_by_id_or_value(world: World, bob: Agent, key: str) -> None:
+    token = _issue(world, bob)
+
+    _revoke(bob, **{key: token.value if key == "token" else token.id}).expect(204)
+
+    who_is(world, f"token {token.value}").expect(401, 403)
+
+
+@pytest.mark.requirement("IDENTITY-016")
+def test_a_token_works_until_it_expires(world: World, bob: Agent) -> None:
+    lasting = _issue(world, bob, expires_at=_stamp(_in(bob, timedelta(minutes=10))))
+    fleeting = _issue(world, bob, expires_at=_stamp(_in(bob, _SHORT_LIFE)))
+    who_is(world, f"token {fleeting.value}")  # Lets a backend cache it, if it is going to.
+
+    time.sleep(_SHORT_LIFE.total_seconds() + 1)
+
+    who_is(world, f"token {fleeting.value}").expect(401, 403)
+    expect_identifies(world, f"token {lasting.value}", bob.login)
+
+
+@pytest.mark.requirement("IDENTITY-017")
+def test_tokens_are_hidden_from_others(world: World, bob: Agent, stranger: Agent) -> None:
+    token = _issue(world, bob)
+
+    for reply in (
+        stranger.http.extension("GET", _TOKENS, params={"per_page": 100}),
+        world.anonymous.extension("GET", _TOKENS),
+        stranger.http.get(f"/users/{bob.login}"),
+    ):
+        expect("the reply", reply.text).lacks(token.name, token.value, bob.token)
+
+
+@pytest.mark.requirement("IDENTITY-017")
+def test_only_its_owner_revokes_a_token(world: World, bob: Agent, stranger: Agent) -> None:
+    token = _issue(world, bob)
+    with setting_up("IDENTITY-013"):
+        own_ids = pluck(_tokens_of(stranger), "id")
+
+    _revoke(stranger, token=token.value)
+    if token.id not in own_ids:  # Where each account has its own ids, this would be its own token.
+        _revoke(stranger, id=token.id)
+        _revoke(stranger, token_id=token.id)
+
+    expect_identifies(world, f"token {token.value}", bob.login)
+    with setting_up("IDENTITY-014"):
+        _revoke(bob, id=token.id).expect_ok()
+
+
+@pytest.mark.requirement("IDENTITY-018")
+@pytest.mark.parametrize(
+    "fields",
+    [{"name": " "}, {"expires_at": "next week"}, {"expires_at": "2001-01-01T00:00:00Z"}],
+    ids=["blank-name", "malformed-expiry", "past-expiry"],
+)
+def test_a_senseless_token_is_refused(world: World, bob: Agent, fields: dict[str, str]) -> None:
+    _issue(world, bob)
+
+    _ask_for(world, bob, **fields).expect(422)

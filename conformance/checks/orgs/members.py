@@ -1,0 +1,159 @@
+"""Joining and leaving an organization, and roles in it. Only erin's standing ever changes."""
+
+import pytest
+
+from conformance.checks.orgs.standing import owners, seated
+from conformance.client.agent import Agent
+from conformance.client.doc import pluck
+from conformance.client.expect import expect
+from conformance.client.observe import expect_fields, expect_level, listed, the_one
+from conformance.errors import setting_up
+from conformance.model.levels import Level
+from conformance.world.world import World
+
+
+@pytest.mark.requirement("ORGS-002")
+def test_accepting_an_invitation_makes_a_member(world: World, alice: Agent) -> None:
+    org = world.org()
+    erin = world.outsider_to(org)
+    expect("the members at first", org.members()).lacks(erin.login)
+
+    org.admit(erin)
+
+    for member in (alice, erin):
+        the_one(alice.http.get_all(f"{org.path}/members"), "login", member.login)
+
+
+@pytest.mark.requirement("ORGS-007")
+@pytest.mark.parametrize("route", ["members", "memberships"])
+def test_a_removed_member_loses_the_default(
+    world: World, alice: Agent, bob: Agent, route: str
+) -> None:
+    org = world.org(Level.READ)
+    erin = world.outsider_to(org)
+    repo = org.create_repo()
+    org.admit(erin)
+    with setting_up("ORGS-001"):
+        erin.http.get(repo.path).expect_ok()
+
+    alice.http.delete(f"{org.path}/{route}/{erin.login}").expect_ok()
+
+    erin.http.get(repo.path).expect(403, 404)
+    expect("the members", org.members()).lacks(erin.login)
+    bob.http.get(repo.path).expect_ok()
+
+
+@pytest.mark.requirement("ORGS-012")
+def test_a_user_lists_the_organizations_they_are_in(world: World, alice: Agent) -> None:
+    org = world.org()
+    erin = world.outsider_to(org)
+
+    org.admit(erin)
+    for member in (alice, erin):
+        the_one(member.http.get_all("/user/orgs"), "login", org.login)
+
+    org.remove(erin)
+    expect("erin's organizations", listed(erin, "/user/orgs", "login")).lacks(org.login)
+
+    alice.http.post(f"{org.path}/invitations", json={"invitee_login": erin.login})
+    expect("erin's organizations", listed(erin, "/user/orgs", "login")).lacks(org.login)
+
+
+@pytest.mark.requirement("ORGS-025")
+def test_a_membership_is_pending_until_made_active(world: World, alice: Agent) -> None:
+    org = world.org()
+    erin = world.outsider_to(org)
+    membership = f"{org.path}/memberships/{erin.login}"
+
+    offered = alice.http.put(membership, json={"role": "member"}).doc()
+
+    for view in (offered, alice.http.get(membership).doc()):
+        expect_fields("the membership", view, {"state": "pending", "role": "member"})
+    expect("the members", org.members()).lacks(erin.login)
+    accepted = erin.http.patch(f"/user/memberships/orgs/{org.login}", json={"state": "active"})
+    expect_fields("the membership", accepted.doc(), {"state": "active"})
+    expect("the members", org.members()).contains(erin.login)
+
+
+@pytest.mark.requirement("ORGS-026")
+def test_a_membership_gives_state_and_role(world: World, alice: Agent, bob: Agent) -> None:
+    org = world.org()
+
+    for agent, role in ((alice, "admin"), (bob, "member")):
+        membership = alice.http.get(f"{org.path}/memberships/{agent.login}").doc()
+
+        expect_fields(
+            f"the membership of {agent.login}", membership, {"state": "active", "role": role}
+        )
+
+
+@pytest.mark.requirement("ORGS-027")
+def test_members_are_filtered_by_role(world: World, alice: Agent, bob: Agent) -> None:
+    admins = alice.http.get_all(f"{world.org().path}/members", {"role": "admin"})
+
+    expect("the owners", pluck(admins, "login")).contains(alice.login)
+    expect("the owners", pluck(admins, "login")).lacks(bob.login)
+
+
+@pytest.mark.requirement("ORGS-028")
+def test_an_owner_promotes_and_demotes(world: World, alice: Agent) -> None:
+    org = world.spare_org()
+    erin = world.outsider_to(org)
+    org.admit(erin)
+
+    for role in ("admin", "member"):
+        changed = alice.http.put(f"{org.path}/memberships/{erin.login}", json={"role": role}).doc()
+
+        expect_fields("the membership", changed, {"state": "active", "role": role})
+        expect("whether erin is an owner", erin.login in owners(org)).equals(role == "admin")
+
+
+@pytest.mark.requirement("ORGS-029")
+def test_only_an_owner_adds_a_member(world: World, bob: Agent, stranger: Agent) -> None:
+    org = world.org()
+    erin = world.outsider_to(org)
+    membership = f"{org.path}/memberships/{erin.login}"
+
+    for caller in (bob, stranger, erin):
+        caller.http.put(membership, json={"role": "member"}).expect_refusal()
+    erin.http.patch(
+        f"/user/memberships/orgs/{org.login}", json={"state": "active"}
+    ).expect_refusal()
+
+    expect("the members", org.members()).lacks(erin.login)
+    org.admit(erin)
+
+
+@pytest.mark.requirement("ORGS-029")
+def test_only_an_owner_promotes_or_removes(world: World, bob: Agent, stranger: Agent) -> None:
+    org = world.org()
+    erin = world.outsider_to(org)
+    org.admit(erin)
+    membership = f"{org.path}/memberships/{erin.login}"
+
+    for caller in (bob, stranger, erin):
+        caller.http.put(membership, json={"role": "admin"}).expect_refusal()
+    for caller in (bob, stranger):
+        caller.http.delete(membership).expect_refusal()
+        caller.http.delete(f"{org.path}/members/{erin.login}").expect_refusal()
+
+    expect("the members", org.members()).contains(erin.login)
+    expect("the owners", owners(org)).lacks(erin.login)
+    org.remove(erin)
+
+
+@pytest.mark.requirement("ORGS-030")
+def test_leaving_an_organization_leaves_its_teams(world: World, bob: Agent) -> None:
+    org = world.org()
+    erin = world.outsider_to(org)
+    org.admit(erin)
+    repo, team = org.create_repo(), org.create_team(bob, erin)
+    team.grant(repo, Level.WRITE)
+    with setting_up("ORGS-006"):
+        erin.http.get(repo.path).expect_ok()
+
+    for step in (org.remove, org.admit):
+        step(erin)
+
+        expect_level(erin, repo, Level.NONE)
+        expect("the team's members", seated(team)).equals([bob.login])

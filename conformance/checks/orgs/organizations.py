@@ -1,0 +1,230 @@
+"""Creating and configuring an organization, and its repositories."""
+
+from contextlib import suppress
+
+import pytest
+
+from conformance.checks.orgs.standing import owners
+from conformance.client.agent import Agent
+from conformance.client.expect import expect
+from conformance.client.observe import expect_fields, expect_level, listed
+from conformance.client.reply import Reply
+from conformance.client.sharing import Org, invite, share, unshare
+from conformance.errors import Unjudged, Unsupported, Violation, setting_up
+from conformance.model.levels import Level
+from conformance.world.world import World
+
+_DEFAULT = "default_repository_permission"
+
+
+def _create(world: World, creator: Agent, **fields: str) -> Reply:
+    """Organizations may be undeletable, so few checks may expect this to succeed."""
+    login = fields.setdefault("login", world.name())
+    reply = creator.http.extension("POST", "/user/orgs", json=fields)
+
+    def tidy() -> None:
+        path, outcome = f"/orgs/{login}", "refused"
+        with suppress(Violation, Unjudged):
+            outcome = "removed" if creator.http.delete(path).ok else outcome
+        world.ledger.add(outcome, path)
+
+    if reply.ok and login.startswith(world.run.prefix) and not world.run.keep:
+        world.at_exit.callback(tidy)
+    return reply
+
+
+def _restore_default_afterwards(world: World, org: Org) -> None:
+    def restore() -> None:
+        with suppress(Violation, Unjudged):
+            org.owner.http.patch(org.path, json={_DEFAULT: "none"})
+
+    world.at_exit.callback(restore)
+
+
+@pytest.mark.requirement("ORGS-001")
+def test_a_new_organization_is_stored_and_grants_nothing(world: World, alice: Agent) -> None:
+    org = Org(world.name(), alice)
+
+    created = _create(world, alice, login=org.login, name="Release 团队").doc()
+
+    wanted: dict[str, object] = {"login": org.login, "name": "Release 团队", _DEFAULT: "none"}
+    expect_fields("the reply", created, wanted)
+    expect_fields("the organization", alice.http.get(org.path).doc(), wanted)
+    expect("its owners", owners(org)).contains(alice.login)
+
+
+@pytest.mark.requirement("ORGS-001")
+@pytest.mark.parametrize("default", list(Level), ids=[level.word for level in Level])
+def test_the_default_permission_is_stored(world: World, alice: Agent, default: Level) -> None:
+    stored = alice.http.get(world.org(default).path).doc()
+
+    expect_fields("the organization", stored, {_DEFAULT: default.word})
+
+
+@pytest.mark.requirement("ORGS-003")
+@pytest.mark.parametrize("private", [True, False], ids=["private", "public"])
+def test_an_organization_owns_its_repository(world: World, alice: Agent, private: bool) -> None:
+    org = world.org()
+    given = {"name": world.name(), "description": "Shared 记忆", "private": private}
+    full_name = f"{org.login}/{given['name']}"
+
+    created = alice.http.post(f"{org.path}/repos", json=given | {"auto_init": False}).doc()
+
+    wanted = given | {"full_name": full_name, "owner.login": org.login}
+    expect_fields("the reply", created, wanted)
+    expect_fields("the repository", alice.http.get(f"/repos/{full_name}").doc(), wanted)
+
+
+@pytest.mark.requirement("ORGS-010")
+def test_a_taken_login_is_refused(world: World, alice: Agent) -> None:
+    org = world.spare_org()
+    erin = world.outsider_to(org)
+    repos = (org.create_repo(), alice.create_repo())
+
+    for login in (org.login, alice.login):
+        erin.http.extension("POST", "/user/orgs", json={"login": login}).expect_refusal()
+
+    expect("the members", org.members()).lacks(erin.login)
+    for repo in repos:
+        expect_level(erin, repo, Level.NONE)
+
+
+@pytest.mark.requirement("ORGS-011")
+def test_a_senseless_organization_is_refused(world: World, alice: Agent) -> None:
+    _create(world, alice, **{_DEFAULT: "everything"}).expect(422)
+    _create(world, alice, login=" ").expect(422)
+
+
+@pytest.mark.requirement("ORGS-013")
+def test_what_does_not_exist_is_404(world: World, alice: Agent, stranger: Agent) -> None:
+    org = world.org()
+    team = org.create_team()
+    with setting_up("ORGS-004"):
+        alice.http.get(team.path).expect_ok()
+
+    for path in (
+        f"/orgs/{world.name()}",
+        f"{org.path}/teams/{world.name()}",
+        f"{world.org(Level.READ).path}/teams/{team.slug}",
+        f"{org.path}/memberships/{stranger.login}",
+        f"{team.path}/memberships/{stranger.login}",
+    ):
+        alice.http.get(path).expect(404)
+
+
+@pytest.mark.requirement("ORGS-014")
+def test_a_new_default_applies_at_once(world: World, alice: Agent) -> None:
+    org = world.spare_org()
+    erin = world.outsider_to(org)
+    org.admit(erin)
+    repo = org.create_repo()
+    _restore_default_afterwards(world, org)
+
+    for level in (Level.WRITE, Level.READ, Level.NONE):
+        alice.http.patch(org.path, json={_DEFAULT: level.word}).expect_ok()
+
+        expect_fields("the organization", alice.http.get(org.path).doc(), {_DEFAULT: level.word})
+        expect_level(erin, repo, level)
+
+
+@pytest.mark.requirement("ORGS-015")
+@pytest.mark.parametrize("standing", ["outsider", "member"])
+def test_only_an_owner_changes_the_default(world: World, alice: Agent, standing: str) -> None:
+    org = world.spare_org()
+    erin = world.outsider_to(org)
+    if standing == "member":
+        org.admit(erin)
+    repo = org.create_repo()
+    _restore_default_afterwards(world, org)
+
+    erin.http.patch(org.path, json={_DEFAULT: "read"}).expect_refusal()
+
+    expect("the default", alice.http.get(org.path).doc().get(_DEFAULT)).differs_from("read")
+    expect_level(erin, repo, Level.NONE)
+
+
+@pytest.mark.requirement("ORGS-015")
+def test_an_outsider_creates_nothing_in_an_organization(
+    world: World, alice: Agent, dave: Agent
+) -> None:
+    org, name = world.org(), world.name()
+
+    dave.http.post(f"{org.path}/repos", json={"name": name, "private": True}).expect_refusal()
+    dave.http.post(f"{org.path}/teams", json={"name": name}).expect_refusal()
+
+    alice.http.get(f"/repos/{org.login}/{name}").expect(404)
+    alice.http.get(f"{org.path}/teams/{name}").expect(404)
+    org.create_repo(name=name)
+    org.create_team()
+
+
+@pytest.mark.requirement("ORGS-031")
+def test_the_last_owner_stays(world: World, alice: Agent) -> None:
+    if world.run.orgs:
+        raise Unsupported("it needs an organization to spare, and this run reuses existing ones")
+    # Not a standing organization: a backend that fails this leaves it without an owner.
+    with setting_up("ORGS-001"):
+        org = Org(_create(world, alice).doc().text("login"), alice)
+    if owners(org) != [alice.login]:
+        raise Unsupported("the backend gives a new organization more than one owner")
+    membership = f"{org.path}/memberships/{alice.login}"
+
+    alice.http.put(membership, json={"role": "member"}).expect_refusal()
+    alice.http.delete(membership).expect_refusal()
+    alice.http.delete(f"{org.path}/members/{alice.login}").expect_refusal()
+
+    expect("the owners", owners(org)).equals([alice.login])
+
+
+@pytest.mark.requirement("ORGS-033")
+def test_the_list_holds_what_a_grant_opens(world: World, alice: Agent, bob: Agent) -> None:
+    org = world.org()
+    direct, by_team, closed = org.create_repo(), org.create_repo(), org.create_repo()
+    share(direct, by=alice, to=bob, level=Level.READ)
+    org.create_team(bob).grant(by_team, Level.READ)
+
+    names = listed(bob, f"{org.path}/repos", "full_name")
+
+    expect("the repositories listed for bob", names).contains(direct.full_name, by_team.full_name)
+    expect("the repositories listed for bob", names).lacks(closed.full_name)
+    names = listed(alice, f"{org.path}/repos", "full_name")
+    expect("the repositories listed for the owner", names).contains(closed.full_name)
+
+
+@pytest.mark.requirement("ORGS-033")
+def test_the_list_holds_what_the_default_opens(world: World, bob: Agent, stranger: Agent) -> None:
+    org = world.org(Level.READ)
+    repo, personal = org.create_repo(), bob.create_repo()
+
+    names = listed(bob, f"{org.path}/repos", "full_name")
+
+    expect("the repositories listed for bob", names).contains(repo.full_name)
+    expect("the repositories listed for bob", names).lacks(personal.full_name)
+    outside_view = stranger.http.get(f"{org.path}/repos", params={"per_page": 100})
+    expect("what a stranger is shown", outside_view.text).lacks(repo.name)
+
+
+@pytest.mark.requirement("ORGS-034")
+def test_outside_collaborators_are_those_granted_but_not_members(
+    world: World, alice: Agent, dave: Agent
+) -> None:
+    org = world.spare_org()
+    erin = world.outsider_to(org)
+    repo = org.create_repo()
+
+    def outside() -> expect:
+        logins = listed(alice, f"{org.path}/outside_collaborators", "login")
+        return expect("the outside collaborators", logins)
+
+    # A repository that an earlier check left may still hold a grant to dave.
+    if dave.login not in outside().value:
+        share(alice.create_repo(), by=alice, to=dave, level=Level.READ)
+        if invite(repo, by=alice, to=dave, level=Level.READ) is None:
+            unshare(repo, by=alice, collaborator=dave)
+        outside().lacks(dave.login)
+
+    share(repo, by=alice, to=erin, level=Level.READ)
+    outside().contains(erin.login)
+
+    org.admit(erin)
+    outside().lacks(erin.login, alice.login)

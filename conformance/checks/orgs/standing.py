@@ -1,0 +1,25 @@
+"""How someone stands in an organization, for the checks of this area to share."""
+
+from conformance.client.doc import pluck
+from conformance.client.observe import listed
+from conformance.client.sharing import Org, Team
+from conformance.errors import setting_up
+
+
+@setting_up("ORGS-027")
+def owners(org: Org) -> list[str]:
+    return pluck(org.owner.http.get_all(f"{org.path}/members", {"role": "admin"}), "login")
+
+
+@setting_up("ORGS-005")
+def seated(team: Team) -> list[str]:
+    """A team's members, leaving out the owner, whom some backends put in every new team."""
+    owner = team.org.owner
+    return [
+        login for login in listed(owner, f"{team.path}/members", "login") if login != owner.login
+    ]
+
+
+@setting_up("ORGS-004")
+def id_of(team: Team) -> int:
+    return team.org.owner.http.get(team.path).doc().number("id")

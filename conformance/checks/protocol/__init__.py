@@ -1,0 +1,1 @@
+"""What holds on every route: paging, caching, headers, shapes and bad input."""

@@ -1,0 +1,163 @@
+"""Conditional requests: cheap while nothing changes, and never stale."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+from email.utils import format_datetime
+from functools import partial
+
+import pytest
+
+from conformance.client.agent import Agent
+from conformance.client.expect import expect
+from conformance.client.observe import server_time
+from conformance.client.reply import Reply
+from conformance.client.sharing import share, unshare
+from conformance.client.things import Memory
+from conformance.errors import setting_up
+from conformance.model.levels import Level
+from conformance.world.world import World
+
+_KINDS_OF_CHANGE = (
+    "absent-issue", "title", "issue-labels", "new-issue", "listed-title", "comment", "label",
+    "description",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Change:
+    """After `make(word)`, the reply at `path` holds `word`, as `covered_by` requires."""
+
+    path: str
+    covered_by: str
+    make: Callable[[str], object]
+
+
+def _change(kind: str, alice: Agent) -> Change:
+    repo = alice.create_repo()
+    memory = alice.remember(repo, "Deploys freeze on Fridays")
+
+    def retitle(word: str) -> None:
+        alice.edit(memory, title=word)
+
+    def label(word: str) -> None:
+        alice.create_labels(repo, word)
+        alice.edit(memory, labels=[word])
+
+    def create(word: str) -> None:
+        alice.remember(repo, word)
+
+    def comment(word: str) -> None:
+        alice.comment(memory, word)
+
+    @setting_up("REPOS-014")
+    def describe(word: str) -> None:
+        alice.http.patch(repo.path, json={"description": word}).expect_ok()
+
+    issues = f"{repo.path}/issues"
+    return {
+        "absent-issue": Change(f"{issues}/{memory.number + 1}", "ISSUES-001", create),
+        "title": Change(memory.path, "ISSUES-003", retitle),
+        "issue-labels": Change(memory.path, "ISSUES-003", label),
+        "new-issue": Change(issues, "ISSUES-005", create),
+        "listed-title": Change(issues, "ISSUES-005", retitle),
+        "comment": Change(f"{memory.path}/comments", "COMMENTS-002", comment),
+        "label": Change(f"{repo.path}/labels?per_page=100", "LABELS-001", label),
+        "description": Change(repo.path, "REPOS-014", describe),
+    }[kind]
+
+
+def _expect_fresh(alice: Agent, change: Change, word: str, condition: dict[str, str]) -> None:
+    conditional = alice.http.get(change.path, headers=condition)
+    with setting_up(change.covered_by):
+        expect("the reply", alice.http.get(change.path).expect(200).text).contains(word)
+    if conditional.status != 200 or word not in conditional.text:
+        raise conditional.violation(f'200 with the new text "{word}"')
+
+
+def _if_none_match(reply: Reply) -> dict[str, str]:
+    return {"If-None-Match": reply.headers.get("etag", '"none was sent"')}
+
+
+def _if_modified_since(reply: Reply) -> dict[str, str]:
+    earlier = format_datetime(server_time(reply) - timedelta(seconds=1), usegmt=True)
+    return {"If-Modified-Since": reply.headers.get("last-modified", earlier)}
+
+
+@pytest.fixture
+def memory(alice: Agent) -> Memory:
+    return alice.remember(alice.create_repo(), "Deploys freeze on Fridays")
+
+
+@pytest.mark.requirement("PROTOCOL-012")
+def test_an_unchanged_reply_is_not_sent_again(world: World, alice: Agent, memory: Memory) -> None:
+    org, repo = world.org(), memory.repo
+
+    def revalidate(path: str) -> None:
+        first = alice.http.get(path).expect(200)
+        expect("the headers", list(first.headers)).contains("etag")
+        alice.http.get(path, headers=_if_none_match(first)).expect(304)
+
+    for path in (repo.path, f"{repo.path}/issues", f"{repo.path}/labels", memory.path):
+        revalidate(path)
+    revalidate(f"{memory.path}/comments")
+    # These hold counts that other checks may change between two requests.
+    for path in ("/user", org.path, org.create_team().path):
+        world.eventually(partial(revalidate, path))
+
+
+@pytest.mark.requirement("PROTOCOL-013")
+@pytest.mark.parametrize("kind", _KINDS_OF_CHANGE)
+def test_an_old_etag_gets_the_new_state(world: World, alice: Agent, kind: str) -> None:
+    change, word = _change(kind, alice), world.word()
+    before = alice.http.get(change.path)
+
+    change.make(word)
+
+    _expect_fresh(alice, change, word, _if_none_match(before))
+
+
+@pytest.mark.requirement("PROTOCOL-013")
+def test_an_old_etag_shows_that_a_memory_is_forgotten(alice: Agent, memory: Memory) -> None:
+    alice.remember(memory.repo, "A later memory, which stays")
+    issues = f"{memory.repo.path}/issues"
+    conditions = {path: _if_none_match(alice.http.get(path)) for path in (memory.path, issues)}
+
+    alice.forget(memory)
+
+    for path, condition in conditions.items():
+        alice.http.get(path, headers=condition).expect(200)
+
+
+@pytest.mark.requirement("PROTOCOL-014")
+def test_an_old_date_gets_the_new_state(world: World, alice: Agent) -> None:
+    # A repository for each change, so that none hides another and one pause serves all.
+    changes = [_change(kind, alice) for kind in _KINDS_OF_CHANGE]
+    before = [alice.http.get(change.path) for change in changes]
+    if any("last-modified" in reply.headers for reply in before):
+        time.sleep(1.1)  # HTTP dates have whole seconds.
+
+    for change, reply in zip(changes, before, strict=True):
+        word = world.word()
+        change.make(word)
+
+        _expect_fresh(alice, change, word, _if_modified_since(reply))
+
+
+@pytest.mark.requirement("PROTOCOL-015")
+def test_a_validator_is_no_way_in(
+    alice: Agent, bob: Agent, stranger: Agent, memory: Memory
+) -> None:
+    repo = memory.repo
+    share(repo, by=alice, to=bob, level=Level.READ)
+    with setting_up("REPOS-003"):
+        paths = (repo.path, memory.path, f"{repo.path}/issues", f"{memory.path}/comments")
+        seen = {path: bob.http.get(path).expect_ok() for path in paths}
+
+    unshare(repo, by=alice, collaborator=bob)
+
+    for path, reply in seen.items():
+        for condition in (_if_none_match(reply), _if_modified_since(reply), {"If-None-Match": "*"}):
+            for caller in (bob, stranger):
+                caller.http.get(path, headers=condition).expect(403, 404)

@@ -1,0 +1,165 @@
+"""Adding, changing, listing and removing collaborators.
+
+GitHub has levels only on an organization's repositories, so its requirements use those.
+"""
+
+import pytest
+
+from conformance.client.agent import Agent
+from conformance.client.doc import pluck
+from conformance.client.expect import expect
+from conformance.client.observe import expect_fields, expect_level, expect_permissions, the_one
+from conformance.client.sharing import invite, share, unshare
+from conformance.client.things import Repo
+from conformance.errors import setting_up
+from conformance.model.levels import Level
+from conformance.world.world import World
+
+
+def _add_as(permission: str, repo: Repo, *, by: Agent, to: Agent) -> None:
+    """Unlike `share`, this tries no other word for the level."""
+    path = f"{repo.path}/collaborators/{to.login}"
+    reply = by.http.put(path, json={"permission": permission}).expect_ok()
+    if reply.content.strip() and "id" in reply.doc():
+        with setting_up("REPOS-003"):
+            to.http.patch(f"/user/repository_invitations/{reply.doc().number('id')}").expect_ok()
+
+
+@pytest.mark.requirement("REPOS-003")
+def test_a_collaborator_reads_that_repository_alone(alice: Agent, bob: Agent) -> None:
+    repo, other = alice.create_repo(), alice.create_repo()
+    memory = alice.remember(repo, "Deploys freeze on Fridays")
+
+    share(repo, by=alice, to=bob, level=Level.READ)
+
+    expect_fields("the memory", bob.http.get(memory.path).doc(), {"title": memory.title})
+    bob.http.get(other.path).expect(403, 404)
+
+
+@pytest.mark.requirement("REPOS-004")
+@pytest.mark.parametrize("owner", ["user", "organization"])
+def test_removing_a_collaborator_ends_only_that_access(
+    world: World, alice: Agent, bob: Agent, dave: Agent, owner: str
+) -> None:
+    creator = alice if owner == "user" else world.org()
+    repo, other = creator.create_repo(), creator.create_repo()
+    grants = [(repo, dave), (repo, bob), (other, dave)]
+    for shared, agent in grants:
+        share(shared, by=alice, to=agent, level=Level.WRITE)
+    with setting_up("REPOS-003"):
+        dave.http.get(repo.path).expect_ok()
+
+    alice.http.delete(f"{repo.path}/collaborators/{dave.login}").expect_ok()
+
+    dave.http.get(repo.path).expect(403, 404)
+    for shared, agent in (*grants[1:], (repo, alice)):
+        agent.http.get(shared.path).expect_ok()
+
+
+@pytest.mark.requirement("REPOS-026")
+@pytest.mark.parametrize("word", ["read", "write", "admin"])
+def test_a_collaborator_gets_the_level_named(alice: Agent, bob: Agent, word: str) -> None:
+    repo = alice.create_repo()
+
+    _add_as(word, repo, by=alice, to=bob)
+
+    expect_level(bob, repo, Level[word.upper()])
+
+
+@pytest.mark.requirement("REPOS-027")
+@pytest.mark.parametrize(
+    ("word", "means"),
+    [("pull", "read"), ("triage", "read"), ("push", "write"), ("maintain", "write")],
+)
+def test_githubs_words_name_levels(
+    world: World, alice: Agent, dave: Agent, word: str, means: str
+) -> None:
+    repo = world.org().create_repo()
+
+    _add_as(word, repo, by=alice, to=dave)
+
+    expect_permissions("the repository", dave.http.get(repo.path).doc(), Level[means.upper()])
+
+
+@pytest.mark.requirement("REPOS-028")
+def test_adding_again_replaces_the_level(world: World, alice: Agent, dave: Agent) -> None:
+    repo = world.org().create_repo()
+
+    for level in (Level.WRITE, Level.ADMIN, Level.READ):
+        share(repo, by=alice, to=dave, level=level)
+
+        expect_level(dave, repo, level)
+
+
+@pytest.mark.requirement("REPOS-029")
+def test_collaborators_are_listed_with_their_permissions(
+    world: World, alice: Agent, bob: Agent, carol: Agent, dave: Agent
+) -> None:
+    repo = world.org().create_repo()
+    levels = ((bob, Level.READ), (carol, Level.ADMIN), (dave, Level.WRITE))
+    for agent, level in levels:
+        share(repo, by=alice, to=agent, level=level)
+
+    collaborators = alice.http.get_all(f"{repo.path}/collaborators")
+
+    for agent, level in levels:
+        expect_permissions(agent.http.actor, the_one(collaborators, "login", agent.login), level)
+
+
+@pytest.mark.requirement("REPOS-029")
+def test_only_present_collaborators_are_listed(
+    alice: Agent, bob: Agent, carol: Agent, dave: Agent
+) -> None:
+    repo = alice.create_repo()
+    for agent in (bob, carol):
+        share(repo, by=alice, to=agent, level=Level.WRITE)
+    unshare(repo, by=alice, collaborator=carol)
+    pending = invite(repo, by=alice, to=dave, level=Level.WRITE) is not None
+
+    logins = pluck(alice.http.get_all(f"{repo.path}/collaborators"), "login")
+
+    others = [login for login in logins if login != alice.login]
+    wanted = [bob.login] if pending else [bob.login, dave.login]
+    expect("the collaborators besides the owner", others).holds_exactly(wanted)
+
+
+@pytest.mark.requirement("REPOS-030")
+def test_collaborators_are_listed_with_their_standing(
+    world: World, alice: Agent, bob: Agent, dave: Agent
+) -> None:
+    repo = world.org().create_repo()
+    share(repo, by=alice, to=bob, level=Level.WRITE)
+    share(repo, by=alice, to=dave, level=Level.READ)
+
+    collaborators = alice.http.get_all(f"{repo.path}/collaborators")
+
+    for agent, role, member in ((bob, "write", True), (dave, "read", False)):
+        wanted = {
+            "role_name": role,
+            "organization_member": member,
+            "outside_collaborator": not member,
+        }
+        expect_fields(agent.http.actor, the_one(collaborators, "login", agent.login), wanted)
+
+
+@pytest.mark.requirement("REPOS-031")
+def test_one_collaborator_can_be_asked_about(alice: Agent, bob: Agent, stranger: Agent) -> None:
+    repo = alice.create_repo()
+    share(repo, by=alice, to=bob, level=Level.WRITE)
+    path = f"{repo.path}/collaborators"
+
+    alice.http.get(f"{path}/{bob.login}").expect(204)
+    alice.http.get(f"{path}/{stranger.login}").expect(404)
+    answer = alice.http.get(f"{path}/{bob.login}/permission").doc()
+    expect_fields("the answer", answer, {"permission": "write", "user.login": bob.login})
+
+
+@pytest.mark.requirement("REPOS-039")
+def test_an_unknown_user_or_permission_is_refused(world: World, alice: Agent, bob: Agent) -> None:
+    repo = alice.create_repo()
+    path = f"{repo.path}/collaborators"
+
+    alice.http.put(f"{path}/{world.name()}", json={"permission": "admin"}).expect(404)
+    alice.http.put(f"{path}/{bob.login}", json={"permission": "everything"}).expect(422)
+
+    expect_level(bob, repo, Level.NONE)

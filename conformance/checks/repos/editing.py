@@ -1,0 +1,73 @@
+"""Changing a repository's description and privacy."""
+
+import pytest
+
+from conformance.client.agent import Agent
+from conformance.client.observe import expect_fields, expect_level
+from conformance.client.sharing import share
+from conformance.client.things import Repo
+from conformance.model.levels import Level
+from conformance.world.world import World
+
+
+@pytest.mark.requirement("REPOS-013")
+def test_visibility_private_is_obeyed_on_creation(world: World, alice: Agent, dave: Agent) -> None:
+    body = {"name": world.name(), "visibility": "private"}
+
+    reply = alice.http.post(f"{world.org().path}/repos", json=body)
+
+    if reply.ok:
+        dave.http.get(Repo.of(reply.doc()).path).expect(403, 404)
+    else:
+        reply.expect_refusal()
+
+
+@pytest.mark.requirement("REPOS-013")
+def test_visibility_private_is_obeyed_in_an_edit(alice: Agent, dave: Agent) -> None:
+    repo = alice.create_repo(private=False)
+
+    reply = alice.http.patch(repo.path, json={"visibility": "private"})
+
+    if reply.ok:
+        dave.http.get(repo.path).expect(403, 404)
+    else:
+        reply.expect_refusal()
+
+
+@pytest.mark.requirement("REPOS-014")
+def test_editing_the_description_changes_nothing_else(alice: Agent, bob: Agent) -> None:
+    repo, other = alice.create_repo(description="Old"), alice.create_repo(description="Other")
+    share(repo, by=alice, to=bob, level=Level.WRITE)
+
+    edited = alice.http.patch(repo.path, json={"description": "New 新"}).doc()
+
+    wanted = {"description": "New 新", "full_name": repo.full_name, "private": True}
+    expect_fields("the reply", edited, wanted)
+    expect_fields("the repository", alice.http.get(repo.path).doc(), wanted)
+    expect_fields("another repository", alice.http.get(other.path).doc(), {"description": "Other"})
+    expect_level(bob, repo, Level.WRITE)
+
+
+@pytest.mark.requirement("REPOS-014")
+def test_a_description_can_be_cleared(alice: Agent) -> None:
+    repo = alice.create_repo(description="Old")
+
+    alice.http.patch(repo.path, json={"description": ""}).expect_ok()
+
+    reply = alice.http.get(repo.path)
+    if reply.doc()["description"]:
+        raise reply.violation("an empty or null description")
+
+
+@pytest.mark.requirement("REPOS-015")
+def test_a_change_of_privacy_takes_effect_at_once(alice: Agent, dave: Agent) -> None:
+    repo = alice.create_repo(description="Kept")
+    memory = alice.remember(repo, "Deploys freeze on Fridays")
+
+    for private, statuses in ((False, [200]), (True, [403, 404])):
+        alice.http.patch(repo.path, json={"private": private}).expect_ok()
+
+        wanted = {"private": private, "description": "Kept"}
+        expect_fields("the repository", alice.http.get(repo.path).doc(), wanted)
+        dave.http.get(repo.path).expect(*statuses)
+        dave.http.get(memory.path).expect(*statuses)
