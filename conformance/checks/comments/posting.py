@@ -1,0 +1,207 @@
+"""Writing, changing and removing comments."""
+
+from functools import partial
+
+import pytest
+
+from conformance.checks.clock import next_second
+from conformance.checks.texts import each_body, long_text
+from conformance.client.agent import Agent
+from conformance.client.doc import pluck
+from conformance.client.expect import expect
+from conformance.client.reply import Reply
+from conformance.client.things import Comment, Memory
+from conformance.errors import setting_up
+from conformance.world.world import World
+
+
+@pytest.mark.requirement("COMMENTS-001")
+def test_a_comment_is_returned_and_stored(alice: Agent) -> None:
+    session = _session(alice)
+
+    created = Comment.of(session.repo, _post(alice, session, "role: user\n---\nHello").doc())
+
+    expect("the body", created.body).equals("role: user\n---\nHello")
+    expect("the comments", alice.comments(session)).equals([created])
+    expect("the issue", alice.read(session)).equals(session)
+
+
+@pytest.mark.requirement("COMMENTS-005")
+@each_body
+def test_a_body_is_verbatim(alice: Agent, text: str) -> None:
+    session = _session(alice)
+    plain = alice.comment(session, "Plain")
+
+    created = _post(alice, session, text).doc()
+    with setting_up("COMMENTS-010"):
+        edited = alice.http.patch(plain.path, json={"body": text}).doc()
+
+    stored = {comment.id: comment.body for comment in alice.comments(session)}
+    for write, comment in (("creation", created), ("an edit", edited)):
+        expect(f"the body returned by {write}", comment.text("body")).equals(text)
+        expect(f"the body stored by {write}", stored.get(comment.number("id"))).equals(text)
+
+
+@pytest.mark.requirement("COMMENTS-006")
+def test_a_long_message_is_stored_whole(alice: Agent) -> None:
+    session, text = _session(alice), long_text(55_000)
+
+    _post(alice, session, text).expect_ok()
+
+    _expect_only_comment(alice, session, text)
+
+
+@pytest.mark.requirement("COMMENTS-007")
+def test_a_huge_message_is_never_cut(alice: Agent) -> None:
+    session, text = _session(alice), long_text(300_000)
+
+    reply = _post(alice, session, text)
+
+    if reply.ok:
+        _expect_only_comment(alice, session, text)
+    else:
+        reply.expect_refusal()
+        expect("the comments after a refusal", alice.comments(session)).equals([])
+
+
+@pytest.mark.requirement("COMMENTS-008")
+def test_simultaneous_comments_are_all_kept(world: World, alice: Agent) -> None:
+    session = _session(alice)
+    bodies = [f"Progress {n // 2}" for n in range(16)]
+
+    replies = world.at_once([partial(_post, alice, session, body) for body in bodies])
+
+    ids = [reply.doc().number("id") for reply in replies]
+    stored = [(comment.id, comment.body) for comment in alice.comments(session)]
+    expect("the ids", ids).holds_exactly(set(ids))
+    expect("the comments", stored).holds_exactly(zip(ids, bodies, strict=True))
+
+
+@pytest.mark.requirement("COMMENTS-009")
+def test_a_closed_issue_takes_comments(alice: Agent) -> None:
+    session = alice.forget(_session(alice))
+
+    _post(alice, session, "A late turn").expect_ok()
+
+    _expect_only_comment(alice, session, "A late turn")
+    expect("the state", alice.read(session).state).equals("closed")
+
+
+@pytest.mark.requirement("COMMENTS-010")
+def test_an_edit_changes_one_comment_in_place(alice: Agent) -> None:
+    session = _session(alice)
+    first, second, third = (alice.comment(session, "Draft") for _ in range(3))
+
+    reply = alice.http.patch(second.path, json={"body": "Final"})
+
+    expect("the body returned", reply.doc().text("body")).equals("Final")
+    edited = Comment(session.repo, second.id, "Final")
+    expect("the comments", alice.comments(session)).equals([first, edited, third])
+
+
+@pytest.mark.requirement("COMMENTS-011")
+def test_a_deletion_removes_one_comment(alice: Agent) -> None:
+    session = _session(alice)
+    first, second, third = (alice.comment(session, "The same words") for _ in range(3))
+
+    alice.http.delete(second.path).expect_ok()
+
+    expect("the comments", alice.comments(session)).holds_exactly([first, third])
+    alice.http.get(second.path).expect_refusal()
+
+
+@pytest.mark.requirement("COMMENTS-016")
+def test_replies_are_listed(alice: Agent) -> None:
+    session = _session(alice)
+    question, aside = alice.comment(session, "Which region?"), alice.comment(session, "An aside")
+
+    answer = _post(alice, session, "Frankfurt", in_reply_to=question.id).doc()
+    _post(alice, session, "Thanks", in_reply_to=answer.number("id")).expect_ok()
+
+    for params in ({}, {"threaded": "true"}):
+        comments = alice.http.get(f"{session.path}/comments", params=params).docs()
+        expect("the comments", pluck(comments, "body")).holds_exactly(
+            [question.body, aside.body, "Frankfurt", "Thanks"]
+        )
+
+
+@pytest.mark.requirement("COMMENTS-017")
+def test_a_reply_names_its_parent(alice: Agent) -> None:
+    session = _session(alice)
+    question = alice.comment(session, "Which region?")
+    alice.comment(session, "An aside")
+
+    _post(alice, session, "Frankfurt", in_reply_to=question.id).expect_ok()
+
+    comments = alice.http.get(f"{session.path}/comments").docs()
+    parents = {c.text("body"): c.get("in_reply_to_id") or c.get("in_reply_to") for c in comments}
+    expect("each comment's in_reply_to_id", parents).equals(
+        {"Which region?": None, "An aside": None, "Frankfurt": question.id}
+    )
+
+
+@pytest.mark.requirement("COMMENTS-017")
+def test_a_reply_stays_on_its_issue(alice: Agent) -> None:
+    session = _session(alice)
+    elsewhere = alice.comment(alice.remember(session.repo, "Another session"), "Which region?")
+
+    _post(alice, session, "Frankfurt", in_reply_to=elsewhere.id).expect_refusal()
+
+    expect("the comments", alice.comments(session)).equals([])
+
+
+@pytest.mark.requirement("COMMENTS-018")
+def test_an_empty_comment_is_refused(alice: Agent) -> None:
+    session = _session(alice)
+
+    for sent in ({}, {"body": ""}):
+        alice.http.post(f"{session.path}/comments", json=sent).expect(422)
+
+    expect("the comments", alice.comments(session)).equals([])
+
+
+@pytest.mark.requirement("COMMENTS-018")
+def test_a_missing_issue_takes_no_comment(alice: Agent) -> None:
+    session = _session(alice)
+    path = f"{session.repo.path}/issues/{session.number + 1}/comments"
+
+    alice.http.post(path, json={"body": "Too early"}).expect(404)
+
+    successor = alice.remember(session.repo, "The next session")
+    expect("the next issue's comments", alice.comments(successor)).equals([])
+
+
+@pytest.mark.requirement("COMMENTS-019")
+def test_a_comment_updates_its_issue(alice: Agent) -> None:
+    session = _session(alice)
+    before = alice.http.get(session.path).doc().time("updated_at")
+    next_second()
+
+    alice.comment(session, "A new turn")
+
+    after = alice.http.get(session.path).doc().time("updated_at")
+    expect("updated_at", after).satisfies(f"to be after {before}", lambda time: time > before)
+
+
+@pytest.mark.requirement("COMMENTS-021")
+def test_statuses_are_githubs(alice: Agent) -> None:
+    session = _session(alice)
+
+    comment = Comment.of(session.repo, _post(alice, session, "Draft").expect(201).doc())
+
+    alice.http.patch(comment.path, json={"body": "Final"}).expect(200)
+    alice.http.delete(comment.path).expect(204)
+
+
+def _session(agent: Agent) -> Memory:
+    return agent.remember(agent.create_repo(), "A session", "type: conversation")
+
+
+def _post(agent: Agent, issue: Memory, body: str, **fields: object) -> Reply:
+    return agent.http.post(f"{issue.path}/comments", json={"body": body, **fields})
+
+
+def _expect_only_comment(agent: Agent, issue: Memory, text: str) -> None:
+    comments = agent.comments(issue)
+    expect("the number of comments", len(comments)).equals(1)
+    expect("the body stored", comments[0].body).equals(text)

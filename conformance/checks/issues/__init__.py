@@ -1,0 +1,1 @@
+"""Issues, which hold memories and conversations."""

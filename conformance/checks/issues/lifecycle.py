@@ -1,0 +1,208 @@
+"""Creating, reading, closing and reopening an issue."""
+
+from dataclasses import replace
+
+import pytest
+
+from conformance.client.agent import Agent
+from conformance.client.doc import pluck
+from conformance.client.expect import expect
+from conformance.client.sharing import share
+from conformance.client.things import Memory
+from conformance.model.levels import Level
+
+
+@pytest.mark.requirement("ISSUES-001")
+def test_a_new_issue_is_returned_open(alice: Agent) -> None:
+    repo = alice.create_repo()
+    sent = {"title": "Deploys freeze on Fridays", "body": "Agreed after the outage."}
+
+    created = Memory.of(repo, alice.http.post(f"{repo.path}/issues", json=sent).doc())
+
+    expect("the title", created.title).equals(sent["title"])
+    expect("the body", created.body).equals(sent["body"])
+    expect("the state", created.state).equals("open")
+    expect("the stored issue", alice.read(created)).equals(created)
+
+
+@pytest.mark.requirement("ISSUES-001")
+def test_a_title_is_enough(alice: Agent) -> None:
+    repo = alice.create_repo()
+
+    created = Memory.of(repo, alice.http.post(f"{repo.path}/issues", json={"title": "Tabs"}).doc())
+
+    expect("the title and body", (created.title, created.body)).equals(("Tabs", ""))
+
+
+@pytest.mark.requirement("ISSUES-002")
+def test_an_issue_is_read_by_repository_and_number(alice: Agent) -> None:
+    home, work = alice.create_repo(), alice.create_repo()
+    memories = [
+        alice.remember(repo, title, f"About {title}")
+        for repo, title in ((home, "tea"), (work, "deploys"), (home, "cats"), (work, "reviews"))
+    ]
+
+    for memory in memories:
+        read = Memory.of(memory.repo, alice.http.get(memory.path).doc())
+        expect("the issue", read).equals(memory)
+
+
+@pytest.mark.requirement("ISSUES-004")
+def test_closing_is_not_deleting(alice: Agent) -> None:
+    repo = alice.create_repo()
+    memory = alice.remember(repo, "Use the old API", "Until March.", ["type:memory"])
+    other = alice.remember(repo, "Use tabs")
+    comment = alice.comment(memory, "Superseded")
+
+    reply = alice.http.patch(memory.path, json={"state": "closed"})
+
+    expect("the state returned", reply.doc().text("state")).equals("closed")
+    stored = Memory.of(repo, alice.http.get(memory.path).doc())
+    expect("the closed issue", stored).equals(replace(memory, state="closed"))
+    expect("its comments", alice.comments(memory)).equals([comment])
+    expect("the other issue", alice.read(other)).equals(other)
+
+
+@pytest.mark.requirement("ISSUES-004")
+def test_closing_twice_is_harmless(alice: Agent) -> None:
+    memory = alice.remember(alice.create_repo(), "Use the old API")
+
+    for _ in range(2):
+        alice.http.patch(memory.path, json={"state": "closed"}).expect_ok()
+
+    expect("the state", alice.read(memory).state).equals("closed")
+
+
+@pytest.mark.requirement("ISSUES-007")
+def test_a_closed_issue_reopens(alice: Agent) -> None:
+    memory = alice.remember(alice.create_repo(), "Use tabs", "Everywhere.", ["type:memory"])
+    alice.forget(memory)
+
+    reply = alice.http.patch(memory.path, json={"state": "open"})
+
+    expect("the state returned", reply.doc().text("state")).equals("open")
+    expect("the reopened issue", alice.read(memory)).equals(memory)
+    expect("the open issues", pluck(alice.issues(memory.repo), "number")).equals([memory.number])
+
+
+@pytest.mark.requirement("ISSUES-010")
+def test_an_unused_number_is_not_found(alice: Agent) -> None:
+    repo, other = alice.create_repo(), alice.create_repo()
+    elsewhere = alice.remember(other, "Kept in another repository")
+    path = f"{repo.path}/issues/{elsewhere.number}"
+
+    alice.http.get(path).expect(404)
+    alice.http.patch(path, json={"title": "Misdirected"}).expect(404)
+
+    expect("the issues", alice.issues(repo, state="all")).equals([])
+    expect("the other repository's issue", alice.read(elsewhere)).equals(elsewhere)
+
+
+@pytest.mark.requirement("ISSUES-011")
+def test_the_same_text_gets_a_new_number(alice: Agent) -> None:
+    repo = alice.create_repo()
+    first, second = (alice.remember(repo, "Use tabs", "Everywhere.") for _ in range(2))
+    alice.forget(second)
+
+    third = alice.remember(repo, "Use tabs", "Everywhere.")
+
+    numbers = [memory.number for memory in (first, second, third)]
+    expect("the numbers", numbers).holds_exactly(set(numbers))
+    expect("the closed issue's state", alice.read(second).state).equals("closed")
+
+
+@pytest.mark.requirement("ISSUES-012")
+def test_each_repository_counts_from_one(alice: Agent) -> None:
+    home, work = alice.create_repo(), alice.create_repo()
+
+    numbers = [alice.remember(repo, "A note").number for repo in (home, home, work, home, work)]
+
+    expect("the numbers in two repositories", numbers).equals([1, 2, 1, 3, 2])
+
+
+@pytest.mark.requirement("ISSUES-016")
+def test_the_author_outlasts_edits(alice: Agent, bob: Agent) -> None:
+    repo = alice.create_repo()
+    share(repo, by=alice, to=bob, level=Level.WRITE)
+    memory = bob.remember(repo, "Use tabs")
+
+    alice.edit(memory, title="Use spaces")
+
+    expect("the author", alice.http.get(memory.path).doc().text("user.login")).equals(bob.login)
+
+
+@pytest.mark.requirement("ISSUES-018")
+def test_closing_is_dated_and_signed(alice: Agent, bob: Agent) -> None:
+    repo = alice.create_repo()
+    share(repo, by=alice, to=bob, level=Level.WRITE)
+    memory = alice.remember(repo, "Use the old API")
+    expect("closed_at while open", alice.http.get(memory.path).doc()["closed_at"]).equals(None)
+
+    bob.forget(memory)
+    closed = alice.http.get(memory.path).doc()
+    expect("closed_by", closed.text("closed_by.login")).equals(bob.login)
+    expect("closed_at", closed.time("closed_at")).satisfies(
+        "not to precede created_at", lambda instant: instant >= closed.time("created_at")
+    )
+
+    alice.edit(memory, state="open")
+    expect("closed_at once reopened", alice.http.get(memory.path).doc()["closed_at"]).equals(None)
+
+
+@pytest.mark.requirement("ISSUES-019")
+@pytest.mark.parametrize("reason", ["completed", "not_planned"])
+def test_the_reason_for_closing_is_stored(alice: Agent, reason: str) -> None:
+    memory = alice.remember(alice.create_repo(), "Migrate the queue")
+
+    alice.http.patch(memory.path, json={"state": "closed", "state_reason": reason}).expect_ok()
+
+    expect("state_reason", _reason(alice, memory).lower()).equals(reason)
+    alice.edit(memory, title="Migrate the task queue")
+    expect("state_reason after another edit", _reason(alice, memory).lower()).equals(reason)
+
+
+@pytest.mark.requirement("ISSUES-020")
+def test_reasons_have_defaults(alice: Agent) -> None:
+    memory = alice.remember(alice.create_repo(), "Migrate the queue")
+
+    for state, reason in (("closed", "completed"), ("open", "reopened"), ("closed", "completed")):
+        alice.edit(memory, state=state)
+        expect("state_reason", _reason(alice, memory)).equals(reason)
+
+
+@pytest.mark.requirement("ISSUES-021")
+def test_an_issue_can_be_born_closed(alice: Agent) -> None:
+    repo = alice.create_repo()
+    sent = {"title": "An old session", "state": "closed", "state_reason": "not_planned"}
+
+    created = Memory.of(repo, alice.http.post(f"{repo.path}/issues", json=sent).doc())
+
+    expect("the state returned", created.state).equals("closed")
+    expect("the state stored", alice.read(created).state).equals("closed")
+    expect("state_reason", _reason(alice, created).lower()).equals("not_planned")
+
+
+@pytest.mark.requirement("ISSUES-022")
+def test_statuses_are_githubs(alice: Agent) -> None:
+    repo = alice.create_repo()
+
+    reply = alice.http.post(f"{repo.path}/issues", json={"title": "Use tabs"}).expect(201)
+
+    memory = Memory.of(repo, reply.doc())
+    alice.http.get(memory.path).expect(200)
+    alice.http.patch(memory.path, json={"title": "Use spaces"}).expect(200)
+    alice.http.get(f"{repo.path}/issues").expect(200)
+
+
+@pytest.mark.requirement("ISSUES-023")
+@pytest.mark.parametrize("title", [{}, {"title": ""}], ids=["absent", "empty"])
+def test_a_title_is_required(alice: Agent, title: dict[str, str]) -> None:
+    repo = alice.create_repo()
+
+    alice.http.post(f"{repo.path}/issues", json={"body": "Only a body", **title}).expect(422)
+
+    expect("the issues", alice.issues(repo, state="all")).equals([])
+
+
+def _reason(agent: Agent, memory: Memory) -> str:
+    return agent.http.get(memory.path).doc().text("state_reason")

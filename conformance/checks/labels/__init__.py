@@ -1,0 +1,1 @@
+"""Labels, which give memories their type, kind and topics."""

@@ -1,0 +1,1 @@
+"""Search, on which recall and deduplication depend."""

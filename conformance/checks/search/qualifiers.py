@@ -1,0 +1,130 @@
+"""Qualifiers, which filter the hits."""
+
+import pytest
+
+from conformance.checks.search.results import (
+    await_indexed,
+    expect_only,
+)
+from conformance.client.agent import Agent
+from conformance.client.recall import (
+    MEMORY,
+    hits,
+    scoped,
+    store,
+)
+from conformance.client.sharing import share
+from conformance.client.things import Memory, Repo
+from conformance.errors import setting_up
+from conformance.model.levels import Level
+from conformance.world.world import World
+
+
+@pytest.mark.requirement("SEARCH-009")
+def test_repo_confines_a_search(world: World, alice: Agent) -> None:
+    repo, word = alice.create_repo(), world.word()
+    longer_name = alice.create_repo(name=f"{repo.name}-archive")
+    here = alice.remember(repo, f"Here {word}")
+    there = alice.remember(longer_name, f"There {word}", f"Copied from {repo.full_name}")
+    await_indexed(world, alice, word, here, there)
+
+    for memory in (here, there):
+        expect_only(hits(alice, scoped(memory.repo, word)), memory)
+    expect_only(hits(alice, scoped(alice.create_repo(), word)))
+
+
+@pytest.mark.requirement("SEARCH-010")
+def test_label_confines_a_search(world: World, alice: Agent) -> None:
+    repo, word = alice.create_repo(), world.word()
+    plain = alice.remember(repo, word, labels=[MEMORY])
+    topical = alice.remember(repo, word, labels=[MEMORY, "topic:api"])
+    spaced = alice.remember(repo, word, labels=["needs review", "topic:api"])
+    longer = alice.remember(repo, word, labels=["type:memory-draft", "needs"])
+    unlabelled = alice.remember(repo, word, "label:type:memory topic:api needs review")
+    await_indexed(world, alice, word, plain, topical, spaced, longer, unlabelled)
+
+    for qualifiers, wanted in {
+        "label:type:memory": [plain, topical],
+        'label:"type:memory"': [plain, topical],
+        'label:"needs review"': [spaced],
+        "label:type:memory label:topic:api": [topical],
+        "label:topic:absent": [],
+    }.items():
+        _await_only(world, alice, repo, f"{word} {qualifiers}", *wanted)
+
+
+@pytest.mark.requirement("SEARCH-011")
+def test_state_follows_closing_and_reopening(world: World, alice: Agent) -> None:
+    repo, word = alice.create_repo(), world.word()
+    steady, changing = alice.remember(repo, f"Steady {word}"), alice.remember(repo, f"Other {word}")
+    _await_only(world, alice, repo, f"{word} state:open", steady, changing)
+
+    alice.forget(changing)
+    _await_only(world, alice, repo, f"{word} state:open", steady)
+    _await_only(world, alice, repo, f"{word} state:closed", changing)
+    _await_only(world, alice, repo, word, steady, changing)
+
+    alice.edit(changing, state="open")
+    _await_only(world, alice, repo, f"{word} state:open", steady, changing)
+    _await_only(world, alice, repo, f"{word} state:closed")
+
+
+@pytest.mark.requirement("SEARCH-018")
+def test_label_follows_relabelling(world: World, alice: Agent) -> None:
+    repo, word = alice.create_repo(), world.word()
+    memory = alice.remember(repo, word, labels=["kind:lesson"])
+    alice.create_labels(repo, "kind:skill")
+    with setting_up("SEARCH-010"):
+        _await_only(world, alice, repo, f"{word} label:kind:lesson", memory)
+
+    alice.edit(memory, labels=["kind:skill"])
+
+    _await_only(world, alice, repo, f"{word} label:kind:skill", memory)
+    _await_only(world, alice, repo, f"{word} label:kind:lesson")
+
+
+@pytest.mark.requirement("SEARCH-025")
+def test_qualifiers_need_no_words(world: World, alice: Agent) -> None:
+    repo = alice.create_repo()
+    memories = [store(alice, repo, detail) for detail in ("Likes tea", "Use tabs")]
+    conversation = store(alice, repo, "A session", label="type:conversation")
+    store(alice, alice.create_repo(), "Kept elsewhere")
+
+    _await_only(world, alice, repo, "", *memories, conversation)
+    _await_only(world, alice, repo, f"label:{MEMORY}", *memories)
+
+
+@pytest.mark.requirement("SEARCH-029")
+def test_further_qualifiers_filter(world: World, alice: Agent, bob: Agent) -> None:
+    repo, word = alice.create_repo(), world.word()
+    share(repo, by=alice, to=bob, level=Level.WRITE)
+    task = alice.remember(repo, word, labels=["task"], assignees=[bob.login])
+    lesson = bob.remember(repo, word, f"Thanks, @{alice.login}", ["lesson"])
+    stale = alice.forget(alice.remember(repo, word))
+    for _ in range(2):
+        bob.comment(stale, "No longer so")
+
+    for qualifier, wanted in {
+        "is:open": [task, lesson],
+        "is:closed": [stale],
+        f"author:{bob.login}": [lesson],
+        f"-author:{bob.login}": [task, stale],
+        f"assignee:{bob.login}": [task],
+        f"commenter:{bob.login}": [stale],
+        f"mentions:{alice.login}": [lesson],
+        "no:label": [stale],
+        "no:assignee": [lesson, stale],
+        "label:task,lesson": [task, lesson],
+        "-label:task": [lesson, stale],
+        "comments:>1": [stale],
+        "comments:0..1": [task, lesson],
+        "created:>2001-01-01": [task, lesson, stale],
+        "created:<2001-01-01": [],
+        "updated:<2001-01-01": [],
+        "closed:>2001-01-01": [stale],
+    }.items():
+        _await_only(world, alice, repo, f"{word} {qualifier}", *wanted)
+
+
+def _await_only(world: World, agent: Agent, repo: Repo, text: str, *wanted: Memory) -> None:
+    world.eventually(lambda: expect_only(hits(agent, scoped(repo, text)), *wanted))

@@ -1,0 +1,118 @@
+"""What the reply to a search holds, and in what order."""
+
+import pytest
+
+from conformance.checks.clock import next_second
+from conformance.checks.search.results import (
+    await_indexed,
+    expect_only,
+)
+from conformance.checks.texts import BODIES, TITLES, long_text
+from conformance.client.agent import Agent
+from conformance.client.doc import Doc, pluck
+from conformance.client.expect import expect
+from conformance.client.recall import (
+    MEMORY,
+    hits,
+    scoped,
+    store,
+)
+from conformance.client.things import Memory
+from conformance.world.world import World
+
+
+@pytest.mark.requirement("SEARCH-005")
+def test_a_hit_is_the_whole_memory(world: World, alice: Agent) -> None:
+    repo, word = alice.create_repo(), world.word()
+    memories = [
+        *(alice.remember(repo, word, body) for body in (*BODIES.values(), long_text(65_000))),
+        *(alice.remember(repo, title, word) for title in TITLES.values()),
+        alice.remember(repo, "Labelled", f"Before {word} after", [MEMORY, "topic:部署"]),
+        alice.forget(alice.remember(repo, "Stale", word, [MEMORY])),
+    ]
+    await_indexed(world, alice, word, *memories)
+
+    def all_whole() -> None:
+        found = [Memory.of(repo, hit) for hit in hits(alice, scoped(repo, word), per_page=100)]
+        by_number = {hit.number: hit for hit in found}
+        expect("the hits", list(by_number)).contains(*(memory.number for memory in memories))
+        for memory in memories:
+            for field in ("title", "body", "state", "labels"):
+                value = getattr(by_number[memory.number], field)
+                expect(f"the {field} of #{memory.number}", value).equals(getattr(memory, field))
+
+    world.eventually(all_whole)
+
+
+@pytest.mark.requirement("SEARCH-017")
+def test_debug_says_that_words_matched(world: World, alice: Agent) -> None:
+    repo, word = alice.create_repo(), world.word()
+    memories = [store(alice, repo, f"{verb} {word}") for verb in ("Start", "Stop")]
+    await_indexed(world, alice, word, *memories)
+
+    found = hits(alice, scoped(repo, word), debug="true")
+
+    expect_only(found, *memories)
+    for hit in found:
+        expect("debug", hit.doc("debug")).satisfies("to report a match by words", _is_lexical)
+
+
+@pytest.mark.requirement("SEARCH-019")
+def test_pages_hold_each_hit_once(world: World, alice: Agent) -> None:
+    repo, word = alice.create_repo(), world.word()
+    memories = []
+    for _ in range(5):
+        memories.append(alice.remember(repo, f"Equally {word}", labels=[MEMORY]))
+        last = alice.remember(repo, f"Filtered {word}")
+    await_indexed(world, alice, word, *memories, last)
+    query = scoped(repo, f"{word} label:{MEMORY}")
+
+    def paged() -> None:
+        pages = [hits(alice, query, per_page=2, page=page) for page in (1, 2, 3, 4)]
+        expect("the sizes of the pages", [len(page) for page in pages]).equals([2, 2, 1, 0])
+        expect_only([hit for page in pages for hit in page], *memories)
+
+    world.eventually(paged)  # Vectors that arrive late may reorder the hits between two pages.
+
+
+@pytest.mark.requirement("SEARCH-020")
+def test_the_total_spans_the_pages(world: World, alice: Agent) -> None:
+    repo, word = alice.create_repo(), world.word()
+    memories = [alice.remember(repo, word, labels=labels) for labels in [[MEMORY]] * 3 + [[]]]
+    await_indexed(world, alice, word, *memories)
+
+    for label, page, total in ((MEMORY, 1, 3), (MEMORY, 2, 3), ("absent", 1, 0)):
+        query = scoped(repo, f"{word} label:{label}")
+        reply = alice.http.get("/search/issues", params={"q": query, "per_page": 2, "page": page})
+
+        expect("total_count", reply.doc().number("total_count")).equals(total)
+        expect("incomplete_results", reply.doc().flag("incomplete_results")).equals(False)
+
+
+@pytest.mark.requirement("SEARCH-030")
+def test_hits_can_be_sorted(world: World, alice: Agent) -> None:
+    repo, word = alice.create_repo(), world.word()
+    older = alice.remember(repo, word)
+    next_second()
+    newer = alice.remember(repo, word)
+    alice.comment(older, "A remark")
+
+    def sorted_as_asked() -> None:
+        for sort, rising in (("created", [older, newer]), ("comments", [newer, older])):
+            for order, wanted in (("asc", rising), ("desc", rising[::-1])):
+                numbers = pluck(hits(alice, scoped(repo, word), sort=sort, order=order), "number")
+                expect(f"the order by {sort}, {order}", numbers).equals([m.number for m in wanted])
+
+    world.eventually(sorted_as_asked)
+
+
+@pytest.mark.requirement("SEARCH-031")
+def test_a_query_is_required(alice: Agent) -> None:
+    alice.http.get("/search/issues").expect(422)
+    alice.http.get("/search/issues", params={"q": ""}).expect(422)
+
+
+def _is_lexical(debug: Doc) -> bool:
+    rank = debug.get("lexical_rank")
+    ranked = isinstance(rank, int | float) and rank > 0
+    return ranked or debug.get("search_path") in ("hybrid", "lexical_only")

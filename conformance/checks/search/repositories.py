@@ -1,0 +1,31 @@
+"""Searching for repositories."""
+
+import pytest
+
+from conformance.client.agent import Agent
+from conformance.client.doc import pluck
+from conformance.client.expect import expect
+from conformance.client.things import Repo
+from conformance.world.world import World
+
+
+@pytest.mark.requirement("SEARCH-032")
+def test_a_repository_is_found_by_name_or_description(world: World, alice: Agent) -> None:
+    word, successor = world.word(), world.word()
+    named = alice.create_repo(name=f"{world.name()}-{word}")
+    described = alice.create_repo(description=f"Memories of {word}")
+    alice.create_repo(description="Unrelated")
+
+    def expect_found(text: str, *wanted: Repo) -> None:
+        reply = alice.http.get("/search/repositories", params={"q": f"{text} user:{alice.login}"})
+        names = pluck(reply.doc().docs("items"), "full_name")
+        # A repeated seed repeats the words, and an earlier run may have kept its repositories.
+        ours = [name for name in names if world.run.prefix in str(name).rpartition("/")[2]]
+        expect("the repositories", ours).holds_exactly(repo.full_name for repo in wanted)
+
+    world.eventually(lambda: expect_found(word, named, described))
+
+    alice.http.patch(described.path, json={"description": f"Memories of {successor}"}).expect_ok()
+
+    world.eventually(lambda: expect_found(successor, described))
+    world.eventually(lambda: expect_found(word, named))

@@ -1,0 +1,1 @@
+"""A labelled set of memories, and trials of a backend's ranking on it."""
