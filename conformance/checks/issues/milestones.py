@@ -7,7 +7,6 @@ from conformance.client.agent import Agent
 from conformance.client.doc import pluck
 from conformance.client.expect import expect
 from conformance.client.things import Memory, Repo
-from conformance.errors import setting_up
 
 
 @pytest.mark.requirement("ISSUES-044")
@@ -96,7 +95,6 @@ def test_a_milestone_counts_its_issues(alice: Agent) -> None:
         expect("the open and closed issues", counts).equals((2, 1))
 
 
-@setting_up("ISSUES-044")
 def _milestone(agent: Agent, repo: Repo, title: str) -> int:
     return agent.http.post(f"{repo.path}/milestones", json={"title": title}).doc().number("number")
 

@@ -10,7 +10,6 @@ from conformance.client.doc import Doc, pluck
 from conformance.client.expect import expect
 from conformance.client.sharing import share
 from conformance.client.things import Memory
-from conformance.errors import setting_up
 from conformance.model.levels import Level
 from conformance.world.world import World
 
@@ -74,8 +73,7 @@ def test_an_edit_that_changes_nothing_leaves_no_trace(world: World, alice: Agent
     def kinds() -> list[str]:
         return pluck(_timeline(alice, session), "event")
 
-    with setting_up("ISSUES-051"):
-        world.eventually(lambda: expect("the events", kinds()).contains("closed"))
+    world.eventually(lambda: expect("the events", kinds()).contains("closed"))
     events = kinds()
     expect("the events", events).lacks("renamed", "reopened", "unlabeled")
     expect("the events", events).holds_exactly(set(events))

@@ -127,8 +127,7 @@ def test_a_changed_comment_loses_its_words(world: World, alice: Agent, change: s
     alice.comment(older, _in_passing(old))
     comment = alice.comment(changed, f"{old} {old} {old}")
     alice.comment(newer, _in_passing(old))
-    with setting_up("SEARCH-027"):
-        _await_first(world, alice, repo, f"{old} in:comments", older, changed, newer)
+    _await_first(world, alice, repo, f"{old} in:comments", older, changed, newer)
 
     if change == "edit":
         with setting_up("COMMENTS-010"):
