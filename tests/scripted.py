@@ -70,7 +70,14 @@ def relay(url, interfere=lambda asked: None):
         reply = upstream.request(
             asked.method, url + asked.path, headers=asked.headers.items(), content=asked.body
         )
-        ours = ("content-length", "content-type", "connection", "date", "server")
+        ours = (
+            "content-length",
+            "content-type",
+            "connection",
+            "date",
+            "server",
+            "transfer-encoding",
+        )
         headers = {name: value for name, value in reply.headers.items() if name not in ours}
         headers["Content-Type"] = reply.headers.get("content-type", "application/json")
         return Answer(reply.status_code, reply.content, headers)

@@ -6,7 +6,6 @@ from reference_server.domain.repos import RepoRef
 from reference_server.services import memory_history
 from reference_server.services.access import authorize
 from reference_server.services.context import Context
-from reference_server.storage.erasure import Erasure
 
 
 def delete_issue(ctx: Context, ref: RepoRef, number: int) -> None:
@@ -14,5 +13,5 @@ def delete_issue(ctx: Context, ref: RepoRef, number: int) -> None:
     with ctx.store.writing() as tx:
         repo = authorize(tx, ctx.actor, ref, Level.ADMIN)
         issue = tx.issues.get(repo, number)
-        Erasure(tx).delete(found(None if issue and issue.is_pull else issue))
+        tx.issues.delete(found(None if issue and issue.is_pull else issue))
     memory_history.erase(ctx.store, repo)

@@ -12,7 +12,7 @@ from reference_server.domain.slices import Cut, Sliced
 from reference_server.services.context import Context
 from reference_server.services.graph_git import ProposedChange
 from reference_server.storage.listings import Listing, Listings
-from reference_server.storage.pull_batches import PullBatches
+from reference_server.storage.pulls import Pulls, Reviews
 from reference_server.storage.transaction import Transaction
 
 
@@ -72,12 +72,13 @@ def repos(tx: Transaction, ctx: Context, ids: Sequence[int]) -> dict[int, Repo]:
 def issues(tx: Transaction, ctx: Context, ids: Sequence[int]) -> dict[int, Issue | ProposedChange]:
     """Pull requests too, which share their ids and numbers with issues."""
     found = {issue.id: issue for issue in tx.issues.by_ids(ids, ctx.actor) if issue.repo.level}
-    pulls = PullBatches(tx).of_issues([issue for issue in found.values() if issue.is_pull])
+    halves = [issue for issue in found.values() if issue.is_pull]
+    pulls = Pulls(tx).of_issues(halves) if halves else []
     return {**found, **{pull.issue.id: ProposedChange(ctx, pull) for pull in pulls}}
 
 
 def reviews(tx: Transaction, ctx: Context, ids: Sequence[int]) -> dict[int, OnPull]:
-    found = PullBatches(tx).reviews(ids, ctx.actor)
+    found = Reviews(tx).by_ids(ids, ctx.actor)
     pulls = {it.id: it for it in tx.issues.by_ids(list({key for key, _ in found}), ctx.actor)}
     return {it.id: OnPull(pulls[key], it) for key, it in found if pulls[key].repo.level}
 

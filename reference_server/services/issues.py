@@ -109,6 +109,15 @@ def remove_label(ctx: Context, ref: RepoRef, number: int, name: str) -> Issue:
     return _change(ctx, ref, number, change)
 
 
+def remove_labels(ctx: Context, ref: RepoRef, number: int, names: list[str]) -> Issue:
+    """Unlike `remove_label`, it passes over a label that the issue lacks."""
+
+    def change(_: Transaction, issue: Issue) -> Issue:
+        return replace(issue, labels=tuple(it for it in issue.labels if it.name not in names))
+
+    return _change(ctx, ref, number, change)
+
+
 def add_assignees(ctx: Context, ref: RepoRef, number: int, logins: list[str]) -> Issue:
     def change(tx: Transaction, issue: Issue) -> Issue:
         wanted = [user.login for user in issue.assignees] + logins

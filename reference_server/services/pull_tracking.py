@@ -4,7 +4,7 @@ Git is the truth. This runs around every write and before every read of a pull r
 between a Git write and its database write heals by itself.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -38,9 +38,22 @@ def catch_up(ctx: Context, repo: Repo, git: GitRepository, pusher: Account | Non
                 _record(tx, replace(ctx, actor=actor), git, pull, updated)
 
 
+def catch_up_all(ctx: Context, repos: Sequence[Repo]) -> None:
+    """One query in all, unless some repository is behind."""
+    with ctx.store.reading() as tx:
+        unsettled = Pulls(tx).unsettled(repos)
+    for repo in repos:
+        if _stale(unsettled[repo.id], git := ctx.store.git.open(repo.id)):
+            catch_up(ctx, repo, git)
+
+
 def _behind(ctx: Context, repo: Repo, git: GitRepository) -> list[Proposal]:
     with ctx.store.reading() as tx:
-        proposals = Pulls(tx).unsettled(repo)
+        proposals = Pulls(tx).unsettled([repo])[repo.id]
+    return _stale(proposals, git)
+
+
+def _stale(proposals: list[Proposal], git: GitRepository) -> list[Proposal]:
     refs = git.refs() if proposals else {}
     return [it for it in proposals if it.merge_commit_sha or not _agrees(it, refs)]
 

@@ -87,12 +87,22 @@ def create(ctx: Context, ref: RepoRef, draft: NewPull) -> Pull:
         return load(ctx, repo, issue.number)
 
 
-def edit(ctx: Context, ref: RepoRef, number: int, changes: PullChanges) -> Pull:
+def edit(
+    ctx: Context,
+    ref: RepoRef,
+    number: int,
+    changes: PullChanges,
+    links: issues.IssueChanges | None = None,
+) -> Pull:
+    """`links` changes the labels, assignees or milestone in the same transaction."""
     with code.locked(ctx, ref) as source:
         with ctx.store.writing() as tx:
             pull = found(Pulls(tx).get(source.repo, number))
-            shared = issues.IssueChanges(
-                title=changes.title, body=changes.body, state=changes.state
+            shared = replace(
+                links or issues.IssueChanges(),
+                title=changes.title,
+                body=changes.body,
+                state=changes.state,
             )
             before, after = pull.issue, issues.apply(tx, ctx, pull.issue, shared)
             proposal, base = pull.proposal, given(changes.base, pull.proposal.base_ref)

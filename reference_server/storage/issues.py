@@ -80,6 +80,10 @@ class Issues(Queries):
             self._index(after)
         self._link(before, after)
 
+    def delete(self, issue: Issue) -> None:
+        """Keys and triggers take its comments, events, revisions and search entries with it."""
+        self.execute("DELETE FROM issues WHERE id = ?", (issue.id,))
+
     def touch(self, issue_id: int, at: str, comments_added: int = 0) -> None:
         self.execute(
             "UPDATE issues SET updated_at = ?, updated_ns = ?, comments = comments + ?"

@@ -12,7 +12,8 @@ from reference_server.domain.repos import Affiliation, RepoSort
 from reference_server.domain.slices import Cut, Key, Sliced
 from reference_server.storage.grants import READABLE, grants, viewer_id
 from reference_server.storage.issue_lists import Scope, where_clause
-from reference_server.storage.repos import _GRANT_SOURCES
+from reference_server.storage.pulls import REVIEW_IS_SEEN
+from reference_server.storage.repos import GRANT_SOURCES
 from reference_server.storage.sql import Queries, as_json, direction
 
 _decode_keys = msgspec.json.Decoder(list[Key]).decode
@@ -111,7 +112,7 @@ def repos(
 
 
 def _sources(affiliations: Iterable[Affiliation]) -> str:
-    return as_json(source for each in affiliations for source in _GRANT_SOURCES[each])
+    return as_json(source for each in affiliations for source in GRANT_SOURCES[each])
 
 
 def orgs(viewer: Account | None) -> Listing:
@@ -208,7 +209,7 @@ def reviews(
 ) -> Listing:
     """Of a pull request. A pending review is seen only by its author."""
     source = f"""reviews v WHERE v.pull_id = p.value AND {_among("v.state", "states")}
-        AND (v.state != 'PENDING' OR v.author_id = :viewer)"""
+        AND {REVIEW_IS_SEEN}"""
     if latest:
         source += """ AND v.id = (SELECT max(id) FROM reviews
             WHERE pull_id = v.pull_id AND author_id = v.author_id AND state != 'PENDING')"""

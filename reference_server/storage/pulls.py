@@ -1,5 +1,8 @@
 """Pull requests and their reviews."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
 from msgspec.structs import asdict, replace
 
 from reference_server.domain.accounts import Account
@@ -9,7 +12,7 @@ from reference_server.domain.pulls import Proposal, Pull, Review
 from reference_server.domain.repos import Repo
 from reference_server.storage.accounts import ACCOUNT
 from reference_server.storage.grants import association, viewer_id
-from reference_server.storage.sql import Queries, Row, direction
+from reference_server.storage.sql import Queries, Row, as_json, direction
 
 _PROPOSAL = """i.number, p.head_ref, p.head_sha, p.base_ref, p.base_sha, p.draft,
     p.merge_commit_sha, p.merged_by_id"""
@@ -23,8 +26,9 @@ _ORDERS = {
 
 _REVIEW = f"""v.id, v.state, v.commit_sha, v.submitted_at, v.body,
     {association("v.author_id")}, {ACCOUNT}"""
-_REVIEWS = """reviews v JOIN accounts a ON a.id = v.author_id JOIN repos r ON r.id = :repo
-    WHERE v.pull_id = :pull AND (v.state != 'PENDING' OR v.author_id = :viewer)"""
+REVIEW_IS_SEEN = "(v.state != 'PENDING' OR v.author_id = :viewer)"
+_REVIEWS = f"""reviews v JOIN accounts a ON a.id = v.author_id JOIN repos r ON r.id = :repo
+    WHERE v.pull_id = :pull AND {REVIEW_IS_SEEN}"""
 
 
 class Pulls(Queries):
@@ -52,12 +56,22 @@ class Pulls(Queries):
         rows = self.page(f"i.id, {_PROPOSAL}", source, order, params, window)
         return Paged(self._build(repo, rows.items), rows.total)
 
-    def unsettled(self, repo: Repo) -> list[Proposal]:
-        """Those that are open, and any that was being merged."""
-        sql = f"""SELECT {_PROPOSAL} FROM {_PULLS} AND i.state = 'open' UNION
-            SELECT {_PROPOSAL} FROM pulls p CROSS JOIN issues i ON i.id = p.id
-            WHERE p.merging_in = :repo"""
-        return [_proposal(row) for row in self.rows(sql, {"repo": repo.id})]
+    def of_issues(self, issues: Sequence[Issue]) -> list[Pull]:
+        """The other half of pull requests from any repositories."""
+        sql = f"""SELECT i.id, {_PROPOSAL} FROM json_each(?) j
+            CROSS JOIN issues i ON i.id = j.value CROSS JOIN pulls p ON p.id = i.id"""
+        return self._join(issues, self.rows(sql, (as_json(it.id for it in issues),)))
+
+    def unsettled(self, repos: Iterable[Repo]) -> defaultdict[int, list[Proposal]]:
+        """By repository: those that are open, and any that was being merged."""
+        sql = f"""SELECT j.value, {_PROPOSAL} FROM json_each(:repos) j CROSS JOIN issues i
+            ON i.is_pull AND i.repo_id = j.value AND i.state = 'open' JOIN pulls p ON p.id = i.id
+            UNION SELECT j.value, {_PROPOSAL} FROM json_each(:repos) j
+            CROSS JOIN pulls p ON p.merging_in = j.value CROSS JOIN issues i ON i.id = p.id"""
+        found = defaultdict(list)
+        for row in self.rows(sql, {"repos": as_json(repo.id for repo in repos)}):
+            found[row[0]].append(_proposal(row[1:]))
+        return found
 
     def repos_being_merged(self) -> list[int]:
         return self.column("SELECT DISTINCT merging_in FROM pulls WHERE merging_in IS NOT NULL")
@@ -71,7 +85,9 @@ class Pulls(Queries):
         self.update("pulls", issue.id, **_columns(proposal), merging_in=merging_in)
 
     def _build(self, repo: Repo, rows: list[Row]) -> list[Pull]:
-        issues = self.tx.issues.in_repo(repo, [row[0] for row in rows])
+        return self._join(self.tx.issues.in_repo(repo, [row[0] for row in rows]), rows)
+
+    def _join(self, issues: Sequence[Issue], rows: list[Row]) -> list[Pull]:
         people = self.tx.accounts.by_ids(row[-1] for row in rows)
         return [
             Pull(issue, _proposal(row[1:]), people.get(row[-1]))
@@ -90,6 +106,15 @@ class Reviews(Queries):
         sql = f"SELECT {_REVIEW} FROM {_REVIEWS} AND v.id = :id"
         row = self.row(sql, {**_scope(pull, viewer), "id": key})
         return _review(row) if row else None
+
+    def by_ids(self, ids: Iterable[int], viewer: Account | None) -> list[tuple[int, Review]]:
+        """Each with the id of its pull request. The caller checks access to that."""
+        sql = f"""SELECT v.pull_id, {_REVIEW} FROM json_each(:ids) j
+            CROSS JOIN reviews v ON v.id = j.value JOIN accounts a ON a.id = v.author_id
+            JOIN issues i ON i.id = v.pull_id JOIN repos r ON r.id = i.repo_id
+            WHERE {REVIEW_IS_SEEN}"""
+        rows = self.rows(sql, {"ids": as_json(ids), "viewer": viewer_id(viewer)})
+        return [(row[0], _review(row[1:])) for row in rows]
 
     def add(self, pull: Pull, author: Account, **values: object) -> int:
         return self.insert("reviews", pull_id=pull.issue.id, author_id=author.id, **values)

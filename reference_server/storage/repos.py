@@ -28,7 +28,7 @@ _ORDERS = {
     "updated": "r.updated_at {0}, r.id {0}",
     "pushed": "r.pushed_at {0}, r.id {0}",
 }
-_GRANT_SOURCES = {
+GRANT_SOURCES = {
     "owner": ["owner"],
     "collaborator": ["direct"],
     "organization_member": ["team", "organization"],
@@ -78,7 +78,7 @@ class Repos(Queries):
                 f"r.id IN (SELECT repo_id FROM {grants(user=':viewer')}"
                 " WHERE source IN (SELECT value FROM json_each(:sources)))"
             )
-            params["sources"] = as_json(s for a in wanted.affiliations for s in _GRANT_SOURCES[a])
+            params["sources"] = as_json(s for a in wanted.affiliations for s in GRANT_SOURCES[a])
         if wanted.words:
             name = "r.name" if wanted.in_names else "''"
             description = "coalesce(r.description, '')" if wanted.in_descriptions else "''"

@@ -101,6 +101,15 @@ def test_ids_of_another_repository_or_kind_are_refused(alice, ids):
     assert len(alice.get(f"{alice.path}/issues")) == 2
 
 
+def test_a_refused_update_of_a_pull_request_changes_nothing(alice, bob, things, ids):
+    fields = {"title": "Changed", "assigneeIds": [bob.get("/user")["node_id"]]}
+
+    reply = try_mutation(alice, "updatePullRequest", pullRequestId=ids.pull, **fields)
+
+    assert error_types(reply) == ["UNPROCESSABLE"]
+    assert alice.get(f"{alice.path}/pulls/2")["title"] == things.pull["title"]
+
+
 def test_a_repository_is_created_only_for_oneself_or_ones_organization(alice, bob):
     org = alice.get(f"/orgs/{alice.create_org(bob)}")
     fields = {"name": "notes", "visibility": "PRIVATE"}

@@ -15,7 +15,9 @@ from graphql import (
 )
 
 from reference_server.protocols.graphql.schema import SCHEMA
+from reference_server.services import code
 from tests.server.graphql.asking import ask, data, error_types, in_repo, mutate, on_repo
+from tests.server.graphql.furnishing import commit
 
 ARGUMENTS = {"number": 1, "name": '"topic"', "qualifiedName": '"main"', "pullRequestId": '"x"'}
 
@@ -167,6 +169,16 @@ def test_a_pending_review_is_seen_only_by_its_author(alice, bob, things):
     for agent, total, errors in ((bob, 2, []), (alice, 1, ["NOT_FOUND"])):
         assert data(agent, reviews)["repository"]["pullRequest"]["reviews"]["totalCount"] == total
         assert error_types(ask(agent, f'{{ node(id: "{pending}") {{ id }} }}')) == errors
+
+
+def test_a_pull_request_follows_a_push_that_a_crash_left_unrecorded(alice, things, monkeypatch):
+    with monkeypatch.context() as crash:
+        crash.setattr(code, "record_push", lambda *_: None)
+        head = commit(alice, "topic", "more.md")
+
+    assert in_repo(alice, "pullRequest(number: 2) { headRefOid }")["pullRequest"] == {
+        "headRefOid": head
+    }
 
 
 def test_a_missing_thing_is_a_typed_error_beside_the_rest_of_the_data(alice, ids):

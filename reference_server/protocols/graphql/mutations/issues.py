@@ -1,10 +1,9 @@
 """Changing issues and comments, and all that pull requests have in common with issues."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
-from reference_server.domain.errors import Invalid, NotFound
+from reference_server.domain.errors import Invalid
 from reference_server.domain.inputs import parse
 from reference_server.domain.issues import Issue
 from reference_server.domain.levels import Level
@@ -48,7 +47,7 @@ def texts(sent: Input) -> Input:
     return present(renamed(sent, title="title")) | renamed(sent, body="body") | state
 
 
-def edit(issue: Issue, **fields: object) -> object:
+def _edit(issue: Issue, **fields: object) -> object:
     return _changed(issue, issues.edit, parse(fields, issues.IssueChanges, "Issue"))
 
 
@@ -83,18 +82,18 @@ def create_issue(sent: Input) -> Payload:
 @mutation
 def update_issue(sent: Input) -> Payload:
     issue = writable(sent["id"], Node.ISSUE)
-    return {"issue": edit(issue, **texts(sent), **links(issue.repo, sent))}
+    return {"issue": _edit(issue, **texts(sent), **links(issue.repo, sent))}
 
 
 @mutation
 def close_issue(sent: Input) -> Payload:
     issue, reason = writable(sent["issue_id"], Node.ISSUE), sent.get("state_reason")
-    return {"issue": edit(issue, state="closed", state_reason=reason and reason.lower())}
+    return {"issue": _edit(issue, state="closed", state_reason=reason and reason.lower())}
 
 
 @mutation
 def reopen_issue(sent: Input) -> Payload:
-    return {"issue": edit(writable(sent["issue_id"], Node.ISSUE), state="open")}
+    return {"issue": _edit(writable(sent["issue_id"], Node.ISSUE), state="open")}
 
 
 @mutation
@@ -140,15 +139,13 @@ def add_labels_to_labelable(sent: Input) -> Payload:
 @mutation
 def remove_labels_from_labelable(sent: Input) -> Payload:
     issue = writable(sent["labelable_id"])
-    for name in set(_label_names(issue.repo, sent["label_ids"])):
-        with suppress(NotFound):  # Unlike in REST, a label that is not there is no error.
-            issues.remove_label(context(), issue.repo.id, issue.number, name)
-    return {"labelable": require(issue.node_id)}
+    names = _label_names(issue.repo, sent["label_ids"])
+    return {"labelable": _changed(issue, issues.remove_labels, names)}
 
 
 @mutation
 def clear_labels_from_labelable(sent: Input) -> Payload:
-    return {"labelable": edit(writable(sent["labelable_id"]), labels=[])}
+    return {"labelable": _edit(writable(sent["labelable_id"]), labels=[])}
 
 
 @mutation
@@ -167,7 +164,7 @@ def remove_assignees_from_assignable(sent: Input) -> Payload:
 def replace_actors_for_assignable(sent: Input) -> Payload:
     issue = writable(sent["assignable_id"])
     logins = _logins(sent.get("actor_ids") or []) + (sent.get("actor_logins") or [])
-    return {"assignable": edit(issue, assignees=logins)}
+    return {"assignable": _edit(issue, assignees=logins)}
 
 
 @mutation
@@ -178,4 +175,4 @@ def lock_lockable(sent: Input) -> Payload:
 
 @mutation
 def unlock_lockable(sent: Input) -> Payload:
-    return {"unlocked_record": edit(writable(sent["lockable_id"]), locked=False)}
+    return {"unlocked_record": _edit(writable(sent["lockable_id"]), locked=False)}

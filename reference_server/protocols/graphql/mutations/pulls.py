@@ -5,9 +5,9 @@ from reference_server.domain.node_ids import Node
 from reference_server.domain.pulls import Pull
 from reference_server.protocols.caller import context
 from reference_server.protocols.graphql.fields import Input, Payload, mutation, present, renamed
-from reference_server.protocols.graphql.mutations.issues import edit, links, texts, writable
+from reference_server.protocols.graphql.mutations.issues import links, texts, writable
 from reference_server.protocols.graphql.nodes import require
-from reference_server.services import pull_merging, pulls, reviews
+from reference_server.services import issues, pull_merging, pulls, reviews
 from reference_server.services.graph import OnPull
 from reference_server.services.graph_git import ProposedChange
 
@@ -19,7 +19,8 @@ def _payload(pull: Pull) -> Payload:
 def _edit(sent: Input, **fields: object) -> Payload:
     issue = writable(sent["pull_request_id"], Node.PULL_REQUEST)
     changes = parse(fields, pulls.PullChanges, "PullRequest")
-    return _payload(pulls.edit(context(), issue.repo.id, issue.number, changes))
+    linked = parse(links(issue.repo, sent), issues.IssueChanges, "PullRequest")
+    return _payload(pulls.edit(context(), issue.repo.id, issue.number, changes, linked))
 
 
 @mutation
@@ -31,10 +32,7 @@ def create_pull_request(sent: Input) -> Payload:
 
 @mutation
 def update_pull_request(sent: Input) -> Payload:
-    issue = writable(sent["pull_request_id"], Node.PULL_REQUEST)
-    linked = links(issue.repo, sent)
-    payload = _edit(sent, **texts(sent), **present(renamed(sent, base="base_ref_name")))
-    return {"pull_request": edit(issue, **linked)} if linked else payload
+    return _edit(sent, **texts(sent), **present(renamed(sent, base="base_ref_name")))
 
 
 @mutation

@@ -9,7 +9,7 @@ from reference_server.protocols.graphql.fields import Fields, Input, is_descendi
 from reference_server.protocols.graphql.queries.git import branch
 from reference_server.protocols.graphql.queries.issues import any_label, numbered, path_of, sort_of
 from reference_server.protocols.graphql.queries.repos import REPO
-from reference_server.services import graph, graph_git
+from reference_server.services import graph, graph_git, pull_tracking
 from reference_server.services.graph_git import ProposedChange
 from reference_server.storage import listings
 
@@ -57,6 +57,7 @@ Fields("PullRequestReview", subject="review").define(
 
 @REPO.batch
 def pull_request(repos: list[Repo], number: int) -> list[object]:
+    pull_tracking.catch_up_all(context(), repos)
     return numbered(repos, number, "a PullRequest", "PullRequest")
 
 
@@ -70,6 +71,7 @@ def pull_requests(
     order_by: Input | None = None,
     **paging: Paging,
 ) -> list[Connection]:
+    pull_tracking.catch_up_all(context(), repos)
     wanted = IssueFilter(
         conditions=any_label(labels), sort=sort_of(order_by), descending=is_descending(order_by)
     )
