@@ -30,12 +30,9 @@ _ISSUE_KEYS = {
 }
 IssueParent = Literal["repo", "label", "milestone"]
 _ISSUE_SOURCES = {
-    "repo": ("p.value", "issues i WHERE"),
-    "label": (
-        "i.repo_id",
-        "issue_labels d CROSS JOIN issues i ON i.id = d.issue_id WHERE d.label_id = p.value AND",
-    ),
-    "milestone": ("i.repo_id", "issues i WHERE i.milestone_id = p.value AND"),
+    "repo": "issues i WHERE i.repo_id = p.value",
+    "label": "issue_labels d CROSS JOIN issues i ON i.id = d.issue_id WHERE d.label_id = p.value",
+    "milestone": "issues i WHERE i.milestone_id = p.value",
 }
 
 
@@ -166,19 +163,17 @@ def milestones(*, number: int | None = None, states: Iterable[State] | None = No
 
 
 class _Authorized(Scope, frozen=True):
-    """The repository of a parent that the viewer has been allowed to read."""
-
-    repo_id: str = ""
+    """It narrows nothing: the parent does, and the viewer has been allowed to read that."""
 
     @property
     def sql(self) -> str:
-        return self.repo_id
+        return "i.repo_id"
 
 
 def issues(wanted: IssueFilter, parent: IssueParent = "repo") -> Listing:
-    repo_id, tables = _ISSUE_SOURCES[parent]
-    where, params = where_clause(_Authorized(None, repo_id=repo_id), wanted)
-    return Listing(f"{tables} {where}", _ISSUE_KEYS[wanted.sort], params, wanted.descending)
+    where, params = where_clause(_Authorized(None), wanted)
+    source = f"{_ISSUE_SOURCES[parent]} AND {where}"
+    return Listing(source, _ISSUE_KEYS[wanted.sort], params, wanted.descending)
 
 
 def numbered(number: int) -> Listing:

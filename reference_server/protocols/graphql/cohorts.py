@@ -7,7 +7,7 @@ whole cohort, which is every object at the same place in the query. The rest fin
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from graphql import FieldNode, GraphQLError, GraphQLResolveInfo, print_ast
+from graphql import GraphQLError, GraphQLResolveInfo
 from graphql.pyutils import Path
 
 from reference_server.domain.errors import Refusal
@@ -30,7 +30,6 @@ class Cohorts:
     ) -> object:
         place = _place(info.path)
         if place not in self._answers:
-            _require_agreement(info.field_nodes)
             peers = {id(parent): parent} | {
                 id(peer): peer
                 for peer in self._objects_at(place[:-1])
@@ -56,10 +55,3 @@ def _place(path: Path | None) -> _Place:
             steps.append((path.typename, path.key))
         path = path.prev
     return tuple(reversed(steps))
-
-
-def _require_agreement(fields: Sequence[FieldNode]) -> None:
-    """Two different requests under one name would both be given the first one's answer."""
-    requests = {(it.name.value, *sorted(map(print_ast, it.arguments or ()))) for it in fields}
-    if len(requests) > 1:
-        raise GraphQLError("Different fields or arguments share one name: give each an alias.")

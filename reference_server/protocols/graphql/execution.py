@@ -1,6 +1,6 @@
 """From the text of a query to the body of its reply."""
 
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from graphql import (
@@ -48,9 +48,9 @@ def answer(query: str, variables: dict[str, Any] | None, operation: str | None) 
         )
     except GraphQLError as error:
         return {"errors": [formatted(error)]}
-    except limits.ReplyTooLarge as error:
-        too_large = QueryError("RESOURCE_LIMITS_EXCEEDED", str(error))
-        return {"data": None, "errors": [formatted(too_large)]}
+    except limits.Exhausted as error:
+        exhausted = QueryError("RESOURCE_LIMITS_EXCEEDED", str(error))
+        return {"data": None, "errors": [formatted(exhausted)]}
     if not result.errors:
         return {"data": result.data}
     errors = {"errors": [formatted(error) for error in result.errors]}
@@ -60,7 +60,10 @@ def answer(query: str, variables: dict[str, Any] | None, operation: str | None) 
 
 def _checked(query: str) -> tuple[DocumentNode, list[GraphQLError]]:
     document = parse(
-        query, max_tokens=limits.MAX_TOKENS, max_source_length=limits.MAX_QUERY_CHARACTERS
+        query,
+        max_tokens=limits.MAX_TOKENS,
+        max_source_length=limits.MAX_QUERY_CHARACTERS,
+        allow_empty_selection_sets=False,
     )
     return document, validate(SCHEMA, document, _RULES)
 
@@ -70,13 +73,12 @@ _remembered = lru_cache(maxsize=128)(_checked)
 
 
 class _Bounded(Executor[Any]):
-    @cached_property
-    def _allowance(self) -> limits.Allowance:
-        return limits.Allowance()
+    _allowance: limits.Allowance
 
     def execute_operation(self, *arguments: Any, **options: Any) -> Any:
         estimate = limits.Estimate(self.fragment_definitions, self.variable_values.coerced)
         estimate.check(self.operation.selection_set)
+        self._allowance = limits.Allowance()
         return super().execute_operation(*arguments, **options)
 
     def execute_field(self, type_: Any, source: Any, nodes: Any, path: Path, position: Any) -> Any:

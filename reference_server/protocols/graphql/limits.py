@@ -1,5 +1,6 @@
 """How much one query may ask for."""
 
+import time
 from collections.abc import Mapping
 from typing import Any
 
@@ -22,9 +23,10 @@ MAX_PAGE_SIZE = 100
 MAX_NODES = 500_000
 MAX_REPLY_VALUES = 250_000
 MAX_REPLY_CHARACTERS = 128 * 2**20
+MAX_PROCESSOR_SECONDS = 10
 
 
-class ReplyTooLarge(Exception):
+class Exhausted(Exception):
     """Ends the whole query, where any other error would only make one field null."""
 
 
@@ -85,16 +87,20 @@ def _page_size(size: int, argument: str, field: str) -> int:
 
 
 class Allowance:
-    """Stops a reply as it grows. Its size depends on the data, which no estimate knows."""
+    """Stops a query as it runs. Its true cost depends on the data, which no estimate knows."""
 
     def __init__(self) -> None:
         self._values = self._characters = 0
+        # Processor time, so that a busy machine does not turn a good query into a refused one.
+        self._deadline = time.thread_time() + MAX_PROCESSOR_SECONDS
 
     def spend(self, name: str | int, value: object) -> None:
         self._values += 1
         self._characters += len(str(name)) + (len(value) if isinstance(value, str) else 0)
         if self._values > MAX_REPLY_VALUES or self._characters > MAX_REPLY_CHARACTERS:
-            raise ReplyTooLarge(
+            raise Exhausted(
                 f"The reply would hold more than {MAX_REPLY_VALUES:,} values"
                 f" or {MAX_REPLY_CHARACTERS:,} characters: ask for fewer."
             )
+        if time.thread_time() > self._deadline:
+            raise Exhausted(f"The query took over {MAX_PROCESSOR_SECONDS} s of work: ask for less.")

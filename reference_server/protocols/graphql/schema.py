@@ -1,11 +1,13 @@
 """The schema in `sdl/`, joined to its resolvers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from importlib.resources import files
 from typing import Any
 
 from graphql import (
+    FieldNode,
+    GraphQLError,
     GraphQLField,
     GraphQLInputObjectType,
     GraphQLInterfaceType,
@@ -24,6 +26,7 @@ from graphql import (
     is_list_type,
     is_non_null_type,
     parse,
+    print_ast,
 )
 from graphql.pyutils import camel_to_snake
 
@@ -88,14 +91,26 @@ def _adapted(resolver: Resolver, is_leaf: bool) -> Callable[..., object]:
         return [function(parent, **arguments) for parent in parents]
 
     def in_cohort(parent: object, info: GraphQLResolveInfo[Any], /, **arguments: object) -> Any:
+        _require_agreement(info.field_nodes)
         batch = function if resolver.is_batch else one_by_one
         return info.context.resolve(batch, parent, info, arguments)
 
-    def alone(parent: object, _: GraphQLResolveInfo[Any], /, **arguments: object) -> Any:
+    def alone(parent: object, info: GraphQLResolveInfo[Any], /, **arguments: object) -> Any:
+        _require_agreement(info.field_nodes)
         return function(parent, **arguments)
 
     # An object needs its cohort even if it is at hand, because its own fields may read more.
     return alone if is_leaf and not resolver.is_batch else in_cohort
+
+
+def _require_agreement(fields: Sequence[FieldNode]) -> None:
+    """Two different requests under one name would both be given the first one's answer."""
+    if len(fields) > 1 and len(set(map(_request, fields))) > 1:
+        raise GraphQLError("Different fields or arguments share one name: give each an alias.")
+
+
+def _request(field: FieldNode) -> tuple[str, ...]:
+    return field.name.value, *sorted(map(print_ast, field.arguments or ()))
 
 
 SCHEMA = _build()

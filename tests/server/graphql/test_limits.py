@@ -34,12 +34,17 @@ def test_fragments_count_each_time_they_are_used(alice):
     assert error_types(ask(alice, query)) == ["MAX_NODE_LIMIT_EXCEEDED"]
 
 
-@pytest.mark.parametrize("limit", ["MAX_REPLY_VALUES", "MAX_REPLY_CHARACTERS"])
-def test_a_reply_stops_growing_at_its_limit(alice, monkeypatch, limit):
-    monkeypatch.setattr(limits, limit, 100)
+@pytest.mark.parametrize(
+    ("limit", "value"),
+    [("MAX_REPLY_VALUES", 100), ("MAX_REPLY_CHARACTERS", 100), ("MAX_PROCESSOR_SECONDS", -1)],
+)
+def test_a_running_query_stops_at_a_limit(alice, monkeypatch, limit, value):
+    query = "{ __schema { types { name } } }"
+    assert data(alice, query)
+    monkeypatch.setattr(limits, limit, value)
 
-    assert data(alice, "{ viewer { login } }")
-    reply = ask(alice, "{ __schema { types { name } } }")
+    reply = ask(alice, query)
+
     assert (reply["data"], error_types(reply)) == (None, ["RESOURCE_LIMITS_EXCEEDED"])
 
 
@@ -47,6 +52,7 @@ def test_a_reply_stops_growing_at_its_limit(alice, monkeypatch, limit):
     ("query", "cause"),
     [
         ("", "Syntax Error"),
+        ("{ viewer {} }", "Syntax Error"),
         ("{ viewer { favourite } }", "favourite"),
         ("query($id: ID!) { node(id: $id) { id } }", "$id"),
         ("query a { __typename } query b { __typename }", "operation name"),
@@ -68,7 +74,8 @@ def test_two_requests_cannot_share_a_name(alice, bob):
     one, other = (f'it: user(login: "{agent.login}") {{ id }}' for agent in (alice, bob))
 
     assert data(alice, f"{{ {one} {one} }}")
-    assert "alias" in ask(alice, f"{{ {one} {other} }}")["errors"][0]["message"]
+    for query in (f"{{ {one} {other} }}", "{ viewer { id id: login } }"):
+        assert "alias" in ask(alice, query)["errors"][0]["message"]
 
 
 def test_a_fault_of_the_server_is_not_passed_off_as_an_answer(alice, monkeypatch):
