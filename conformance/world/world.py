@@ -122,10 +122,13 @@ class World:
     def effort(self, *, smoke: T, standard: T, deep: T) -> T:
         return {"smoke": smoke, "standard": standard, "deep": deep}[self.run.selection.depth]
 
-    @contextmanager
-    def step(self, words: str) -> Iterator[None]:
+    def note(self, words: str) -> None:
         """Head the next part of the transcript."""
         self.transcript.record(Exchange("", STEP, words))
+
+    @contextmanager
+    def step(self, words: str) -> Iterator[None]:
+        self.note(words)
         yield
 
     def eventually(self, attempt: Callable[[], T]) -> T:

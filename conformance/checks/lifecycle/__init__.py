@@ -1,0 +1,1 @@
+"""Generated sequences of changes, judged against the pure models of `conformance.model`."""
