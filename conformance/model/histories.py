@@ -47,7 +47,7 @@ def out_of_order(writes: Sequence[Operation], stored: Sequence[str]) -> list[str
 def served_after(revoke: Operation, reads: Sequence[Operation]) -> list[str]:
     """A read that overlaps the revoke may go either way; one that began after it may not."""
     return [
-        f"{read.value} was served though it began {read.began - revoke.ended:.3f} s after the revoke"
+        f"{read.value} was served, and began {read.began - revoke.ended:.3f} s after the revoke"
         for read in reads
         if read.began > revoke.ended and read.ending == "acknowledged"
     ]

@@ -32,7 +32,9 @@ class Access(Story):
     @initialize(default=st.sampled_from((Level.NONE, Level.READ)), in_org=st.booleans())
     def begin(self, default: Level, in_org: bool) -> None:
         owner = "the organization" if in_org else "alice"
-        self.tell(f"Bob is in an organization whose default is {default.word}; {owner} makes a repository")
+        self.tell(
+            f"Bob is in an organization whose default is {default.word}; {owner} makes a repository"
+        )
         self.org = self.world.org(default)
         self.agents = {"bob": self.world.agent("bob"), "erin": self.world.outsider_to(self.org)}
         self.team = self.org.create_team()
@@ -73,7 +75,9 @@ class Access(Story):
         self.model.members.add("erin")
 
     # Servers differ on whether a direct grant outlives its holder's membership.
-    @precondition(lambda self: "erin" in self.model.members - {*self.model.direct, *self.model.invited})
+    @precondition(
+        lambda self: "erin" in self.model.members - {*self.model.direct, *self.model.invited}
+    )
     @rule()
     def leave(self) -> None:
         self.tell("Erin is removed from the organization")
@@ -116,7 +120,9 @@ class Access(Story):
         for name, agent in self.agents.items():
             level = self.model.level_of(name)
             for needed, allowed in self.gauge.attempts(agent, self.repo):
-                subject = f"whether {name}, whose level is {level.word}, can do what needs {needed.word}"
+                subject = (
+                    f"whether {name}, whose level is {level.word}, can do what needs {needed.word}"
+                )
                 expect(subject, allowed).equals(level >= needed)
 
     def _answer(self, actor: str, accept: bool) -> None:

@@ -49,7 +49,9 @@ def write_at_once(
         agent = agents[writer % len(agents)]
         return [perform(str(writer), v, partial(send, agent, v)) for v in values(world, writer)]
 
-    history = [op for ops in world.at_once([partial(write, n) for n in range(WRITERS)]) for op in ops]
+    history = [
+        op for ops in world.at_once([partial(write, n) for n in range(WRITERS)]) for op in ops
+    ]
     if not any(operation.ending == "acknowledged" for operation in history):
         raise SetupFailed(needs, Violation("a write to be acknowledged", "that none was"))
     return history
@@ -70,7 +72,10 @@ def shared(alice: Agent, bob: Agent) -> Memory:
 def test_no_memory_is_lost(world: World, alice: Agent, bob: Agent, shared: Memory) -> None:
     path = f"{shared.repo.path}/issues"
     history = write_at_once(
-        world, [alice, bob], lambda by, title: by.http.post(path, json={"title": title}), "ISSUES-001"
+        world,
+        [alice, bob],
+        lambda by, title: by.http.post(path, json={"title": title}),
+        "ISSUES-001",
     )
     titles = [title for title in pluck(alice.issues(shared.repo), "title") if title != shared.title]
     expect("the anomalies", lost_or_invented(history, titles)).equals([])
@@ -81,7 +86,10 @@ def test_no_label_is_lost(world: World, alice: Agent, bob: Agent, shared: Memory
     alice.create_labels(shared.repo, *(v for n in range(WRITERS) for v in values(world, n)))
     path = f"{shared.path}/labels"
     history = write_at_once(
-        world, [alice, bob], lambda by, name: by.http.post(path, json={"labels": [name]}), "LABELS-001"
+        world,
+        [alice, bob],
+        lambda by, name: by.http.post(path, json={"labels": [name]}),
+        "LABELS-001",
     )
     expect("the anomalies", lost_or_invented(history, list(alice.read(shared).labels))).equals([])
 
@@ -92,10 +100,15 @@ def test_a_conversation_keeps_every_writers_order(
 ) -> None:
     path = f"{shared.path}/comments"
     history = write_at_once(
-        world, [alice, bob], lambda by, body: by.http.post(path, json={"body": body}), "COMMENTS-001"
+        world,
+        [alice, bob],
+        lambda by, body: by.http.post(path, json={"body": body}),
+        "COMMENTS-001",
     )
     said = [comment.body for comment in alice.comments(shared)]
-    expect("the anomalies", lost_or_invented(history, said) + out_of_order(history, said)).equals([])
+    expect("the anomalies", lost_or_invented(history, said) + out_of_order(history, said)).equals(
+        []
+    )
 
 
 @pytest.mark.requirement("LIFECYCLE-010")
@@ -110,7 +123,8 @@ def test_nothing_is_read_after_a_revoke_has_returned(
     reading, revoked = Event(), Event()
 
     def read(path: str) -> list[Operation]:
-        reads, late = [], 0
+        reads: list[Operation] = []
+        late = 0
         while late < _READS_AFTER_THE_REVOKE and len(reads) < _MOST_READS:
             late += revoked.is_set()
             reads.append(perform("bob", f"GET {path}", partial(bob.http.get, path)))
@@ -125,7 +139,8 @@ def test_nothing_is_read_after_a_revoke_has_returned(
         finally:
             revoked.set()
 
-    [removal], *readers = world.at_once([revoke, *(partial(read, path) for path in paths)])
+    actions: list[Callable[[], list[Operation]]] = [partial(read, path) for path in paths]
+    [removal], *readers = world.at_once([revoke, *actions])
     with setting_up("REPOS-004"):
         expect("the removal", removal.ending).equals("acknowledged")
     # In case every reader gave up before a slow removal returned.

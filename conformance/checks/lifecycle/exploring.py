@@ -73,7 +73,9 @@ class _Exploration:
         if not isinstance(error, Violation):
             return
         allowance = _PATIENCE_FOR_SHRINKING * self._world.target.patience.lag
-        self._stop_at = min(self._stop_at, time.monotonic() + max(allowance, _LEAST_SHRINKING_SECONDS))
+        self._stop_at = min(
+            self._stop_at, time.monotonic() + max(allowance, _LEAST_SHRINKING_SECONDS)
+        )
         if self.shortest is None or len(story.told) <= len(self.shortest[0]):
             last = len(self._world.transcript.exchanges) - 1
             exchange = last if error.exchange is None else error.exchange
@@ -100,7 +102,7 @@ def explore(world: World, begin: Callable[[], Story], *, stories: int, steps: in
         return exploration.next_story()
 
     try:
-        run_state_machine_as_test(factory, settings=settings)  # type: ignore[no-untyped-call]
+        run_state_machine_as_test(factory, settings=settings)  # type: ignore[arg-type]
     except (_Stop, Violation, Flaky) as end:
         if exploration.shortest is None:
             raise end.__cause__ or end from None

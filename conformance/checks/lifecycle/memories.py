@@ -54,7 +54,9 @@ class Memories(Story):
             request = {**text_on(subject), "labels": note.labels}
             number = self.http.post(f"{self.repo.path}/issues", json=request).doc().number("number")
             expect("the numbers in use", list(self.model.entries)).lacks(number)
-            self.model.entries[number] = Entry(subject, text_on(subject)["body"], frozenset(note.labels))
+            self.model.entries[number] = Entry(
+                subject, text_on(subject)["body"], frozenset(note.labels)
+            )
             self.subjects.add(subject)
 
     @rule(which=picks, subject=subjects)
@@ -118,11 +120,18 @@ class Memories(Story):
 
     @invariant()
     def lists_agree(self) -> None:
-        for state, labels in (("open", [MEMORY]), ("closed", [KIND]), ("all", TOPICS[:1]), ("all", TOPICS)):
+        for state, labels in (
+            ("open", [MEMORY]),
+            ("closed", [KIND]),
+            ("all", TOPICS[:1]),
+            ("all", TOPICS),
+        ):
             listed = self.http.get_all(
                 f"{self.repo.path}/issues", {"state": state, "labels": ",".join(labels)}
             )
-            numbers = expect(f"the {state} issues with {', '.join(labels)}", pluck(listed, "number"))
+            numbers = expect(
+                f"the {state} issues with {', '.join(labels)}", pluck(listed, "number")
+            )
             numbers.holds_exactly(self.model.matching(state, labels))
             for issue in listed:
                 self._expect_entry(issue, " in a list")
@@ -143,7 +152,9 @@ class Memories(Story):
         number = issue.number("number")
         expect("the stored numbers", list(self.model.entries)).contains(number)
         entry = self.model.entries[number]
-        expect(f"the title of #{number}{where}", issue["title"]).equals(note_on(entry.subject).title)
+        expect(f"the title of #{number}{where}", issue["title"]).equals(
+            note_on(entry.subject).title
+        )
         expect(f"the state of #{number}{where}", issue["state"]).equals(entry.state)
         expect(f"the labels of #{number}{where}", label_names(issue)).holds_exactly(entry.labels)
 
@@ -157,4 +168,4 @@ class Memories(Story):
 
 @pytest.mark.requirement("LIFECYCLE-001")
 def test_get_list_and_search_agree_after_every_change(world: World, alice: Agent) -> None:
-    explore(world, lambda: Memories(world, alice), stories=6, steps=12)
+    explore(world, lambda: Memories(world, alice), stories=10, steps=15)

@@ -103,7 +103,9 @@ class Editing(Story):
             newest = texts[::-1][:_REVISIONS_READ]
             revisions = self.http.get_all(self.wiki.url(slug, "/history"))[: len(newest)]
             found = [
-                self.http.get(self.wiki.url(slug), params={"ref": revision.text("sha")}).doc()["body"]
+                self.http.get(self.wiki.url(slug), params={"ref": revision.text("sha")}).doc()[
+                    "body"
+                ]
                 for revision in revisions
             ]
             expect(f"the newest revisions of {slug}", found).equals(newest)
