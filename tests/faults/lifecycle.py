@@ -42,7 +42,12 @@ def is_mutation(call):
 
 FAULTS = {
     "LIFECYCLE-001: a closed memory cannot be reopened": [
-        on("PATCH", ISSUE, ignoring_field("state"), when=lambda call: call.json.get("state") == "open")
+        on(
+            "PATCH",
+            ISSUE,
+            ignoring_field("state"),
+            when=lambda call: call.json.get("state") == "open",
+        )
     ],
     "LIFECYCLE-002: a collaborator is always offered write access": [
         on("PUT", f"{REPO}/collaborators/.+", altering_field("permission", lambda _: "write"))
@@ -70,7 +75,7 @@ FAULTS = {
         on(
             "GET",
             f"{ISSUE}/comments",
-            altering_reply(lambda said: sorted(said[::-1], key=lambda c: c["created_at"])),
+            altering_reply(lambda said: sorted(said, key=lambda c: (c["created_at"], -c["id"]))),
         )
     ],
     "LIFECYCLE-010: permission to read comments is cached": [
