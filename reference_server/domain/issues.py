@@ -1,6 +1,6 @@
 """Issues and what hangs from them. A memory is an issue; so is half of a pull request."""
 
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
 
@@ -8,6 +8,9 @@ from reference_server.domain.accounts import Account
 from reference_server.domain.node_ids import Node, node_id
 from reference_server.domain.repos import Repo
 from reference_server.domain.times import Timestamp
+
+if TYPE_CHECKING:
+    from reference_server.domain.wiki.pages import Page
 
 State = Literal["open", "closed"]
 StateReason = Literal["completed", "not_planned", "duplicate", "reopened"]
@@ -117,6 +120,7 @@ class Event(Struct, frozen=True):
     source: Source | None
     source_repo: Repo | None
     source_issue: Issue | None
+    source_page: "Page | None"
 
 
 class Snapshot(Struct, frozen=True):

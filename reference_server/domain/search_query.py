@@ -1,7 +1,7 @@
 """Understanding an issue search. No text is ever an error: what is not a qualifier is words."""
 
 import re
-from typing import Any, cast, get_args
+from typing import Any, NamedTuple, cast, get_args
 
 from msgspec import Struct
 
@@ -45,6 +45,21 @@ class SearchQuery(Struct, frozen=True, kw_only=True):
     fields: frozenset[str]
 
 
+class Wording(NamedTuple):
+    terms: list[str]
+    exact: bool
+    phrases: list[str]
+
+
+def wording_of(text: str, *, exact: bool = False) -> Wording:
+    """What to look for. A text that is only quoted phrases is always matched exactly."""
+    exact = exact or not _PHRASE.sub("", text).strip()
+    terms = query_terms(text, keep_stop_words=exact)
+    if len(terms) > MAX_TERMS:  # A prompt's point is at its start or its end.
+        terms = terms[: MAX_TERMS // 2] + terms[-MAX_TERMS // 2 :]
+    return Wording(terms, exact, list(dict.fromkeys(_PHRASE.findall(text))) if exact else [])
+
+
 def parse_query(query: str, login: str | None) -> SearchQuery:
     """`login` is who `@me` means."""
     reader = _Reader(login)
@@ -52,11 +67,7 @@ def parse_query(query: str, login: str | None) -> SearchQuery:
     if number := _NUMBER.fullmatch(text):
         reader.conditions.append(Condition("number", (number[1],)))
         text = ""
-    only_phrases = not _PHRASE.sub("", text).strip()
-    exact = only_phrases or bool(reader.fields)
-    terms = query_terms(text, keep_stop_words=exact)
-    if len(terms) > MAX_TERMS:  # A prompt's point is at its start or its end.
-        terms = terms[: MAX_TERMS // 2] + terms[-MAX_TERMS // 2 :]
+    terms, exact, phrases = wording_of(text, exact=bool(reader.fields))
     conditions = reader.conditions[-MAX_QUALIFIERS:]
     if reader.owners and not reader.repo:
         conditions.append(Condition("owner", tuple(reader.owners)))
@@ -74,7 +85,7 @@ def parse_query(query: str, login: str | None) -> SearchQuery:
         text=text,
         terms=terms,
         exact=exact,
-        phrases=list(dict.fromkeys(_PHRASE.findall(text))) if exact else [],
+        phrases=phrases,
         fields=frozenset(reader.fields or ("title", "body")),
     )
 

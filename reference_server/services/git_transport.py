@@ -3,13 +3,16 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import IO, NamedTuple
 
-from reference_server.domain.errors import Forbidden, NotFound
+from reference_server.domain.errors import Forbidden
 from reference_server.domain.git import GitKind, RefUpdate
 from reference_server.domain.levels import Level
 from reference_server.domain.repos import Repo, RepoRef
+from reference_server.domain.wiki import pages as wiki
 from reference_server.services import code, memory_history, pull_tracking
 from reference_server.services.access import authorize
 from reference_server.services.context import Context
+from reference_server.services.wiki import gate as wiki_gate
+from reference_server.services.wiki import pushes as wiki_pushes
 from reference_server.storage.git import GitRepository, receive_pack, upload_pack
 
 Hook = Callable[[Context, Repo, GitRepository], None]
@@ -41,6 +44,11 @@ _RULES = {
         default_branch=lambda _: memory_history.BRANCH,
         prepare=memory_history.update,
         push=None,
+    ),
+    GitKind.WIKI: Rules(
+        default_branch=lambda _: wiki.BRANCH,
+        prepare=wiki_gate.prepare,
+        push=PushRules(wiki_pushes.check, wiki_pushes.record),
     ),
 }
 
@@ -77,8 +85,6 @@ def push(ctx: Context, ref: RepoRef, kind: GitKind, body: IO[bytes]) -> bytes:
 
 def _open(ctx: Context, ref: RepoRef, kind: GitKind, needs: Level) -> tuple[Repo, GitRepository]:
     repo = _authorize(ctx, ref, needs)
-    if kind not in _RULES:
-        raise NotFound
     git = ctx.store.git.open(repo.id, kind)
     _RULES[kind].prepare(ctx, repo, git)
     return repo, git

@@ -93,7 +93,7 @@ def edit(ctx: Context, ref: RepoRef, number: int, changes: IssueChanges) -> Issu
 
 def add_labels(ctx: Context, ref: RepoRef, number: int, names: LabelNames) -> Issue:
     def change(tx: Transaction, issue: Issue) -> Issue:
-        wanted = [label.name for label in issue.labels] + _plain(names)
+        wanted = [label.name for label in issue.labels] + plain_names(names)
         return replace(issue, labels=labels.resolve(tx, issue.repo, wanted))
 
     return _change(ctx, ref, number, change)
@@ -150,7 +150,7 @@ def apply(tx: Transaction, ctx: Context, issue: Issue, changes: IssueChanges) ->
         lock_reason=issue.lock_reason if locked else None,
     )
     if changes.labels is not UNSET and changes.labels is not None:
-        issue = replace(issue, labels=labels.resolve(tx, issue.repo, _plain(changes.labels)))
+        issue = replace(issue, labels=labels.resolve(tx, issue.repo, plain_names(changes.labels)))
     if changes.assignees is not UNSET and changes.assignees is not None:
         issue = replace(issue, assignees=_assignees(tx, issue, changes.assignees))
     elif changes.assignee is not UNSET:
@@ -183,7 +183,7 @@ def _in_state(issue: Issue, state: State, reason: StateReason | None, actor: Acc
     return replace(issue, state=state, state_reason=reason, closed_at=now(), closed_by=actor)
 
 
-def _plain(names: LabelNames) -> list[str]:
+def plain_names(names: LabelNames) -> list[str]:
     return [name if isinstance(name, str) else name.name for name in names]
 
 

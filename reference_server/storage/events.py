@@ -10,14 +10,17 @@ from reference_server.domain.issues import Comment, Event, Issue, Source
 from reference_server.domain.paging import Paged, Window
 from reference_server.domain.repos import Repo
 from reference_server.domain.times import Timestamp, now
+from reference_server.domain.wiki.pages import CITATION
 from reference_server.storage.grants import READABLE, viewer_id
 from reference_server.storage.sql import Queries, Row, as_json
+from reference_server.storage.wiki.pages import WikiPages
 
 _EVENT = """e.id, e.issue_id, e.kind, e.created_at, e.actor_id, e.assignee_id, e.comment_id,
     e.source_issue_id, e.source_repo_id, e.source_kind, e.source_key, e.details"""
 _CHANGES = "events e WHERE e.kind NOT IN ('commented', 'cross-referenced')"
 _TIMELINE = f"""events e WHERE e.issue_id = :issue AND (e.source_repo_id IS NULL
-    OR EXISTS (SELECT 1 FROM repos r WHERE r.id = e.source_repo_id AND {READABLE}))"""
+    OR EXISTS (SELECT 1 FROM repos r WHERE r.id = e.source_repo_id AND {READABLE}
+        AND (r.has_wiki OR e.source_kind != '{CITATION}')))"""
 
 
 class Events(Queries):
@@ -113,6 +116,7 @@ class Events(Queries):
                 assignee=people.get(row[5]),
                 comment=comments.get(row[6]),
                 source_issue=issues.get(row[7]),
+                source_page=WikiPages(self.tx, row[8]).get(row[10]) if row[9] == CITATION else None,
                 source_repo=repos.get(row[8]),
                 source=Source(*row[8:11]) if row[8] else None,
                 details=msgspec.json.decode(row[11]),

@@ -57,12 +57,12 @@ def list_issue_labels(ref: RepoRef, number: int) -> Response:
 
 @api.post("/repos/<repo:ref>/issues/<int:number>/labels")
 def add_issue_labels(ref: RepoRef, number: int) -> Response:
-    return _labels_of(issues.add_labels(context(), ref, number, _sent_names()))
+    return _labels_of(issues.add_labels(context(), ref, number, sent_names()))
 
 
 @api.put("/repos/<repo:ref>/issues/<int:number>/labels")
 def replace_issue_labels(ref: RepoRef, number: int) -> Response:
-    changes = issues.IssueChanges(labels=_sent_names())
+    changes = issues.IssueChanges(labels=sent_names())
     return _labels_of(issues.edit(context(), ref, number, changes))
 
 
@@ -77,7 +77,7 @@ def remove_issue_label(ref: RepoRef, number: int, name: str) -> Response:
     return _labels_of(issues.remove_label(context(), ref, number, name))
 
 
-def _sent_names() -> issues.LabelNames:
+def sent_names() -> issues.LabelNames:
     """`{"labels": [...]}`, or the bare array that PyGithub sends."""
     data = json_body()
     return parse({"labels": data} if isinstance(data, list) else data, _Labels, "Label").labels

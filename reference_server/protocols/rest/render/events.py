@@ -1,12 +1,10 @@
 """Entries in a timeline."""
 
-from urllib.parse import quote
-
 from reference_server.domain.issues import Event, Issue, Source
 from reference_server.domain.node_ids import Node, node_id
 from reference_server.domain.repos import Repo
 from reference_server.protocols.caller import Site
-from reference_server.protocols.rest.render import issues, repos
+from reference_server.protocols.rest.render import issues, repos, wiki
 from reference_server.protocols.rest.render.accounts import user
 from reference_server.protocols.rest.replies import Json
 
@@ -44,5 +42,5 @@ def _source(site: Site, repo: Repo, source: Source, it: Event) -> Json:
             "issue": issues.issue_with_repo(site, it.source_issue),
             **({"comment": issues.comment(site, repo, it.comment)} if it.comment else {}),
         }
-    page = {"slug": source.key, "html_url": f"{site.web}/{repo.full_name}/wiki/{quote(source.key)}"}
+    page = it.source_page and wiki.page(site, repo, it.source_page)
     return {"type": source.kind, source.kind: page, "repository": repos.repo(site, repo)}

@@ -1,0 +1,1 @@
+"""The wiki as plain values and pure functions."""

@@ -1,0 +1,40 @@
+"""A page's labels. They are the repository's labels, and are kept outside Git."""
+
+from collections.abc import Callable, Sequence
+
+from reference_server.domain.errors import NotFound, found
+from reference_server.domain.repos import Repo, RepoRef
+from reference_server.domain.wiki.pages import Page
+from reference_server.services import labels
+from reference_server.services.context import Context
+from reference_server.services.wiki import gate
+from reference_server.storage.wiki.pages import WikiPages
+
+
+def add(ctx: Context, ref: RepoRef, slug: str, names: Sequence[str]) -> tuple[Repo, Page]:
+    return _relabel(ctx, ref, slug, lambda held: [*held, *names])
+
+
+def replace(ctx: Context, ref: RepoRef, slug: str, names: Sequence[str]) -> tuple[Repo, Page]:
+    return _relabel(ctx, ref, slug, lambda _: names)
+
+
+def remove(ctx: Context, ref: RepoRef, slug: str, name: str) -> tuple[Repo, Page]:
+    def without(held: list[str]) -> list[str]:
+        kept = [other for other in held if other.casefold() != name.casefold()]
+        if kept == held:
+            raise NotFound("Label does not exist")
+        return kept
+
+    return _relabel(ctx, ref, slug, without)
+
+
+def _relabel(
+    ctx: Context, ref: RepoRef, slug: str, change: Callable[[list[str]], Sequence[str]]
+) -> tuple[Repo, Page]:
+    with gate.writing(ctx, ref) as writer, ctx.store.writing() as tx:
+        pages = WikiPages(tx, writer.repo.id)
+        page = found(pages.get(slug))
+        names = change([label.name for label in page.labels])
+        pages.set_labels(page, labels.resolve(tx, writer.repo, names))
+        return writer.repo, found(pages.get(slug))

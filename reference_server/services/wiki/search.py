@@ -1,0 +1,57 @@
+"""Searching a wiki with a whole prompt, by the terms and ranking that issue search uses."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from reference_server.domain.paging import Window
+from reference_server.domain.ranking import rank
+from reference_server.domain.repos import Repo, RepoRef
+from reference_server.domain.search_query import Wording, wording_of
+from reference_server.domain.wiki.pages import Page, PageFilter
+from reference_server.domain.wiki.snippets import snippet
+from reference_server.domain.words import phrases_in, terms
+from reference_server.services.context import Context
+from reference_server.services.wiki import gate
+
+
+class Hit(NamedTuple):
+    page: Page
+    score: float
+    snippet: str
+
+
+def find(
+    ctx: Context, ref: RepoRef, query: str, wanted: PageFilter, window: Window
+) -> tuple[Repo, list[Hit]]:
+    wording = wording_of(query)
+    with gate.reading(ctx, ref) as wiki:
+        scores = _scores(wiki, wording, wanted)
+        pages = wiki.pages.by_ids(window.of(list(scores)).items)
+    sought = set(wording.terms)
+    return wiki.repo, [Hit(it, scores[it.id], snippet(it.body or "", sought)) for it in pages]
+
+
+def _scores(wiki: gate.Wiki, wording: Wording, wanted: PageFilter) -> dict[int, float]:
+    occurrences = _occurrences(wiki, wording.terms)
+    candidates: set[int] = set().union(*occurrences)
+    if wording.exact:
+        candidates.intersection_update(*occurrences)
+    if phrases := set(wording.phrases):
+        candidates = {
+            page.id
+            for page in wiki.pages.by_ids(candidates)
+            if phrases_in(page.slug, phrases) | phrases_in(page.body or "", phrases) == phrases
+        }
+    corpus = wiki.pages.lengths(wanted) if candidates else {}
+    lengths = {key: length for key, length in corpus.items() if key in candidates}
+    return rank(occurrences, lengths, len(corpus))
+
+
+def _occurrences(wiki: gate.Wiki, sought: list[str]) -> list[Counter[int]]:
+    """Count each term in each page's slug, body and labels."""
+    counts = wiki.pages.text.occurrences(wiki.repo.id, sought, ("title", "body"))
+    by_term = dict(zip(sought, counts, strict=True))
+    for label, page_ids in wiki.pages.by_label().items():
+        for term in by_term.keys() & terms(f"{label.name} {label.description or ''}"):
+            by_term[term].update(page_ids)
+    return counts
