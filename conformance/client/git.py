@@ -13,6 +13,7 @@ from typing import Protocol
 from conformance.client.agent import Agent
 from conformance.client.git_program import GitProgram, Outcome
 from conformance.client.http import Http
+from conformance.client.target import Target
 from conformance.client.things import Repo
 from conformance.errors import setting_up
 
@@ -40,6 +41,10 @@ class _World(Protocol):
     def anonymous(self) -> Http: ...
 
 
+def remote_url(target: Target, repo: Repo, store: Store) -> str:
+    return f"{target.root_url}/{repo.full_name}{store.suffix}"
+
+
 def blob_sha(content: str | bytes) -> str:
     """The name that `git hash-object` gives to `content`."""
     data = as_bytes(content)
@@ -62,7 +67,7 @@ class Git:
         self._program = GitProgram(self._http, login, self._home, waits_for_challenge)
 
     def url(self, repo: Repo, store: Store = Store.CODE) -> str:
-        return f"{self._http.connection.target.root_url}/{repo.full_name}{store.suffix}"
+        return remote_url(self._http.connection.target, repo, store)
 
     def try_clone(self, repo: Repo, store: Store = Store.CODE, *options: str) -> "CloneAttempt":
         clone = Clone(self._program, Path(mkdtemp(dir=self._home)), store)
@@ -82,12 +87,12 @@ class Git:
         clone.run("remote", "add", "origin", self.url(repo, store))
         return clone
 
-    def seed(self, repo: Repo, files: Changes) -> "Clone":
+    def seed(self, repo: Repo, files: Changes, message: str = "Start the notes") -> "Clone":
         """Push the first commit of an empty repository to its default branch."""
         with setting_up("REPOS-002"):
             branch = self._http.get(repo.path).doc().get("default_branch") or "main"
         clone = self.start(repo, branch=str(branch))
-        clone.commit(files, "Start the notes")
+        clone.commit(files, message)
         clone.push()
         return clone
 

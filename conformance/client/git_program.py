@@ -45,6 +45,11 @@ class Outcome:
         return self.exit_status == 0
 
     @property
+    def refused(self) -> bool:
+        """A server that crashes has not refused."""
+        return not self.ok and self.http_status is not None and self.http_status < 500
+
+    @property
     def text(self) -> str:
         return self.output.decode(errors="replace")
 
@@ -54,8 +59,7 @@ class Outcome:
         return self
 
     def expect_refusal(self) -> Self:
-        """A server that crashes has not refused."""
-        if self.ok or (self.http_status or 500) >= 500:
+        if not self.refused:
             raise self.violation(f"`{self.command}` to be refused")
         return self
 

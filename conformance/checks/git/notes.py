@@ -23,9 +23,16 @@ class Notes:
     first: str  # The first commit.
 
     @classmethod
-    def start(cls, world: World, owner: Agent, repo: Repo, files: Changes) -> "Notes":
+    def start(
+        cls,
+        world: World,
+        owner: Agent,
+        repo: Repo,
+        files: Changes,
+        message: str = "Start the notes",
+    ) -> "Notes":
         git = Git(world, owner)
-        work = git.seed(repo, files)
+        work = git.seed(repo, files, message)
         return cls(owner, repo, git, work, work.branch, work.sha())
 
     @property
