@@ -2,6 +2,8 @@
 
 import json
 import re
+import threading
+import time
 
 from werkzeug.wrappers import Response
 
@@ -141,3 +143,57 @@ def cached(call):
             return response
         call.state[key] = (response.get_data(), response.status_code, list(response.headers))
     return Response(*call.state[key])
+
+
+def defaulting(**fields):
+    """What a request leaves out is taken to be this."""
+    return lambda call: call.with_json(fields | call.json).forward()
+
+
+def forcing_params(**params):
+    return lambda call: call.with_params(**params).forward()
+
+
+def keeping(wanted):
+    """A list loses the items that are not `wanted`."""
+    return altering_reply(lambda items: [item for item in items if wanted(item)])
+
+
+def followed_by(side_effect):
+    """`side_effect` takes the call and the JSON of its successful reply."""
+
+    def tamper(call):
+        response = call.forward()
+        if succeeded(response):
+            side_effect(call, response.get_json() if response.get_data() else None)
+        return response
+
+    return tamper
+
+
+def one_at_a_time(otherwise):
+    """A call that arrives while another is being served meets `otherwise`."""
+
+    def tamper(call):
+        turn = call.state.setdefault("turn", threading.Lock())
+        if not turn.acquire(blocking=False):
+            return otherwise(call)
+        try:
+            leave_room_for_a_race()
+            return call.forward()
+        finally:
+            turn.release()
+
+    return tamper
+
+
+def leave_room_for_a_race():
+    time.sleep(0.1)
+
+
+def has_param(name):
+    return lambda call: name in call.params
+
+
+def has_field(name):
+    return lambda call: isinstance(call.json, dict) and name in call.json
