@@ -1,0 +1,122 @@
+"""The verdicts on a stage and on a run. A pass must be shown; it is never the default."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from conformance.report.verdict import counted
+from loadtests.budgets import Budgets
+from loadtests.figures import summarize, timeline
+from loadtests.journal import Effort, Journal, Sample
+from loadtests.report.model import Audit, Figures, Stage, Verdict
+from loadtests.workloads import PROBE
+
+BUSIEST_CPU = 0.9
+LONGEST_LAG_MS = 100
+MOST_RATE_LIMITED = 0.01
+
+
+def judge_stage(journal: Journal, budgets: Budgets) -> Stage:
+    seconds = max((effort.seconds for effort in journal.efforts), default=0)
+    by_operation: dict[str, list[Sample]] = defaultdict(list)
+    for sample in journal.samples:
+        by_operation[sample.operation].append(sample)
+    operations = {
+        name: summarize(by_operation[name], seconds)
+        for name in budgets.operations
+        if name in by_operation
+    }
+    total = summarize(journal.samples, seconds)
+
+    saturation = _saturation(journal.efforts)
+    doubts = [*dict.fromkeys(journal.gaps), *saturation, *_rate_limiting(total)]
+    if not operations.keys() - {PROBE}:
+        doubts.append("the workload made no request")
+    # Whatever held the load back also lowered the throughput, and a busy generator adds latency.
+    breaches = [
+        *_too_many_errors(total, budgets),
+        *(() if saturation else _too_slow(operations, budgets)),
+        *(() if doubts else _too_few_served(total, budgets)),
+    ]
+    doubts += [
+        f"{name} has a budget and was never served"
+        for name, budget in budgets.operations.items()
+        if budget.required and not (name in operations and operations[name].served)
+    ]
+    return Stage(
+        agents=journal.agents,
+        seconds=round(seconds, 1),
+        verdict="failed" if breaches else "could-not-judge" if doubts else "passed",
+        breaches=breaches,
+        doubts=doubts,
+        saturated=bool(saturation),
+        generators=journal.efforts,
+        total=total,
+        operations=operations,
+        timeline=timeline(journal.samples, seconds),
+    )
+
+
+def _saturation(efforts: list[Effort]) -> list[str]:
+    return [
+        f"the generator was saturated ({effort.cpu:.0%} of a core, timers {effort.lag_ms:.0f} ms "
+        "late), so the figures measure it and not the backend; add --processes or machines"
+        for effort in efforts
+        if effort.cpu >= BUSIEST_CPU or effort.lag_ms >= LONGEST_LAG_MS
+    ][:1]
+
+
+def _rate_limiting(total: Figures) -> Iterator[str]:
+    if total.rate_limited > MOST_RATE_LIMITED * total.requests:
+        yield (
+            f"{total.rate_limited} of {total.requests} requests were rate limited, so the figures "
+            "measure the limit and not the backend"
+        )
+
+
+def _too_many_errors(total: Figures, budgets: Budgets) -> Iterator[str]:
+    if total.error_rate.value > budgets.error_rate:
+        yield f"the error rate is {total.error_rate.value:.2%}, over {budgets.error_rate:.2%}"
+
+
+def _too_slow(operations: dict[str, Figures], budgets: Budgets) -> Iterator[str]:
+    for name, figures in operations.items():
+        budget = budgets.operations[name]
+        for label, measured, limit in (
+            ("p95", figures.p95_ms, budget.p95_ms),
+            ("p99", figures.p99_ms, budget.p99_ms),
+        ):
+            if measured and measured.value > limit:
+                yield f"{label} of {name} is {measured.value:,.1f} ms, over {limit:,g} ms"
+
+
+def _too_few_served(total: Figures, budgets: Budgets) -> Iterator[str]:
+    if total.throughput.value < budgets.throughput:
+        yield f"throughput is {total.throughput.value:,.1f}/s, under {budgets.throughput:,g}/s"
+
+
+def judge_run(stage: Stage, audit: Audit) -> tuple[Verdict, str]:
+    """The verdict, and a line that says why. A failure outranks a doubt."""
+    failures = stage.breaches
+    if audit.anomalies.count:
+        failures = [f"{counted(audit.anomalies.count, 'write')} lost or doubled", *failures]
+    if audit.leaks.count:
+        failures = [f"{counted(audit.leaks.count, 'leak')} of private memory", *failures]
+    if failures:
+        return "failed", _first_few(failures)
+    doubts = list(stage.doubts)
+    if audit.unread.count:
+        doubts.append(f"the audit could not read {audit.unread.examples[0]}")
+    if not audit.probes:
+        doubts.append("no isolation probe was answered")
+    if doubts:
+        return "could-not-judge", _first_few(doubts)
+    return "passed", (
+        f"{counted(stage.agents, 'agent')} within budget, "
+        f"{counted(audit.writes, 'write')} accounted for, no leak"
+    )
+
+
+def _first_few(reasons: list[str], most: int = 3) -> str:
+    return "; ".join(reasons[:most]) + (
+        f"; and {len(reasons) - most} more" if reasons[most:] else ""
+    )

@@ -1,0 +1,105 @@
+"""What the terminal and the page both show."""
+
+from dataclasses import dataclass
+
+from conformance.report.verdict import counted
+from loadtests.report.model import Estimate, Figures, Report, Stage, Verdict
+
+HEADLINES: dict[Verdict, str] = {
+    "passed": "Passed",
+    "failed": "Failed",
+    "could-not-judge": "Could not judge",
+}
+_FIGURES = ("served", "failed", "rate limited", "per s", "p50 ms", "p95 ms", "p99 ms")
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    is_bad: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    headings: tuple[str, ...]
+    rows: list[list[Cell]]
+
+
+def operations_table(report: Report, stage: Stage) -> Table:
+    rows = []
+    for name, figures in stage.operations.items():
+        budget = report.budgets.operations[name]
+        limits = Cell(f"{budget.p95_ms:g} / {budget.p99_ms:g}")
+        rows.append([Cell(name), *_cells(figures, budget.p95_ms, budget.p99_ms), limits])
+    total = [Cell("all"), *_cells(stage.total), Cell("")]
+    return Table(("operation", *_FIGURES, "budget"), [*rows, total])
+
+
+def ramp_table(report: Report) -> Table:
+    rows = [
+        [
+            Cell(str(stage.agents)),
+            *_cells(stage.total),
+            Cell(HEADLINES[stage.verdict].lower(), stage.verdict == "failed"),
+        ]
+        for stage in sorted(report.stages, key=lambda stage: stage.agents)
+    ]
+    return Table(("agents", *_FIGURES, "step"), rows)
+
+
+def _cells(figures: Figures, p95: float | None = None, p99: float | None = None) -> list[Cell]:
+    return [
+        Cell(f"{figures.served:,}"),
+        Cell(f"{figures.failed:,}", bool(figures.failed)),
+        Cell(f"{figures.rate_limited:,}"),
+        Cell(f"{figures.throughput.value:,.1f}"),
+        _latency(figures.p50_ms, None),
+        _latency(figures.p95_ms, p95),
+        _latency(figures.p99_ms, p99),
+    ]
+
+
+def _latency(estimate: Estimate | None, limit: float | None) -> Cell:
+    if estimate is None:
+        return Cell("-")
+    return Cell(f"{estimate.value:,.1f}", limit is not None and estimate.value > limit)
+
+
+def troubles(report: Report) -> list[str]:
+    """Everything that the verdict's one line has no room for."""
+    lines = []
+    if audit := report.audit:
+        for label, findings in (
+            ("Leak", audit.leaks),
+            ("Lost or doubled", audit.anomalies),
+            ("Not audited", audit.unread),
+        ):
+            lines += [f"{label}: {example}" for example in findings.examples]
+    for stage in report.stages:
+        step = f" with {counted(stage.agents, 'agent')}" if report.ramp else ""
+        lines += [f"Over budget{step}: {breach}" for breach in stage.breaches]
+        lines += [f"In doubt{step}: {doubt}" for doubt in stage.doubts]
+        lines += [
+            f"Failed{step}: {name}, {counted(count, 'time')}: {problem}"
+            for name, figures in stage.operations.items()
+            for problem, count in figures.problems.items()
+        ]
+    return lines
+
+
+def remarks(report: Report) -> list[str]:
+    lines = []
+    if audit := report.audit:
+        lines.append(
+            f"Audit: {counted(audit.writes, 'write')} checked, {audit.anomalies.count} lost or "
+            f"doubled; {counted(audit.probes, 'isolation probe')}, "
+            f"{counted(audit.leaks.count, 'leak')}."
+        )
+    if stage := report.deciding_stage:
+        if untried := [name for name in report.budgets.operations if name not in stage.operations]:
+            lines.append(f"Not reached in a run this small: {', '.join(untried)}.")
+        lines += [
+            f"Generator: {effort.cpu:.0%} of a core, timers {effort.lag_ms:g} ms late."
+            for effort in stage.generators
+        ]
+    return lines
