@@ -1,27 +1,22 @@
-"""Stores memories in the plugins' format, and searches for them in the plugins' words."""
+"""Stores and searches for memories as the MCP server does."""
 
-from hashlib import sha256
-from textwrap import indent
+from datetime import date
 
 from conformance.client.agent import Agent
 from conformance.client.doc import Doc
 from conformance.client.things import Memory, Repo
+from conformance.model.runtimes import MCP, MEMORY, Note
 
-MEMORY = "type:memory"
-
-
-def memory_hash(detail: str) -> str:
-    return sha256(detail.strip().encode()).hexdigest()
+_DAY = date(2026, 5, 14)  # Fixed, so that a ranking is measured on the same text in every run.
 
 
 def memory_body(detail: str) -> str:
-    head = f"type: memory\ndate: 2026-05-14\nmemory_hash: {memory_hash(detail)}"
-    return f"{head}\ndetail: |-\n{indent(detail, '  ')}"
+    return MCP.body(Note(detail), _DAY)
 
 
 def store(agent: Agent, repo: Repo, detail: str, label: str = MEMORY) -> Memory:
     """A set-up verb."""
-    return agent.remember(repo, f"Memory: {detail}"[:120], memory_body(detail), [label])
+    return agent.remember(repo, Note(detail).title, memory_body(detail), [label])
 
 
 def scoped(repo: Repo, text: str) -> str:
@@ -30,8 +25,7 @@ def scoped(repo: Repo, text: str) -> str:
 
 
 def recall_query(repo: Repo, prompt: str) -> str:
-    """As the MCP server, the Claude Code plugin and Hermes write it: nothing is escaped."""
-    return f"{prompt} repo:{repo.full_name} label:{MEMORY} state:open"
+    return MCP.recall_query(prompt, repo.full_name)
 
 
 def hits(agent: Agent, query: str, **params: str | int) -> list[Doc]:

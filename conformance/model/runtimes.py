@@ -72,6 +72,9 @@ class Mcp(Runtime):
     def duplicate_query(self, note: Note, repo: str) -> str:
         return self.recall_query(f'"{memory_hash(note.detail)}"', repo)
 
+    def reference_query(self, reference: str, repo: str) -> str:
+        return f'"{reference}" repo:{repo} is:issue label:{MEMORY} state:open'
+
     def session_labels(self, session: str, login: str) -> list[str]:
         return [CONVERSATION, "status:active", "source:claude-code", f"session:{session}"]
 

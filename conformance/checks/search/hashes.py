@@ -1,32 +1,35 @@
 """The lookup that deduplication depends on. It may not lag, so nothing here waits."""
 
+from collections.abc import Callable
 from functools import partial
 
 import pytest
 
-from conformance.checks.search.results import (
-    expect_first,
-)
+from conformance.checks.search.results import expect_first
 from conformance.client.agent import Agent
 from conformance.client.expect import expect
-from conformance.client.recall import (
-    MEMORY,
-    hits,
-    memory_body,
-    memory_hash,
-    recall_query,
-    store,
-)
+from conformance.client.recall import hits, memory_body, store
 from conformance.client.things import Repo
 from conformance.errors import setting_up
+from conformance.model.runtimes import (
+    HERMES,
+    MCP,
+    MEMORY,
+    Note,
+    memory_hash,
+)
 from conformance.world.world import World
 
-each_form = pytest.mark.parametrize("form", ['"{}"', "{}"], ids=["quoted", "bare"])
+Form = Callable[[Note, str], str]
+
+each_form = pytest.mark.parametrize(
+    "form", [MCP.duplicate_query, HERMES.duplicate_query], ids=["quoted", "bare"]
+)
 
 
 @pytest.mark.requirement("SEARCH-002")
 @each_form
-def test_a_hash_is_found_at_once(world: World, alice: Agent, form: str) -> None:
+def test_a_hash_is_found_at_once(world: World, alice: Agent, form: Form) -> None:
     repo = alice.create_repo()
 
     for n in range(world.effort(smoke=3, standard=5, deep=25)):
@@ -42,7 +45,7 @@ def test_a_hash_is_found_at_once(world: World, alice: Agent, form: str) -> None:
 
 @pytest.mark.requirement("SEARCH-003")
 @each_form
-def test_a_lookup_follows_each_change_at_once(alice: Agent, form: str) -> None:
+def test_a_lookup_follows_each_change_at_once(alice: Agent, form: Form) -> None:
     repo, old, new = alice.create_repo(), "Deploys freeze on Friday", "Deploys freeze on Thursday"
     memory = store(alice, repo, old)
     holders = partial(_holders, alice, repo, form)
@@ -62,7 +65,7 @@ def test_a_lookup_follows_each_change_at_once(alice: Agent, form: str) -> None:
 
 @pytest.mark.requirement("SEARCH-004")
 @each_form
-def test_the_exact_hash_ranks_first(alice: Agent, form: str) -> None:
+def test_the_exact_hash_ranks_first(alice: Agent, form: Form) -> None:
     repo, detail = alice.create_repo(), "Deploys freeze on Fridays"
     digest = memory_hash(detail)
 
@@ -75,11 +78,11 @@ def test_the_exact_hash_ranks_first(alice: Agent, form: str) -> None:
     memory = store(alice, repo, detail)
     store_lookalikes(range(58, 64))
 
-    expect_first(hits(alice, recall_query(repo, form.format(digest)), per_page=5), memory)
+    expect_first(hits(alice, form(Note(detail), repo.full_name), per_page=5), memory)
 
 
-def _holders(agent: Agent, repo: Repo, form: str, detail: str) -> list[int]:
+def _holders(agent: Agent, repo: Repo, form: Form, detail: str) -> list[int]:
     """As the plugins do it: search for the hash, then look for it in the body of each hit."""
     digest = memory_hash(detail)
-    found = hits(agent, recall_query(repo, form.format(digest)), per_page=5)
+    found = hits(agent, form(Note(detail), repo.full_name), per_page=5)
     return [hit.number("number") for hit in found if digest in hit.text("body")]

@@ -1,6 +1,7 @@
 """Plugins search with the user's whole prompt, and escape none of it."""
 
 import re
+from collections.abc import Callable
 
 import pytest
 
@@ -11,15 +12,15 @@ from conformance.checks.search.results import (
     expect_only,
 )
 from conformance.client.agent import Agent
-from conformance.client.recall import (
-    MEMORY,
-    hits,
-    recall_query,
-    scoped,
-    store,
-)
+from conformance.client.recall import hits, recall_query, scoped, store
 from conformance.client.things import Memory
 from conformance.errors import setting_up
+from conformance.model.runtimes import (
+    CONVERSATION,
+    MCP,
+    MEMORY,
+    OPENCLAW,
+)
 from conformance.world.world import World
 
 _PROMPTS = {
@@ -91,7 +92,7 @@ def test_a_lone_quote_does_not_pair_with_a_quoted_label(world: World, alice: Age
     word = world.word()
     memory = _among_decoys(world, alice, word, f'{word}"')
 
-    query = f'{word}" repo:{memory.repo.full_name} is:issue state:open label:"{MEMORY}"'
+    query = OPENCLAW.recall_query(f'{word}"', memory.repo.full_name)
 
     expect_only(hits(alice, query), memory)
 
@@ -143,18 +144,16 @@ def test_what_looks_like_syntax_is_text(world: World, alice: Agent, form: str) -
 @pytest.mark.requirement("SEARCH-015")
 @pytest.mark.parametrize(
     "form",
-    [
-        "{word} repo:{repo} label:type:memory state:open",
-        '"{word}" repo:{repo} is:issue label:type:memory state:open',
-        '{word} repo:{repo} is:issue state:open label:"type:memory"',
-    ],
+    [MCP.recall_query, MCP.reference_query, OPENCLAW.recall_query],
     ids=["mcp-recall", "mcp-reference", "openclaw-recall"],
 )
-def test_each_plugins_query_recalls(world: World, alice: Agent, form: str) -> None:
+def test_each_plugins_query_recalls(
+    world: World, alice: Agent, form: Callable[[str, str], str]
+) -> None:
     word = world.word()
     memory = _among_decoys(world, alice, word)
 
-    expect_only(hits(alice, form.format(word=word, repo=memory.repo.full_name)), memory)
+    expect_only(hits(alice, form(word, memory.repo.full_name)), memory)
 
 
 @pytest.mark.requirement("SEARCH-016")
@@ -183,7 +182,7 @@ def _among_decoys(world: World, agent: Agent, word: str, text: str = "") -> Memo
     """An active memory, and three with its words that each fail one of recall's qualifiers."""
     repo, words = agent.create_repo(), f"{word} {text}".strip()
     memory, stale = store(agent, repo, f"Active {words}"), store(agent, repo, f"Stale {words}")
-    conversation = store(agent, repo, f"Chat {words}", label="type:conversation")
+    conversation = store(agent, repo, f"Chat {words}", label=CONVERSATION)
     foreign = store(agent, agent.create_repo(), f"Foreign {words}")
     await_indexed(world, agent, word, memory, stale, conversation, foreign)
     agent.forget(stale)

@@ -2,21 +2,17 @@
 
 import pytest
 
-from conformance.checks.search.results import (
-    await_indexed,
-    expect_only,
-)
+from conformance.checks.search.results import await_indexed, expect_only
 from conformance.client.agent import Agent
-from conformance.client.recall import (
-    MEMORY,
-    hits,
-    scoped,
-    store,
-)
+from conformance.client.recall import hits, scoped, store
 from conformance.client.sharing import share
 from conformance.client.things import Memory, Repo
 from conformance.errors import setting_up
 from conformance.model.levels import Level
+from conformance.model.runtimes import (
+    CONVERSATION,
+    MEMORY,
+)
 from conformance.world.world import World
 
 
@@ -87,7 +83,7 @@ def test_label_follows_relabelling(world: World, alice: Agent) -> None:
 def test_qualifiers_need_no_words(world: World, alice: Agent) -> None:
     repo = alice.create_repo()
     memories = [store(alice, repo, detail) for detail in ("Likes tea", "Use tabs")]
-    conversation = store(alice, repo, "A session", label="type:conversation")
+    conversation = store(alice, repo, "A session", label=CONVERSATION)
     store(alice, alice.create_repo(), "Kept elsewhere")
 
     _await_only(world, alice, repo, "", *memories, conversation)

@@ -2,19 +2,12 @@
 
 import pytest
 
-from conformance.checks.search.results import (
-    expect_absent,
-    expect_first,
-)
+from conformance.checks.search.results import expect_absent, expect_first
 from conformance.client.agent import Agent
-from conformance.client.recall import (
-    hits,
-    recall_query,
-    scoped,
-    store,
-)
+from conformance.client.recall import hits, recall_query, scoped, store
 from conformance.errors import Violation
 from conformance.model.ranking import mean_reciprocal_rank, recall_at
+from conformance.model.runtimes import CONVERSATION
 from conformance.probes.recall.labelled import Case, labelled_set
 from conformance.probes.recall.trial import DEPTH, Trial
 from conformance.world.world import World
@@ -102,7 +95,7 @@ def _expect_filtered(world: World, agent: Agent, detail: str, prompt: str) -> No
     repo, other = agent.create_repo(), agent.create_repo()
     store(agent, repo, "Use tabs in Makefiles")
     foreign, stale = store(agent, other, f"{detail} too"), store(agent, repo, detail)
-    conversation = store(agent, repo, detail, label="type:conversation")
+    conversation = store(agent, repo, detail, label=CONVERSATION)
     memory = store(agent, repo, detail)
     store(agent, repo, "Green tea, no sugar")
     # Unfiltered, the prompt reaches every decoy.

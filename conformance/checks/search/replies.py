@@ -3,21 +3,16 @@
 import pytest
 
 from conformance.checks.clock import next_second
-from conformance.checks.search.results import (
-    await_indexed,
-    expect_only,
-)
+from conformance.checks.search.results import await_indexed, expect_only
 from conformance.checks.texts import BODIES, TITLES, long_text
 from conformance.client.agent import Agent
 from conformance.client.doc import Doc, pluck
 from conformance.client.expect import expect
-from conformance.client.recall import (
-    MEMORY,
-    hits,
-    scoped,
-    store,
-)
+from conformance.client.recall import hits, scoped, store
 from conformance.client.things import Memory
+from conformance.model.runtimes import (
+    MEMORY,
+)
 from conformance.world.world import World
 
 

@@ -2,15 +2,9 @@
 
 import pytest
 
-from conformance.checks.search.results import (
-    await_indexed,
-    expect_first,
-)
+from conformance.checks.search.results import await_indexed, expect_first
 from conformance.client.agent import Agent
-from conformance.client.recall import (
-    hits,
-    scoped,
-)
+from conformance.client.recall import hits, scoped
 from conformance.client.things import Memory, Repo
 from conformance.errors import setting_up
 from conformance.world.world import World
@@ -58,10 +52,12 @@ def test_all_words_outrank_some(world: World, alice: Agent) -> None:
 
 
 @pytest.mark.requirement("SEARCH-022")
-def test_case_does_not_matter(world: World, alice: Agent) -> None:
-    repo, word = alice.create_repo(), world.word()
+@pytest.mark.parametrize("word", ["deployment", "развёртывание"], ids=["latin", "cyrillic"])
+def test_case_does_not_matter(world: World, alice: Agent, word: str) -> None:
+    repo = alice.create_repo()
+    alice.remember(repo, "Older")
     lower, upper = alice.remember(repo, word), alice.remember(repo, "Shouted", word.upper())
-    alice.remember(repo, "Unrelated")
+    alice.remember(repo, "Newer")
 
     for form in (word, word.upper(), word.title()):
         _await_first(world, alice, repo, form, lower, upper)
