@@ -15,9 +15,9 @@ from conformance.errors import Violation
 @pytest.mark.requirement("ISSUES-003")
 @pytest.mark.parametrize("field", ["title", "body"])
 def test_an_edit_is_returned_and_stored(alice: Agent, field: str) -> None:
-    repo = alice.create_repo()
-    namesake = alice.remember(alice.create_repo(), "Use tabs", "Everywhere.")
-    memory, neighbour = (alice.remember(repo, "Use tabs", "Everywhere.") for _ in range(2))
+    repo, elsewhere = alice.create_repo(), alice.create_repo()
+    namesakes = [alice.remember(elsewhere, "Use tabs", "Everywhere.") for _ in range(2)]
+    older, memory, newer = (alice.remember(repo, "Use tabs", "Everywhere.") for _ in range(3))
 
     for text in ("Use spaces", "Use four spaces"):
         reply = alice.http.patch(memory.path, json={field: text})
@@ -25,7 +25,7 @@ def test_an_edit_is_returned_and_stored(alice: Agent, field: str) -> None:
         expect(f"the {field} returned", reply.doc().text(field)).equals(text)
         expect(f"the {field} stored", getattr(alice.read(memory), field)).equals(text)
 
-    for other in (neighbour, namesake):
+    for other in (older, newer, *namesakes):
         expect("another issue", alice.read(other)).equals(other)
 
 

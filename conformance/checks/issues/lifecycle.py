@@ -88,13 +88,14 @@ def test_a_closed_issue_reopens(alice: Agent) -> None:
 @pytest.mark.requirement("ISSUES-010")
 def test_an_unused_number_is_not_found(alice: Agent) -> None:
     repo, other = alice.create_repo(), alice.create_repo()
-    elsewhere = alice.remember(other, "Kept in another repository")
+    only = alice.remember(repo, "The only issue here")
+    _, elsewhere = (alice.remember(other, "Kept in another repository") for _ in range(2))
     path = f"{repo.path}/issues/{elsewhere.number}"
 
     alice.http.get(path).expect(404)
     alice.http.patch(path, json={"title": "Misdirected"}).expect(404)
 
-    expect("the issues", alice.issues(repo, state="all")).equals([])
+    expect("the issues", pluck(alice.issues(repo, state="all"), "title")).equals([only.title])
     expect("the other repository's issue", alice.read(elsewhere)).equals(elsewhere)
 
 

@@ -38,16 +38,18 @@ def test_a_label_can_be_created_again(alice: Agent) -> None:
 
 
 @pytest.mark.requirement("LABELS-003")
-def test_pages_yield_every_label(alice: Agent) -> None:
+@pytest.mark.parametrize("size", [5, 100], ids=["small", "largest"])
+def test_pages_yield_every_label(alice: Agent, size: int) -> None:
     repo = alice.create_repo()
-    topics = [f"topic:{n}" for n in range(12)]
+    topics = [f"topic:{n}" for n in range(31)]  # One more than the usual default page.
     alice.create_labels(repo, *topics)
     names: list[str] = []
 
     for number in range(1, 21):
-        page = alice.http.get(f"{repo.path}/labels", params={"per_page": 5, "page": number}).docs()
+        params = {"per_page": size, "page": number}
+        page = alice.http.get(f"{repo.path}/labels", params=params).docs()
         names += [label.text("name") for label in page]
-        if len(page) < 5:
+        if len(page) < size:
             break
 
     expect("the topics", [name for name in names if name.startswith("topic:")]).holds_exactly(
@@ -72,6 +74,8 @@ def test_names_are_verbatim_and_distinct(alice: Agent) -> None:
         "topic:测试",
         "topic:\U0001f41e",
         "topic:\U0001f680",
+        "topic:résumé",
+        "topic:resume",
         "topic:c++",
         "topic:c#",
         "topic:c",
