@@ -1,0 +1,232 @@
+import re
+import unicodedata
+
+from tests.doubles.calls import succeeded
+from tests.doubles.tampering import (
+    ISSUE,
+    ISSUES,
+    altering_each,
+    altering_field,
+    altering_param,
+    altering_reply,
+    altering_request,
+    defaulting,
+    echoing_without_storing,
+    followed_by,
+    forcing_params,
+    has_field,
+    has_param,
+    ignoring_field,
+    ignoring_param,
+    keeping,
+    leave_room_for_a_race,
+    on,
+    one_at_a_time,
+    refusing,
+)
+
+
+def current(call):
+    return call.ask("GET", call.path).get_json()
+
+
+def is_closed(call):
+    return current(call).get("state") == "closed"
+
+
+def closes(call):
+    return call.json.get("state") == "closed"
+
+
+def edit_the_first_too(call, _edited):
+    call.ask("PATCH", re.sub(r"\d+$", "1", call.path), call.json)
+
+
+def with_issues_of_the_last_repository(call):
+    last = call.state.get("created in", [call.path])
+    others = [path for path in last if path != call.path][-1:]
+    strays = [issue for path in others for issue in call.but(path=path).forward().get_json()]
+    return altering_reply(lambda issues: issues + strays)(call)
+
+
+def note_the_repository(call, _created):
+    call.state.setdefault("created in", []).append(call.path)
+
+
+def falling_back_on_the_first(call):
+    response = call.forward()
+    first = call.but(path=re.sub(r"\d+$", "1", call.path))
+    return response if succeeded(response) else first.forward()
+
+
+def reusing_a_twin(call):
+    for issue in call.ask("GET", call.path, state="all").get_json():
+        if issue["title"] == call.json["title"]:
+            return call.ask("GET", f"{call.path}/{issue['number']}")
+    return call.forward()
+
+
+def writing_back_the_whole_row(call):
+    row = {name: current(call)[name] for name in ("title", "body", "state")}
+    leave_room_for_a_race()
+    return call.with_json(row | call.json).forward()
+
+
+def writing_field_by_field(call):
+    """With no transaction, and in an order that differs from one request to the next."""
+    call.state["edits"] = order = call.state.get("edits", 0) + 1
+    first, *others = sorted(call.json.items(), reverse=order % 2)
+    call.with_json(dict([first])).forward()
+    leave_room_for_a_race()
+    return call.with_json(dict(others)).forward()
+
+
+def note_the_editor(call, _edited):
+    call.state["editor"] = call.ask("GET", "/user").get_json()
+
+
+def crediting_the_editor(call):
+    return altering_each(lambda issue: issue.update(user=call.state.get("editor", issue["user"])))(
+        call
+    )
+
+
+def matching_any_label(call):
+    each = [call.with_params(labels=name).forward() for name in call.params["labels"].split(",")]
+    found = {issue["id"]: issue for response in each for issue in response.get_json()}
+    return altering_reply(lambda _: list(found.values()))(call)
+
+
+def filtering_the_page(call):
+    wanted = set(call.params["labels"].split(","))
+    page = call.with_params(labels=None)
+    return keeping(lambda issue: wanted <= {label["name"] for label in issue["labels"]})(page)
+
+
+def since_creation(call):
+    return keeping(lambda item: item["created_at"] >= call.params["since"])(call)
+
+
+def taking_for(asked, served):
+    return lambda call: call.with_params(**{asked: None, served: call.params[asked]}).forward()
+
+
+def keeping_old_assignees(call):
+    old = [user["login"] for user in current(call)["assignees"]]
+    return altering_field("assignees", lambda new: new and old + new)(call)
+
+
+def cut_to_bytes(limit):
+    return lambda text: text.encode()[:limit].decode(errors="ignore")
+
+
+def composed(text):
+    return unicodedata.normalize("NFC", text)
+
+
+FAULTS = {
+    "ISSUES-001: the reply to a creation has no body": [
+        on("POST", ISSUES, altering_each(lambda issue: issue.update(body="")))
+    ],
+    "ISSUES-002: a read gives the first issue, whatever the number": [
+        on("GET", ISSUE, lambda call: call.but(path=re.sub(r"\d+$", "1", call.path)).forward())
+    ],
+    "ISSUES-003: an edit is echoed and not stored": [on("PATCH", ISSUE, echoing_without_storing)],
+    "ISSUES-003: an edit reaches another issue too": [
+        on("PATCH", ISSUE, followed_by(edit_the_first_too))
+    ],
+    "ISSUES-004: closing strips the labels": [on("PATCH", ISSUE, defaulting(labels=[]), closes)],
+    "ISSUES-005: a list holds another repository's issues": [
+        on("POST", ISSUES, followed_by(note_the_repository)),
+        on("GET", ISSUES, with_issues_of_the_last_repository),
+    ],
+    "ISSUES-005: an issue is listed once for each label": [
+        on("GET", ISSUES, altering_reply(lambda all: [i for i in all for _ in i["labels"] or [0]]))
+    ],
+    "ISSUES-006: an edit reopens": [on("PATCH", ISSUE, defaulting(state="open"))],
+    "ISSUES-007: a reopening is echoed and not stored": [
+        on("PATCH", ISSUE, echoing_without_storing, is_closed)
+    ],
+    "ISSUES-008: an edit that names no assignees clears them": [
+        on("PATCH", ISSUE, defaulting(assignees=[]))
+    ],
+    "ISSUES-009: an empty body counts as none sent": [
+        on("PATCH", ISSUE, ignoring_field("body"), lambda call: not call.json.get("body"))
+    ],
+    "ISSUES-010: an edit of a missing issue lands on another": [
+        on("PATCH", ISSUE, falling_back_on_the_first)
+    ],
+    "ISSUES-011: a repeated title gets the earlier issue": [on("POST", ISSUES, reusing_a_twin)],
+    "ISSUES-013: simultaneous creations collide on a number": [
+        on("POST", ISSUES, one_at_a_time(refusing(409)))
+    ],
+    "ISSUES-014: an edit writes back the row that it read": [
+        on("PATCH", ISSUE, writing_back_the_whole_row)
+    ],
+    "ISSUES-015: an edit is written field by field": [on("PATCH", ISSUE, writing_field_by_field)],
+    "ISSUES-016: the last editor becomes the author": [
+        on("PATCH", ISSUE, followed_by(note_the_editor)),
+        on("GET", ISSUE, crediting_the_editor),
+    ],
+    "ISSUES-017: an edit moves created_at too": [
+        on("GET|PATCH", ISSUE, altering_each(lambda i: i.update(created_at=i["updated_at"])))
+    ],
+    "ISSUES-019: every closing counts as completed": [
+        on("PATCH", ISSUE, ignoring_field("state_reason"))
+    ],
+    "ISSUES-021: a creation ignores state_reason": [
+        on("POST", ISSUES, ignoring_field("state_reason"))
+    ],
+    "ISSUES-025: an edit turns CRLF into LF": [
+        on("PATCH", ISSUE, altering_field("body", lambda text: text.replace("\r\n", "\n")))
+    ],
+    "ISSUES-026: an edited title is normalised": [
+        on("PATCH", ISSUE, altering_field("title", composed))
+    ],
+    "ISSUES-028: a title's column holds 255 bytes": [
+        on("POST", ISSUES, altering_field("title", cut_to_bytes(255)))
+    ],
+    "ISSUES-029: a list gives a preview of each body": [
+        on("GET", ISSUES, altering_each(lambda i: i.update(body=(i["body"] or "")[:4096])))
+    ],
+    "ISSUES-030: a list shows every state by default": [
+        on("GET", ISSUES, forcing_params(state="all"), lambda call: "state" not in call.params)
+    ],
+    "ISSUES-031: any one of the labels is enough": [
+        on("GET", ISSUES, matching_any_label, has_param("labels"))
+    ],
+    "ISSUES-031: an unknown label filters nothing": [
+        on(
+            "GET",
+            ISSUES,
+            ignoring_param("labels"),
+            lambda call: has_param("labels")(call) and not call.forward().get_json(),
+        )
+    ],
+    "ISSUES-033: creator is ignored": [on("GET", ISSUES, ignoring_param("creator"))],
+    "ISSUES-034: assignee is taken for creator": [
+        on("GET", ISSUES, taking_for("assignee", "creator"), has_param("assignee"))
+    ],
+    "ISSUES-036: mentioned is taken for assignee": [
+        on("GET", ISSUES, taking_for("mentioned", "assignee"), has_param("mentioned"))
+    ],
+    "ISSUES-037: since looks at the creation": [
+        on("GET", ISSUES, since_creation, has_param("since"))
+    ],
+    "ISSUES-038: labels filter the page, not the list": [
+        on("GET", ISSUES, filtering_the_page, has_param("labels"))
+    ],
+    "ISSUES-039: sorting by update sorts by creation": [
+        on("GET", ISSUES, altering_param("sort", lambda key: key.replace("updated", "created")))
+    ],
+    "ISSUES-041: an edit adds assignees instead of replacing them": [
+        on("PATCH", ISSUE, keeping_old_assignees, has_field("assignees"))
+    ],
+    "ISSUES-053: only bodies are read for references, not comments": [
+        on(
+            "POST",
+            f"{ISSUE}/comments",
+            altering_request(lambda sent: sent.update(body=sent["body"].replace("#", "#\u200b"))),
+        )
+    ],
+}
