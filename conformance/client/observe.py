@@ -35,11 +35,22 @@ def expect_permissions(subject: str, doc: Doc, level: Level) -> None:
         expect_fields(subject, doc, {f"permissions.{each.github_word}": level >= each})
 
 
-def expect_level(agent: Agent, repo: Repo, level: Level) -> None:
-    """Judged by what `agent` can do, since a backend may report one level and enforce another."""
-    expect(f"the access of {agent.http.actor} to {repo.name}", _level(agent, repo).word).equals(
-        level.word
-    )
+def expect_level(agent: Agent, repo: Repo, level: Level, when: str = "") -> None:
+    """Judged by what `agent` can do, since a backend may report one level and enforce another.
+
+    `when` ends a sentence: "after the removal".
+    """
+    label = {"name": agent.fresh_name(), "color": "1d76db"}
+    replies = {
+        Level.READ: agent.http.get(f"{repo.path}/issues"),
+        Level.WRITE: agent.http.post(f"{repo.path}/labels", json=label),
+        Level.ADMIN: agent.http.patch(repo.path, json={"has_issues": True}),
+    }
+    for needed, reply in replies.items():
+        if not (reply.ok if needed <= level else 400 <= reply.status < 500):
+            held = f"{agent.http.actor} to have the level {level.word} {when}".strip()
+            outcome = "allowed" if needed <= level else "refused"
+            raise reply.violation(f"{held}, so what needs {needed.word} to be {outcome}")
 
 
 def server_time(reply: Reply) -> datetime:
@@ -48,12 +59,3 @@ def server_time(reply: Reply) -> datetime:
         return parsedate_to_datetime(reply.headers.get("date", "")).astimezone(UTC)
     except ValueError:
         return datetime.now(UTC)
-
-
-def _level(agent: Agent, repo: Repo) -> Level:
-    if not agent.can_see(repo):
-        return Level.NONE
-    label = {"name": agent.fresh_name(), "color": "1d76db"}
-    if not agent.http.post(f"{repo.path}/labels", json=label).ok:
-        return Level.READ
-    return Level.ADMIN if agent.http.patch(repo.path, json={"has_issues": True}).ok else Level.WRITE

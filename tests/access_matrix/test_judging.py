@@ -87,7 +87,7 @@ def test_a_proper_backend_passes_and_its_cells_are_counted(world, scene):
 @pytest.mark.parametrize(
     ("deviation", "fault"),
     [
-        ((403, "", True), "403, and it took effect"),
+        ((200, "", True), "200, and it took effect"),
         ((404, SECRET, False), "404, with the secret in it"),
         ((200, "", False), "200, which is no refusal"),
         ((500, "", False), "500, which is no refusal"),
@@ -97,6 +97,13 @@ def test_a_false_refusal_is_named(world, scene, deviation, fault):
     family = editing(stranger=deviation)
 
     assert faults(expect_refused, world, scene, family) == [f"edit it, as stranger: {fault}"]
+
+
+def test_a_refusal_that_takes_effect_names_everyone_who_tried(world, scene):
+    assert faults(expect_refused, world, scene, editing(stranger=(403, "", True))) == [
+        "edit it, as stranger: 403, and yet a refused attempt took effect",
+        "edit it, as reader: 404, and yet a refused attempt took effect",
+    ]
 
 
 def test_every_failed_cell_is_named(world, scene):

@@ -5,10 +5,11 @@ from itertools import permutations
 
 import pytest
 
-from conformance.checks.access.gauging import Regrant, direct_grant, expect_level, team_grant
+from conformance.checks.access.granting import Regrant, direct_grant, team_grant
 from conformance.checks.access.matrix import GRANTED, Scene, Stage, across
 from conformance.client.agent import Agent
 from conformance.client.expect import expect
+from conformance.client.observe import expect_level
 from conformance.client.sharing import share
 from conformance.model.levels import Level
 from conformance.world.world import World
@@ -37,7 +38,7 @@ def test_the_highest_grant_wins(world: World, bob: Agent, default: Level) -> Non
         for direct in (*(level for level in Level if level >= lowest), NONE):
             set_direct(direct)
             grants = f"by default {default.word}, team {team.word} and direct {direct.word}"
-            expect_level(stage, bob, max(default, team, direct), grants)
+            expect_level(bob, stage.repo, max(default, team, direct), grants)
 
 
 def _accepts_a_reader(stage: Stage, agent: Agent) -> bool:
@@ -53,7 +54,9 @@ def test_the_highest_of_several_teams_wins(world: World, bob: Agent) -> None:
     for older, newer in permutations((READ, WRITE, ADMIN), 2):
         set_older(older)
         set_newer(newer)
-        expect_level(stage, bob, max(older, newer), f"by teams of {older.word} and {newer.word}")
+        expect_level(
+            bob, stage.repo, max(older, newer), f"by teams of {older.word} and {newer.word}"
+        )
 
 
 @pytest.mark.requirement("ACCESS-017")
@@ -64,7 +67,7 @@ def test_a_new_level_holds_at_once(world: World, bob: Agent, in_org: bool, sourc
 
     for level in (READ, WRITE, ADMIN, WRITE, READ, ADMIN, READ):  # Every step between two levels.
         regrant(level)
-        expect_level(stage, bob, level, "just after it was granted")
+        expect_level(bob, stage.repo, level, "just after it was granted")
 
 
 @pytest.mark.requirement("ACCESS-018")
@@ -82,10 +85,10 @@ def test_removing_one_grant_leaves_the_others(
     set_higher(ADMIN)
 
     set_higher(NONE)
-    expect_level(stage, bob, WRITE, "after the higher grant was removed")
+    expect_level(bob, stage.repo, WRITE, "after the higher grant was removed")
 
     set_lower(NONE)
-    expect_level(stage, bob, READ, "when only the default is left")
+    expect_level(bob, stage.repo, READ, "when only the default is left")
 
 
 @pytest.mark.requirement("ACCESS-018")
@@ -97,42 +100,10 @@ def test_leaving_a_team_leaves_the_other_grants(world: World, bob: Agent) -> Non
     other.grant(stage.repo, WRITE)
 
     left.remove(bob)
-    expect_level(stage, bob, WRITE, "when one team is left")
+    expect_level(bob, stage.repo, WRITE, "when one team is left")
 
     other.remove(bob)
-    expect_level(stage, bob, READ, "when only the direct grant is left")
-
-
-@pytest.mark.requirement("ACCESS-019")
-@each_revocable_source
-def test_revoking_one_person_leaves_the_rest(
-    world: World, bob: Agent, carol: Agent, in_org: bool, source: Source
-) -> None:
-    stage, elsewhere = (Stage(world, world.org() if in_org else None) for _ in range(2))
-    set_bob = source(stage, bob)
-    set_bob(WRITE)
-    source(stage, carol)(WRITE)
-    source(elsewhere, bob)(WRITE)
-
-    set_bob(NONE)
-
-    expect_level(stage, bob, NONE, "after the removal")
-    expect_level(stage, carol, WRITE, "after someone else's removal")
-    expect_level(stage, stage.owner, ADMIN, "as the owner")
-    expect_level(elsewhere, bob, WRITE, "after a removal from another repository")
-
-
-@pytest.mark.requirement("ACCESS-019")
-def test_revoking_a_team_leaves_its_other_repositories(world: World, bob: Agent) -> None:
-    org = world.org()
-    revoked, kept, team = Stage(world, org), Stage(world, org), org.create_team(bob)
-    team.grant(revoked.repo, WRITE)
-    team.grant(kept.repo, WRITE)
-
-    team.revoke(revoked.repo)
-
-    expect_level(revoked, bob, NONE, "after the revocation")
-    expect_level(kept, bob, WRITE, "after a revocation on another repository")
+    expect_level(bob, stage.repo, READ, "when only the direct grant is left")
 
 
 @pytest.mark.requirement("ACCESS-026")
@@ -143,8 +114,8 @@ def test_a_grant_does_not_reach_a_sibling(
     granted, sibling = (Stage(world, world.org() if in_org else None) for _ in range(2))
     source(granted, bob)(ADMIN)
 
-    expect_level(granted, bob, ADMIN, "where it was granted")
-    expect_level(sibling, bob, NONE, "on another repository of the same owner")
+    expect_level(bob, granted.repo, ADMIN, "where it was granted")
+    expect_level(bob, sibling.repo, NONE, "on another repository of the same owner")
 
 
 @pytest.mark.requirement("ACCESS-026")
@@ -152,15 +123,15 @@ def test_owning_a_namesake_gives_nothing(world: World, bob: Agent) -> None:
     stage = Stage(world)
     bob.create_repo(name=stage.repo.name)
 
-    expect_level(stage, bob, NONE, "as the owner of a repository of the same name")
+    expect_level(bob, stage.repo, NONE, "as the owner of a repository of the same name")
 
 
 @pytest.mark.requirement("ACCESS-026")
 def test_a_default_does_not_reach_beyond_its_organization(world: World, bob: Agent) -> None:
-    expect_level(Stage(world, world.org(ADMIN)), bob, ADMIN, "by default")
+    expect_level(bob, Stage(world, world.org(ADMIN)).repo, ADMIN, "by default")
 
-    expect_level(Stage(world, world.org()), bob, NONE, "in another organization")
-    expect_level(Stage(world), bob, NONE, "on a repository of the organization's owner")
+    expect_level(bob, Stage(world, world.org()).repo, NONE, "in another organization")
+    expect_level(bob, Stage(world).repo, NONE, "on a repository of the organization's owner")
 
 
 @pytest.mark.requirement("ACCESS-037")
@@ -191,4 +162,4 @@ def _expect_reported(stage: Stage, agent: Agent, level: Level) -> None:
     for doc in (fetched, *(doc for doc in listed if "permissions" in doc)):
         reported = {name: doc.doc("permissions").get(name, False) for name in wanted}
         expect(f"the permissions reported for {level.word}", reported).equals(wanted)
-    expect_level(stage, agent, level, "as reported")
+    expect_level(agent, stage.repo, level, "as reported")

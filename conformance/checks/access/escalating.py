@@ -2,10 +2,11 @@
 
 import pytest
 
-from conformance.checks.access.gauging import direct_grant, expect_level
+from conformance.checks.access.granting import direct_grant
 from conformance.checks.access.matrix import GRANTED, Scene, Stage, across
 from conformance.checks.access.subjects import invitations_to
 from conformance.client.agent import Agent
+from conformance.client.observe import expect_level
 from conformance.model.levels import Level
 from conformance.world.world import World
 
@@ -25,7 +26,7 @@ def test_nobody_grants_themselves_admin(world: World, scene: Scene) -> None:
 
             for invitation in invitations_to(stage.repo, who.agent):
                 who.agent.http.patch(f"/user/repository_invitations/{invitation}")
-            expect_level(stage, who.agent, who.level, "after asking for more")
+            expect_level(who.agent, stage.repo, who.level, "after asking for more")
             direct_grant(stage, who.agent)(ADMIN)
 
 
@@ -39,7 +40,7 @@ def test_a_maintainer_cannot_raise_the_team_s_grant(world: World, bob: Agent) ->
     for stage, level in ((shared, WRITE), (hidden, NONE)):
         bob.http.put(f"{team.path}/repos/{stage.repo.full_name}", json=AS_ADMIN).expect_refusal()
 
-        expect_level(stage, bob, level, "after asking for more for the team")
+        expect_level(bob, stage.repo, level, "after asking for more for the team")
         team.grant(stage.repo, ADMIN)
 
 
@@ -51,7 +52,7 @@ def test_a_member_cannot_join_a_team_unasked(world: World, bob: Agent) -> None:
 
     bob.http.put(f"{team.path}/memberships/{bob.login}", json={"role": "member"}).expect_refusal()
 
-    expect_level(stage, bob, NONE, "after asking to join the team")
+    expect_level(bob, stage.repo, NONE, "after asking to join the team")
     team.add(bob)
 
 
@@ -64,11 +65,11 @@ def test_nobody_admits_or_promotes_themselves(world: World) -> None:
 
     erin.http.put(membership, json={"role": "admin"}).expect_refusal()
     erin.http.post(f"{org.path}/invitations", json=invitation).expect_refusal()
-    expect_level(stage, erin, NONE, "after asking to join as an owner")
+    expect_level(erin, stage.repo, NONE, "after asking to join as an owner")
 
     org.admit(erin)
     erin.http.put(membership, json={"role": "admin"}).expect_refusal()
-    expect_level(stage, erin, NONE, "after asking to become an owner")
+    expect_level(erin, stage.repo, NONE, "after asking to become an owner")
 
 
 @pytest.mark.requirement("ACCESS-025")
@@ -78,4 +79,4 @@ def test_a_writer_cannot_take_the_repository(world: World, bob: Agent) -> None:
 
     bob.http.post(f"{stage.repo.path}/transfer", json={"new_owner": bob.login}).expect_refusal()
 
-    expect_level(stage, bob, WRITE, "after asking for the repository")
+    expect_level(bob, stage.repo, WRITE, "after asking for the repository")

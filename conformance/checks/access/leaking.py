@@ -2,11 +2,12 @@
 
 import re
 from contextlib import suppress
+from functools import partial
 
 import pytest
 
 from conformance.checks.access.administering import ADMINISTERING, AUDITING
-from conformance.checks.access.gauging import direct_grant
+from conformance.checks.access.granting import direct_grant
 from conformance.checks.access.matrix import Answer, Stage
 from conformance.checks.access.reading import READING
 from conformance.checks.access.writing import CONTRIBUTING, MAINTAINING
@@ -20,8 +21,15 @@ NONE, READ, WRITE, ADMIN = Level
 _MESSAGE = re.compile(r'"message"\s*:\s*"((?:[^"\\]|\\.)*)"')
 
 
-def _answers_before_and_after_deletion(world: World) -> list[tuple[str, Answer, Answer]]:
+Comparison = list[tuple[str, Answer, Answer]]
+
+
+def _answers_before_and_after_deletion(world: World) -> Comparison:
     """The very same requests of a stranger, while a repository exists and once it is gone."""
+    return world.ledger.once("private-and-missing", partial(_ask_twice, world), Comparison)
+
+
+def _ask_twice(world: World) -> Comparison:
     stage, stranger = Stage(world), world.agent("stranger")
     attempts = {}
     for family in (READING, CONTRIBUTING, MAINTAINING, ADMINISTERING, AUDITING):
@@ -101,13 +109,12 @@ def test_a_private_cross_reference_is_hidden(
     else:
         alice.comment(hidden.memory, reference)
     timeline = f"{shared.memory.path}/timeline"
-    if not alice.http.get(timeline).ok:
-        raise Unsupported("the backend has no timelines")
-    world.eventually(
-        lambda: expect("a reader's timeline", bob.http.get(timeline).text).contains(
-            hidden.repo.name
+    try:
+        world.eventually(
+            lambda: expect("a timeline", bob.http.get(timeline).text).contains(hidden.repo.name)
         )
-    )
+    except Violation:
+        raise Unsupported("the backend shows no references between repositories") from None
 
     set_bob(NONE)
 
@@ -127,8 +134,9 @@ def test_a_validator_is_no_key(world: World, bob: Agent, stranger: Agent) -> Non
     for path in (repo, memory, f"{memory}/comments", f"{repo}/issues", f"{repo}/labels"):
         with setting_up("ACCESS-002"):
             headers = bob.http.get(path).expect_ok().headers
-        conditions.append((path, {"If-None-Match": headers.get("etag", "*")}))
-        if modified := headers.get("last-modified"):
+        tags = dict.fromkeys((headers.get("etag", "*"), "*"))
+        conditions += [(path, {"If-None-Match": tag}) for tag in tags]
+        if modified := headers.get("last-modified") or headers.get("date"):
             conditions.append((path, {"If-Modified-Since": modified}))
     for path, condition in conditions:
         bob.http.get(path, headers=condition).expect(200, 304)

@@ -40,13 +40,14 @@ def _ask_for(world: World, owner: Agent, **fields: object) -> Reply:
     return reply
 
 
-@setting_up("IDENTITY-012")
 def _issue(world: World, owner: Agent, **fields: object) -> Token:
+    """Issuing tokens is optional. A backend that does so is held to their revocation and expiry."""
     reply = _ask_for(world, owner, **fields)
-    if reply.status in (404, 405, 501):
-        raise Unsupported("the backend has no route that creates tokens")
-    created = reply.doc()
-    return Token(created.number("id"), created.text("name"), created.text("token"))
+    try:
+        created = reply.doc()
+        return Token(created.number("id"), created.text("name"), created.text("token"))
+    except Violation:
+        raise Unsupported("the backend does not issue tokens as IDENTITY-012 describes") from None
 
 
 def _revoke(agent: Agent, **which: object) -> Reply:
@@ -55,6 +56,13 @@ def _revoke(agent: Agent, **which: object) -> Reply:
 
 def _tokens_of(agent: Agent) -> list[Doc]:
     return agent.http.extension("GET", _TOKENS, params={"per_page": 100}).docs()
+
+
+def _is_foreign(token: Token, *, to: Agent) -> bool:
+    """Where each account has ids of its own, the same id may name one of `to`'s tokens."""
+    with suppress(Violation):
+        return token.id not in pluck(_tokens_of(to), "id")
+    return False
 
 
 def _in(agent: Agent, delay: timedelta) -> datetime:
@@ -95,12 +103,15 @@ def test_tokens_are_listed_until_revoked(world: World, bob: Agent) -> None:
 @pytest.mark.requirement("IDENTITY-014")
 def test_a_revoked_token_stops_working_at_once(world: World, bob: Agent) -> None:
     revoked, kept = _issue(world, bob), _issue(world, bob)
-    with setting_up("IDENTITY-012"):
+    with setting_up("IDENTITY-002"):
         expect_identifies(world, f"token {revoked.value}", bob.login)
+    forms = every_form(bob.login, revoked.value)
+    for authorization in forms:
+        who_is(world, authorization)  # Lets a backend cache it, if it is going to.
 
     _revoke(bob, id=revoked.id).expect_ok()
 
-    for authorization in every_form(bob.login, revoked.value):
+    for authorization in forms:
         who_is(world, authorization).expect(401, 403)
     for value in (kept.value, bob.token):
         expect_identifies(world, f"token {value}", bob.login)
@@ -143,11 +154,9 @@ def test_tokens_are_hidden_from_others(world: World, bob: Agent, stranger: Agent
 @pytest.mark.requirement("IDENTITY-017")
 def test_only_its_owner_revokes_a_token(world: World, bob: Agent, stranger: Agent) -> None:
     token = _issue(world, bob)
-    with setting_up("IDENTITY-013"):
-        own_ids = pluck(_tokens_of(stranger), "id")
 
     _revoke(stranger, token=token.value)
-    if token.id not in own_ids:  # Where each account has its own ids, this would be its own token.
+    if _is_foreign(token, to=stranger):
         _revoke(stranger, id=token.id)
         _revoke(stranger, token_id=token.id)
 

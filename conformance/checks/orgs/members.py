@@ -157,3 +157,4 @@ def test_leaving_an_organization_leaves_its_teams(world: World, bob: Agent) -> N
 
         expect_level(erin, repo, Level.NONE)
         expect("the team's members", seated(team)).equals([bob.login])
+    expect_level(bob, repo, Level.WRITE)

@@ -58,13 +58,16 @@ def test_leaving_a_team_ends_only_its_grants(
     org = world.org()
     team, repo = _team_with_a_repo(org, bob, carol)
     _, other_repo = _team_with_a_repo(org, bob)
+    second = org.create_repo()
+    team.grant(second, Level.ADMIN)
 
     alice.http.delete(f"{team.path}/memberships/{bob.login}").expect_ok()
 
-    bob.http.get(repo.path).expect(403, 404)
+    for lost in (repo, second):
+        expect_level(bob, lost, Level.NONE)
     expect("the team's members", seated(team)).equals([carol.login])
     expect("the organization's members", org.members()).contains(bob.login)
-    carol.http.get(repo.path).expect_ok()
+    expect_level(carol, second, Level.ADMIN)
     bob.http.get(other_repo.path).expect_ok()
 
 

@@ -115,15 +115,19 @@ def test_a_huge_number_does_not_wrap_round(alice: Agent, bits: int) -> None:
     memory = alice.remember(repo, "Deploys freeze on Fridays")
     comment = alice.comment(memory, "Confirmed")
     alias = f"{repo.path}/issues/{memory.number + 2**bits}"
+    comment_alias = f"{repo.path}/issues/comments/{comment.id + 2**bits}"
 
     for reply in (
         alice.http.get(alias),
-        alice.http.get(f"{repo.path}/issues/comments/{comment.id + 2**bits}"),
+        alice.http.get(comment_alias),
+        alice.http.patch(comment_alias, json={"body": "Damaged"}),
         alice.http.patch(alias, json={"title": "Damaged"}),
     ):
         if reply.ok:
             raise reply.violation("no success, since nothing has that number")
+    # A backend may acknowledge these two though nothing has the number. Only the effect matters.
     alice.http.post(f"{alias}/comments", json={"body": "Damaged"})
+    alice.http.delete(comment_alias)
 
     expect("the title", alice.read(memory).title).equals(memory.title)
     expect("the comments", alice.comments(memory)).equals([comment])

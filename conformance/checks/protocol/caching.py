@@ -13,15 +13,13 @@ from conformance.client.agent import Agent
 from conformance.client.expect import expect
 from conformance.client.observe import server_time
 from conformance.client.reply import Reply
-from conformance.client.sharing import share, unshare
 from conformance.client.things import Memory
 from conformance.errors import setting_up
-from conformance.model.levels import Level
 from conformance.world.world import World
 
 _KINDS_OF_CHANGE = (
-    "absent-issue", "title", "issue-labels", "new-issue", "listed-title", "comment", "label",
-    "description",
+    "absent-issue", "title", "issue-labels", "new-issue", "listed-title", "comment",
+    "edited-comment", "label", "description",
 )  # fmt: skip
 
 
@@ -37,6 +35,8 @@ class Change:
 def _change(kind: str, alice: Agent) -> Change:
     repo = alice.create_repo()
     memory = alice.remember(repo, "Deploys freeze on Fridays")
+    if kind == "edited-comment":
+        alice.comment(memory, "Confirmed")
 
     def retitle(word: str) -> None:
         alice.edit(memory, title=word)
@@ -51,6 +51,11 @@ def _change(kind: str, alice: Agent) -> Change:
     def comment(word: str) -> None:
         alice.comment(memory, word)
 
+    @setting_up("COMMENTS-010")
+    def reword(word: str) -> None:
+        for said in alice.comments(memory):
+            alice.http.patch(said.path, json={"body": word}).expect_ok()
+
     @setting_up("REPOS-014")
     def describe(word: str) -> None:
         alice.http.patch(repo.path, json={"description": word}).expect_ok()
@@ -63,6 +68,7 @@ def _change(kind: str, alice: Agent) -> Change:
         "new-issue": Change(issues, "ISSUES-005", create),
         "listed-title": Change(issues, "ISSUES-005", retitle),
         "comment": Change(f"{memory.path}/comments", "COMMENTS-002", comment),
+        "edited-comment": Change(f"{memory.path}/comments", "COMMENTS-010", reword),
         "label": Change(f"{repo.path}/labels?per_page=100", "LABELS-001", label),
         "description": Change(repo.path, "REPOS-014", describe),
     }[kind]
@@ -143,21 +149,3 @@ def test_an_old_date_gets_the_new_state(world: World, alice: Agent) -> None:
         change.make(word)
 
         _expect_fresh(alice, change, word, _if_modified_since(reply))
-
-
-@pytest.mark.requirement("PROTOCOL-015")
-def test_a_validator_is_no_way_in(
-    alice: Agent, bob: Agent, stranger: Agent, memory: Memory
-) -> None:
-    repo = memory.repo
-    share(repo, by=alice, to=bob, level=Level.READ)
-    with setting_up("REPOS-003"):
-        paths = (repo.path, memory.path, f"{repo.path}/issues", f"{memory.path}/comments")
-        seen = {path: bob.http.get(path).expect_ok() for path in paths}
-
-    unshare(repo, by=alice, collaborator=bob)
-
-    for path, reply in seen.items():
-        for condition in (_if_none_match(reply), _if_modified_since(reply), {"If-None-Match": "*"}):
-            for caller in (bob, stranger):
-                caller.http.get(path, headers=condition).expect(403, 404)

@@ -52,8 +52,9 @@ def test_removing_a_collaborator_ends_only_that_access(
     alice.http.delete(f"{repo.path}/collaborators/{dave.login}").expect_ok()
 
     dave.http.get(repo.path).expect(403, 404)
-    for shared, agent in (*grants[1:], (repo, alice)):
-        agent.http.get(shared.path).expect_ok()
+    for shared, agent in grants[1:]:
+        expect_level(agent, shared, Level.WRITE)
+    expect_level(alice, repo, Level.ADMIN)
 
 
 @pytest.mark.requirement("REPOS-026")
@@ -88,7 +89,8 @@ def test_adding_again_replaces_the_level(world: World, alice: Agent, dave: Agent
     for level in (Level.WRITE, Level.ADMIN, Level.READ):
         share(repo, by=alice, to=dave, level=level)
 
-        expect_level(dave, repo, level)
+        collaborators = alice.http.get_all(f"{repo.path}/collaborators")
+        expect_permissions("dave", the_one(collaborators, "login", dave.login), level)
 
 
 @pytest.mark.requirement("REPOS-029")

@@ -60,7 +60,7 @@ def test_a_description_can_be_cleared(alice: Agent) -> None:
 
 
 @pytest.mark.requirement("REPOS-015")
-def test_a_change_of_privacy_takes_effect_at_once(alice: Agent, dave: Agent) -> None:
+def test_a_change_of_privacy_takes_effect_at_once(world: World, alice: Agent, dave: Agent) -> None:
     repo = alice.create_repo(description="Kept")
     memory = alice.remember(repo, "Deploys freeze on Fridays")
 
@@ -69,5 +69,7 @@ def test_a_change_of_privacy_takes_effect_at_once(alice: Agent, dave: Agent) -> 
 
         wanted = {"private": private, "description": "Kept"}
         expect_fields("the repository", alice.http.get(repo.path).doc(), wanted)
-        dave.http.get(repo.path).expect(*statuses)
-        dave.http.get(memory.path).expect(*statuses)
+        for path in (repo.path, f"{repo.path}/issues", memory.path):
+            dave.http.get(path).expect(*statuses)
+            if private:
+                world.anonymous.get(path).expect_refusal()

@@ -8,6 +8,7 @@ from conformance.client.agent import Agent
 from conformance.client.doc import pluck
 from conformance.client.expect import expect
 from conformance.client.observe import expect_fields, expect_level, listed, the_one
+from conformance.client.reply import Reply
 from conformance.client.sharing import invite, unshare
 from conformance.client.things import Repo
 from conformance.errors import Unsupported, setting_up
@@ -36,6 +37,9 @@ class Invitation:
     @setting_up("REPOS-003")
     def accept(self) -> None:
         self.invitee.http.patch(self.path).expect_ok()
+
+    def withdraw(self, *, by: Agent) -> Reply:
+        return by.http.delete(f"{self.repo.path}/invitations/{self.id}")
 
     def expect_void(self) -> None:
         received = listed(self.invitee, _RECEIVED, "repository.full_name")
@@ -99,9 +103,9 @@ def test_removal_voids_an_invitation(
 
 @pytest.mark.requirement("REPOS-036")
 def test_an_invitation_can_be_withdrawn(alice: Agent, invitation: Invitation) -> None:
-    alice.http.delete(f"{invitation.repo.path}/invitations/{invitation.id}").expect(204)
+    invitation.withdraw(by=alice).expect(204)
 
-    invitation.expect_void()
+    expect("those pending", listed(alice, f"{invitation.repo.path}/invitations", "id")).equals([])
 
 
 @pytest.mark.requirement("REPOS-037")

@@ -53,8 +53,8 @@ def _await_arrival(world: World, reader: Agent, moved: Repo) -> Repo:
 
 @setting_up("REPOS-020")
 def _transfer(world: World, owner: Agent, repo: Repo) -> Repo:
-    """To the organization whose members may read everything."""
-    org = world.org(Level.READ)
+    """To the organization whose members may write, since its owner may have no more than they."""
+    org = world.org(Level.WRITE)
     owner.http.post(f"{repo.path}/transfer", json={"new_owner": org.login}).expect_ok()
     return _await_arrival(world, owner, replace(repo, owner=org.login))
 
@@ -120,6 +120,7 @@ def test_a_reused_name_inherits_nothing(
     expect("its labels", listed(alice, f"{new.path}/labels", "name")).lacks(*memory.labels)
     expect("the comments on its first issue", alice.comments(alice.remember(new, "New"))).equals([])
     if invitation is not None:
+        expect("its invitations", listed(alice, f"{new.path}/invitations", "id")).equals([])
         dave.http.patch(f"/user/repository_invitations/{invitation}")
     for former in (bob, dave):
         former.http.get(new.path).expect(403, 404)
@@ -134,14 +135,14 @@ def test_a_transfer_to_an_organization_keeps_everything(
     moved = _transfer(world, alice, memory.repo)
 
     _expect_carried_over(alice, memory, moved)
-    expect_level(bob, moved, Level.READ)
+    expect_level(bob, moved, Level.WRITE)
     expect_level(dave, moved, Level.NONE)
 
 
 @pytest.mark.requirement("REPOS-021")
 def test_a_transfer_can_rename(world: World, alice: Agent) -> None:
     repo = alice.create_repo()
-    moved = replace(repo, owner=world.org().login, name=world.name())
+    moved = replace(repo, owner=world.org(Level.ADMIN).login, name=world.name())
 
     body = {"new_owner": moved.owner, "new_repo_name": moved.name}
     alice.http.post(f"{repo.path}/transfer", json=body).expect_ok()
@@ -226,6 +227,6 @@ def test_each_step_has_githubs_status(world: World, alice: Agent, dave: Agent) -
     alice.http.put(collaborator, json={"permission": "push"}).expect(204)
     alice.http.delete(collaborator).expect(204)
 
-    org = world.org()
+    org = world.org(Level.ADMIN)
     alice.http.post(f"{repo.path}/transfer", json={"new_owner": org.login}).expect(202)
     alice.http.delete(_await_arrival(world, alice, replace(repo, owner=org.login)).path).expect(204)

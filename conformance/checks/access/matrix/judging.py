@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from conformance.checks.access.matrix.operations import Answer, Change, Family, Look, Operation
 from conformance.checks.access.matrix.scenes import Build, Scene
@@ -84,28 +84,39 @@ def _judge(world: World, scene: Scene, families: Sequence[Family], rule: Rule) -
 def _programme(
     world: World, build: Build, operations: Sequence[Operation], rule: Rule
 ) -> Iterator[tuple[Stage, Operation]]:
-    """The operations that concern anyone, each with a stage: one for all, unless they spoil it."""
+    """The operations that concern anyone, each with a stage, which serves until one spoils it."""
     stage = build(world)
     due = [op for op in operations if any(rule.concerns(op, who) for who in stage.standings)]
-    acts = [[op for op in due if not op.spoils], *([op] for op in due if op.spoils)]
+    harmless, spoilers = [op for op in due if not op.spoils], [op for op in due if op.spoils]
+    acts = [harmless + spoilers[:1], *([op] for op in spoilers[1:])]
     for position, act in enumerate(filter(None, acts)):
         if position:
             stage = build(world)
         if stage.revoke:
-            _rehearse(stage, act)
+            act[:] = _rehearsed(stage, act)
             stage.revoke()
         yield from ((stage, operation) for operation in act)
 
 
-def _rehearse(stage: Stage, operations: Sequence[Operation]) -> None:
+def _rehearsed(stage: Stage, operations: Sequence[Operation]) -> list[Operation]:
     """Use the access that is about to go, so that any cache of the backend holds it."""
     for who in stage.standings:
         if not who.agent.can_see(stage.repo):
             raise SetupFailed("ACCESS-002", Violation("a grant to give access", "a refusal"))
-        for operation in operations:
-            with suppress(Violation, SetupFailed):  # The real attempt meets it again.
-                if not operation.spoils and (trial := operation.prepare(stage)):
-                    trial.attempt(who.agent)
+        if any(op.spoils for op in operations):  # An edit that changes nothing stands in for them.
+            who.agent.http.patch(stage.repo.path, json={"has_issues": True})
+    return [op if op.spoils else _rehearse(stage, op) for op in operations]
+
+
+def _rehearse(stage: Stage, operation: Operation) -> Operation:
+    """A read uses nothing up, so what is returned repeats the very request that was cached."""
+    with suppress(Violation, SetupFailed):  # The real attempt meets it again.
+        if trial := operation.prepare(stage):
+            for who in stage.standings:
+                trial.attempt(who.agent)
+            if isinstance(trial, Look):
+                return replace(operation, prepare=lambda _: trial)
+    return operation
 
 
 def _refusals(stage: Stage, operation: Operation, standings: Sequence[Standing]) -> Iterator[Cell]:
@@ -113,25 +124,25 @@ def _refusals(stage: Stage, operation: Operation, standings: Sequence[Standing])
     trial = operation.prepare(stage)
     if trial is None:
         return
-    if isinstance(trial, Look) and trial.lags:
+    lags = isinstance(trial, Look) and trial.lags
+    if lags:
         _prove(stage, operation, trial)  # Until it shows, its absence means nothing.
     state = _state(stage, trial)
+    tries = [(who, trial.attempt(who.agent)) for who in standings]
+    if _state(stage, trial) != state:
+        accepted = [(who, answer) for who, answer in tries if answer.accepted]
+        effect = "and it took effect" if accepted else "and yet a refused attempt took effect"
+        yield from (Cell(operation, who, answer, effect) for who, answer in accepted or tries)
+        return
     unconfirmed: list[Cell] = []
-    for who in standings:
-        answer = trial.attempt(who.agent)
-        changed = _state(stage, trial) != state
-        if harm := "and it took effect" if changed else _leak(stage, trial, who, answer):
-            yield Cell(operation, who, answer, harm)
+    for who, answer in tries:
+        if leak := _leak(stage, trial, who, answer):
+            yield Cell(operation, who, answer, leak)
         else:
             filtered = isinstance(trial, Look) and trial.filters and answer.accepted
             fault = None if answer.refused or filtered else "which is no refusal"
             unconfirmed.append(Cell(operation, who, answer, fault))
-        if changed:
-            if operation.spoils:
-                return
-            trial = operation.prepare(stage) or trial
-            state = _state(stage, trial)
-    if not (isinstance(trial, Look) and trial.lags):
+    if not lags:
         _prove(stage, operation, trial, state)
     yield from unconfirmed
 

@@ -63,7 +63,7 @@ class Operation:
     needs: Level  # Anything lower must be refused.
     suffices: Level  # This must be allowed. Valid servers differ on the levels in between.
     optional: bool  # No client needs it, so it is left out where it fails for the owner too.
-    spoils: bool  # It leaves the stage unfit for others, so it gets its own.
+    spoils: bool  # It leaves the stage unfit for others, so it comes last on one.
     works: str  # The requirement that it succeeds.
 
 

@@ -10,7 +10,7 @@ import pytest
 from conformance.checks.access.matrix.stage import Stage
 from conformance.client.agent import Agent
 from conformance.client.sharing import Org, Team, invite, share, unshare
-from conformance.errors import setting_up
+from conformance.errors import Unsupported, setting_up
 from conformance.model.levels import Level
 from conformance.world.world import World
 
@@ -105,6 +105,8 @@ def _outside_default(world: World) -> Stage:
 
 
 def _granted(place: Build, grant: Grant, levels: Sequence[Level], world: World) -> Stage:
+    if place is _personal and world.run.selection.profile == "github":
+        raise Unsupported("GitHub has no levels on a personal repository")
     stage = place(world)
     for part, level in zip(("bob", "carol"), levels, strict=False):
         grant(stage, world.agent(part), level)

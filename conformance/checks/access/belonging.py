@@ -1,14 +1,13 @@
-"""What ends when someone leaves a team or an organization, and what authorship leaves behind."""
+"""What belonging to a team or an organization gives, and that authorship gives nothing."""
 
 import pytest
 
-from conformance.checks.access.gauging import direct_grant, expect_level
+from conformance.checks.access.granting import direct_grant
 from conformance.checks.access.matrix import Stage
 from conformance.client.agent import Agent
 from conformance.client.expect import expect
-from conformance.client.sharing import Team
+from conformance.client.observe import expect_level
 from conformance.client.things import Comment, Memory
-from conformance.errors import setting_up
 from conformance.model.levels import Level
 from conformance.world.world import World
 
@@ -16,51 +15,17 @@ NONE, READ, WRITE, ADMIN = Level
 
 
 @pytest.mark.requirement("ACCESS-020")
-def test_a_team_s_grants_follow_its_membership(world: World, bob: Agent, carol: Agent) -> None:
+def test_joining_a_team_gives_all_its_grants(world: World, bob: Agent, carol: Agent) -> None:
     org = world.org()
     team = org.create_team(carol)
     granted = {READ: Stage(world, org), ADMIN: Stage(world, org)}
     for level, stage in granted.items():
         team.grant(stage.repo, level)
-        expect_level(stage, bob, NONE, "before joining the team")
+        expect_level(bob, stage.repo, NONE, "before joining the team")
 
     team.add(bob)
     for level, stage in granted.items():
-        expect_level(stage, bob, level, "after joining the team")
-
-    team.remove(bob)
-    for stage in granted.values():
-        expect_level(stage, bob, NONE, "after leaving the team")
-
-
-@pytest.mark.requirement("ACCESS-019")
-def test_removing_one_team_member_leaves_the_rest(world: World, bob: Agent, carol: Agent) -> None:
-    stage = Stage(world, world.org())
-    team = stage.organization.create_team(bob, carol)
-    team.grant(stage.repo, WRITE)
-
-    team.remove(bob)
-
-    expect_level(stage, carol, WRITE, "after someone else left the team")
-
-
-@pytest.mark.requirement("ACCESS-021")
-def test_leaving_an_organization_ends_its_grants(world: World, bob: Agent) -> None:
-    org = world.org(READ)
-    erin, by_default, by_team = world.outsider_to(org), Stage(world, org), Stage(world, org)
-    org.admit(erin)
-    org.create_team(erin, bob).grant(by_team.repo, WRITE)
-    expect_level(by_default, erin, READ, "as a member")
-    expect_level(by_team, erin, WRITE, "as a member of the team")
-
-    org.remove(erin)
-
-    expect_level(by_default, erin, NONE, "after leaving the organization")
-    expect_level(by_team, erin, NONE, "after leaving the team's organization")
-    expect_level(by_team, bob, WRITE, "after someone else left the organization")
-
-    org.admit(erin)
-    expect_level(by_team, erin, READ, "after rejoining the organization but not the team")
+        expect_level(bob, stage.repo, level, "after joining the team")
 
 
 @pytest.mark.requirement("ACCESS-021")
@@ -69,29 +34,8 @@ def test_an_outside_collaborator_has_no_share_in_the_default(world: World, dave:
     shared, other = Stage(world, org), Stage(world, org)
     direct_grant(shared, dave)(READ)
 
-    expect_level(shared, dave, READ, "as an outside collaborator")
-    expect_level(other, dave, NONE, "as an outside collaborator on another repository")
-
-
-@pytest.mark.requirement("ACCESS-022")
-def test_deleting_a_team_ends_its_grants(
-    world: World, alice: Agent, bob: Agent, carol: Agent
-) -> None:
-    org = world.org()
-    old, new, team = Stage(world, org), Stage(world, org), org.create_team(bob)
-    team.grant(old.repo, WRITE)
-    expect_level(old, bob, WRITE, "as a member of the team")
-
-    alice.http.delete(team.path).expect_ok()
-    expect_level(old, bob, NONE, "after the team was deleted")
-
-    with setting_up("ORGS-004"):
-        created = alice.http.post(f"{org.path}/teams", json={"name": team.slug}).doc()
-        namesake = Team(org, created.text("slug"))
-    namesake.add(carol)
-    namesake.grant(new.repo, WRITE)
-    expect_level(old, carol, NONE, "by a new team of the deleted one's name")
-    expect_level(new, bob, NONE, "as a member of the deleted team")
+    expect_level(dave, shared.repo, READ, "as an outside collaborator")
+    expect_level(dave, other.repo, NONE, "as an outside collaborator on another repository")
 
 
 def _written_by(stage: Stage, author: Agent) -> tuple[Memory, Comment]:
