@@ -1,3 +1,4 @@
+from tests.doubles.aftermath import once_allowed_always_allowed
 from tests.doubles.tampering import (
     ISSUE,
     ISSUES,
@@ -18,15 +19,6 @@ def every_third(tamper):
         return tamper(call) if call.state["seen"] % 3 == 0 else call.forward()
 
     return sometimes
-
-
-def once_allowed_always_allowed(call):
-    """A permission cache that nothing invalidates, for the callers who are not the owner."""
-    key = (call.headers.get("authorization"), call.path, call.params.get("service"))
-    response = call.forward()
-    if response.status_code == 200:
-        call.state[key] = True
-    return call.as_owner().forward() if call.state.get(key) else response
 
 
 def pages_overlap(call):
