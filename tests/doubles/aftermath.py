@@ -1,4 +1,4 @@
-"""Tampering that reaches beyond one call: side effects, and what outlives its time."""
+"""Tampering that reaches beyond one call: earlier calls, other accounts, and stale state."""
 
 import re
 
@@ -24,18 +24,6 @@ def upto(call, segments):
 
 def last_segment(call):
     return call.path.rpartition("/")[2]
-
-
-def followed_by(effect):
-    """`effect` takes a call that succeeded and its reply's JSON, if any."""
-
-    def tamper(call):
-        response = call.forward()
-        if succeeded(response):
-            effect(call, response.get_json(silent=True))
-        return response
-
-    return tamper
 
 
 def when_refused(instead):

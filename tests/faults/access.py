@@ -2,7 +2,6 @@ from tests.doubles.aftermath import (
     amending,
     caller,
     fetch,
-    followed_by,
     has_accepted_an_invitation,
     journaling,
     last_segment,
@@ -23,6 +22,9 @@ from tests.doubles.tampering import (
     TEAM,
     cached,
     changing_status,
+    followed_by,
+    forcing_params,
+    has_field,
     on,
     only_acknowledging,
     refusing,
@@ -110,7 +112,7 @@ FAULTS = {
     ],
     "ACCESS-004: unlocking has no permission check": [on("DELETE", f"{ISSUE}/lock", unguarded)],
     "ACCESS-005: a reader can reply to a comment": [
-        on("POST", f"{ISSUE}/comments", unguarded, when=lambda call: "in_reply_to" in call.json)
+        on("POST", f"{ISSUE}/comments", unguarded, when=has_field("in_reply_to"))
     ],
     "ACCESS-006: a reader can detach a label": [
         on("DELETE", f"{ISSUE}/labels/.+", unguarded, when=can_read)
@@ -145,11 +147,7 @@ FAULTS = {
         on("GET", "/search/issues", amending(counting_everything))
     ],
     "ACCESS-014: a user's repositories leave out what an organization gives": [
-        on(
-            "GET",
-            "/user/repos",
-            lambda c: c.with_params(affiliation="owner,collaborator").forward(),
-        )
+        on("GET", "/user/repos", forcing_params(affiliation="owner,collaborator"))
     ],
     "ACCESS-015: searches are cached": [on("GET", "/search/issues", cached)],
     "ACCESS-016: a direct grant overrides the teams'": [

@@ -1,8 +1,8 @@
 import time
 
-from tests.doubles.aftermath import as_anyone, earlier, fetch, followed_by, journaling, when_refused
+from tests.doubles.aftermath import as_anyone, earlier, fetch, journaling, when_refused
 from tests.doubles.calls import answer
-from tests.doubles.tampering import altering_each, cached, on, refusing
+from tests.doubles.tampering import altering_each, cached, followed_by, on, refusing
 
 
 def signed_with(scheme):

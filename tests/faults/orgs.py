@@ -5,7 +5,6 @@ from tests.doubles.aftermath import (
     caller,
     earlier,
     fetch,
-    followed_by,
     journaling,
     last_segment,
     never_lowering,
@@ -22,9 +21,10 @@ from tests.doubles.tampering import (
     TEAM,
     altering_each,
     altering_field,
-    altering_request,
     cached,
     changing_status,
+    defaulting,
+    followed_by,
     ignoring_field,
     ignoring_param,
     on,
@@ -36,10 +36,6 @@ INVITATION = r"/user/organization_invitations/\d+"
 MEMBERSHIP = f"{ORG}/memberships/[^/]+"
 TEAM_MEMBER = f"{TEAM}/memberships/[^/]+"
 TEAM_GRANT = f"{TEAM}{REPO}"
-
-
-def defaulting(name, value):
-    return altering_request(lambda body: body.setdefault(name, value))
 
 
 def inviting_as(asked, given):
@@ -111,7 +107,7 @@ def as_the_caller_holds_them(call, repos):
 
 FAULTS = {
     "ORGS-001: the default permission is read unless given": [
-        on("POST", "/user/orgs", defaulting("default_repository_permission", "read"))
+        on("POST", "/user/orgs", defaulting(default_repository_permission="read"))
     ],
     "ORGS-002: the list of members is cached": [on("GET", f"{ORG}/members", cached)],
     "ORGS-003: privacy is ignored": [on("POST", f"{ORG}/repos", ignoring_field("private"))],
@@ -173,7 +169,7 @@ FAULTS = {
         on("GET", f"{ORG}/outside_collaborators", amending(every_collaborator))
     ],
     "ORGS-035: an edit clears a description that it does not give": [
-        on("PATCH", TEAM, defaulting("description", ""))
+        on("PATCH", TEAM, defaulting(description=""))
     ],
     "ORGS-035: an edit zeroes the count of members": [
         journaling,

@@ -6,7 +6,6 @@ from tests.doubles.aftermath import (
     caller,
     earlier,
     fetch,
-    followed_by,
     has_accepted_an_invitation,
     journaling,
     last_segment,
@@ -23,8 +22,10 @@ from tests.doubles.tampering import (
     ISSUES,
     REPO,
     altering_field,
-    altering_request,
     cached,
+    defaulting,
+    followed_by,
+    has_field,
     ignoring_field,
     on,
     only_acknowledging,
@@ -33,10 +34,6 @@ from tests.doubles.tampering import (
 
 COLLABORATOR = f"{REPO}/collaborators/[^/]+"
 INVITATION = r"/user/repository_invitations/\d+"
-
-
-def renames(call):
-    return "name" in call.json
 
 
 def echoing_the_description(call):
@@ -150,7 +147,7 @@ FAULTS = {
     ],
     "REPOS-013: an edit ignores visibility": [on("PATCH", REPO, ignoring_field("visibility"))],
     "REPOS-014: an edit takes a missing private for false": [
-        on("PATCH", REPO, altering_request(lambda body: body.setdefault("private", False)))
+        on("PATCH", REPO, defaulting(private=False))
     ],
     "REPOS-015: a false private is taken for a missing one": [
         on("PATCH", REPO, ignoring_field("private"), when=lambda c: not c.json.get("private"))
@@ -160,11 +157,11 @@ FAULTS = {
             "PATCH",
             REPO,
             followed_by(lambda call, repo: dismiss_everyone(call, f"/repos/{repo['full_name']}")),
-            when=renames,
+            when=has_field("name"),
         )
     ],
     "REPOS-017: a rename replaces its namesake": [
-        on("PATCH", REPO, when_refused(replacing_the_namesake), when=renames)
+        on("PATCH", REPO, when_refused(replacing_the_namesake), when=has_field("name"))
     ],
     "REPOS-019: labels outlive their repository": inheriting("POST", "labels"),
     "REPOS-019: invitations outlive their repository": inheriting("PUT", "collaborators/.+"),
