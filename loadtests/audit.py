@@ -1,7 +1,9 @@
 """Reads everything back once the load has ended, and compares it with what was acknowledged."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cache
+from itertools import zip_longest
 
 from conformance.client.agent import Agent
 from conformance.client.doc import Doc
@@ -11,7 +13,7 @@ from conformance.client.things import Repo, label_names
 from conformance.errors import SetupFailed, TargetDown, Unjudged, Violation
 from conformance.model.histories import Operation, lost_or_invented
 from conformance.world.world import World
-from loadtests.journal import Journal, Place, Write
+from loadtests.journal import Holding, Journal, Place, Write
 from loadtests.plan import DONE, ENDED, Plan, marks_in
 from loadtests.report.model import Audit, Findings
 from loadtests.workloads import PROBE
@@ -24,7 +26,8 @@ def audit(world: World, plan: Plan, journal: Journal) -> Audit:
     for write in journal.writes:
         by_place[write.place].append(write)
     reader = _Reader(world, plan)
-    anomalies, unread, checked = [], [], 0
+    anomalies: dict[Holding, list[str]] = defaultdict(list)
+    unread, checked = [], 0
     for place, writes in by_place.items():
         try:
             stored = reader.marks(place)
@@ -37,15 +40,20 @@ def audit(world: World, plan: Plan, journal: Journal) -> Audit:
             known = {write.mark for write in writes}
             stored = [mark for mark in stored if mark in known]
         history = [Operation("", write.mark, 0, 0, write.ending) for write in writes]
-        anomalies += [f"{place}: {anomaly}" for anomaly in lost_or_invented(history, stored)]
+        anomalies[place.holding] += [f"{place}: {a}" for a in lost_or_invented(history, stored)]
         checked += len(writes)
     return Audit(
         writes=checked,
         probes=sum(s.operation == PROBE and s.outcome == "served" for s in journal.samples),
-        anomalies=Findings.of(anomalies),
+        anomalies=Findings.of(_in_turn(anomalies.values())),
         leaks=Findings.of(journal.leaks),
         unread=Findings.of(unread),
     )
+
+
+def _in_turn(groups: Iterable[list[str]]) -> list[str]:
+    """So that the few examples in a report show every kind of write that went wrong."""
+    return [item for round in zip_longest(*groups) for item in round if item]
 
 
 class _Reader:

@@ -1,6 +1,7 @@
 """Runs locust in a process of its own: importing it would patch this one's sockets."""
 
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -62,7 +63,14 @@ def _locust(folder: Path, options: list[str], limit: float) -> None:
             try:
                 process.wait(_SECONDS_TO_QUIT)
             except subprocess.TimeoutExpired:
-                process.kill()
+                _kill_with_workers(process)
+
+
+def _kill_with_workers(process: subprocess.Popen[bytes]) -> None:
+    if sys.platform == "win32":  # Where locust has no --processes.
+        process.kill()
+    else:
+        os.killpg(process.pid, signal.SIGKILL)
 
 
 def _free_port() -> int:

@@ -91,7 +91,8 @@ class Line:
             if 200 <= status < 300:
                 call.ending = "acknowledged"
             else:
-                call.ending = "refused" if 400 <= status < 500 else "unknown"
+                # The HTTP library repeats a PUT whose socket closed, and the first may have landed.
+                call.ending = "refused" if 400 <= status < 500 and method != "PUT" else "unknown"
                 headers = list(reply.headers.items()) if reply.headers else []
                 call.pause = requested_pause(httpx.Response(status, headers=headers))
                 if call.pause is not None or status not in tolerate:

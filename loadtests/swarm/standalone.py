@@ -25,18 +25,25 @@ class Standalone:
     def __init__(self) -> None:
         self._stack = ExitStack()
         events.init_command_line_parser.add_listener(_add_options)
+        events.init.add_listener(self._on_init)
+
+    def _on_init(self, environment: Any, **_: object) -> None:
+        # Only the command line may allow it: a post to the web UI can rewrite any option.
+        self._allows_remote = environment.parsed_options.clawmem_allow_remote
+        logging.getLogger("httpx").setLevel(logging.WARNING)
 
     def begin(self, environment: Environment) -> Plan:
         options: Any = environment.parsed_options
         session = Session.configured(
             Selection(),
             file=Path(options.clawmem_config) if options.clawmem_config else None,
-            target=environment.host or options.host,  # The web UI sends an empty field as "".
+            # The web UI sends an empty field as "".
+            target=environment.host if options.headless else environment.host or None,
             tokens=(),
             seed=None,
         )
         session.keep = options.clawmem_keep
-        if not options.clawmem_allow_remote:
+        if not self._allows_remote:
             refuse_remote(session.settings, _ALLOW_REMOTE)
         self._trial = Trial(
             session,

@@ -1,0 +1,121 @@
+"""Budgets, verdicts, the ramp's search and the page, on made-up figures."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from conformance.errors import CannotJudge
+from conformance.settings import Settings
+from loadtests.budgets import load_budgets
+from loadtests.judging import judge_run
+from loadtests.ramp import climb
+from loadtests.report.publishing import html_page
+from loadtests.trial import refuse_remote
+from tests.load.made_up import audit_of, recalls, report_of, stage_of
+from tests.load.running import written
+
+QUICK, SLOW = recalls([10] * 100), recalls([9_000] * 100)
+ERRORS = recalls([1] * 5, "failed", "status 500")
+LIMITED = recalls([1] * 50, "rate-limited")
+
+
+@pytest.mark.parametrize(
+    ("stage", "findings", "verdict", "words"),
+    [
+        (stage_of(QUICK), {}, "passed", "within budget"),
+        (stage_of(QUICK + SLOW[:1]), {}, "passed", "within budget"),
+        (stage_of(QUICK + SLOW[:2]), {}, "failed", "p99 of recall"),
+        (stage_of(QUICK + ERRORS), {}, "failed", "error rate is 4.76%"),
+        (stage_of(QUICK[:4]), {}, "failed", "throughput is 0.4/s"),
+        (stage_of([]), {}, "could-not-judge", "made no request"),
+        (stage_of(QUICK, cpu=0.95), {}, "could-not-judge", "saturated"),
+        (stage_of(SLOW, lag_ms=300), {}, "could-not-judge", "saturated"),
+        (stage_of(QUICK + ERRORS, cpu=1), {}, "failed", "error rate"),
+        (stage_of(QUICK[:4] + LIMITED), {}, "could-not-judge", "50 of 54 requests were rate"),
+        (stage_of(QUICK + LIMITED[:1]), {}, "passed", "within budget"),
+        (stage_of(SLOW + LIMITED), {}, "failed", "p95 of recall"),
+        (stage_of(QUICK, gaps=["a worker left"]), {}, "could-not-judge", "a worker left"),
+        (stage_of(QUICK), {"unread": ["a/b: 500"]}, "could-not-judge", "could not read a/b"),
+        (stage_of(QUICK), {"probes": 0}, "could-not-judge", "no isolation probe"),
+        (stage_of(QUICK, cpu=1), {"anomalies": ["x"]}, "failed", "1 write lost"),
+        (stage_of(QUICK), {"leaks": ["x", "x"]}, "failed", "2 leaks"),
+    ],
+)
+def test_the_verdict(stage, findings, verdict, words):
+    given, reason = judge_run(stage, audit_of(**findings))
+
+    assert given == verdict
+    assert words in reason
+
+
+def test_an_operation_with_a_budget_of_its_own_must_be_measured(tmp_path):
+    budgets = load_budgets(written(tmp_path, "[operations.git-push]\np95_ms = 5"), "mix")
+
+    assert stage_of(QUICK, budgets=budgets).doubts == ["git-push has a budget and was never served"]
+
+
+def test_a_file_overrides_the_defaults_that_it_names(tmp_path):
+    file = tmp_path / "budgets.toml"
+    file.write_bytes(
+        b"\xef\xbb\xbfp95_ms = 50\r\nerror_rate = 0\r\n[operations.recall]\r\np95_ms = 9"
+    )
+
+    budgets, defaults = load_budgets(file, "mix"), load_budgets(None, "mix")
+
+    assert [budgets.operations[name].p95_ms for name in ("recall", "git-push")] == [9, 50]
+    assert budgets.operations["git-push"].p99_ms == defaults.operations["git-push"].p99_ms
+    assert (budgets.error_rate, budgets.throughput) == (0, defaults.throughput)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("p95 = 10", "did you mean p95_ms"),
+        ("[operations.recal]\np95_ms = 1", "did you mean recall"),
+        ("[operations.recall]\np90_ms = 1", "p90_ms"),
+        ("p95_ms = nan", "p95_ms"),
+        ('p99_ms = "1s"', "p99_ms"),
+        ("error_rate = 5", "error_rate"),
+        ("format = 2", "format 2"),
+    ],
+)
+def test_a_bad_budget_is_named(tmp_path, text, words):
+    with pytest.raises(CannotJudge, match=words):
+        load_budgets(written(tmp_path, text), "mix")
+
+
+@pytest.mark.parametrize("key", ["target", "api_url", "ext_url"])
+def test_the_guard_reads_every_url_that_load_goes_to(key):
+    local = {"target": "http://localhost:1", "api_url": "http://[::1]:1"}
+    refuse_remote(Settings(**local), "--flag")
+
+    with pytest.raises(CannotJudge, match="--flag"):
+        refuse_remote(Settings(**local | {key: "http://localhost.invalid"}), "--flag")
+
+
+@pytest.mark.parametrize("capacity", [0, 1, 7, 10, 100, 333, 639, 640, 5_000])
+def test_the_ramp_brackets_the_capacity_in_few_steps(capacity):
+    tried = []
+
+    def attempt(agents):
+        tried.append(agents)
+        return SimpleNamespace(verdict="passed" if agents <= capacity else "failed")
+
+    ramp = climb(640, attempt)
+
+    assert min(capacity, 640) / 1.15 <= ramp.sustained <= capacity
+    assert ramp.breached is None if capacity >= 640 else ramp.breached > capacity
+    assert len(set(tried)) == len(tried) <= 10
+
+
+def test_the_ramp_stops_at_a_step_in_doubt():
+    ramp = climb(640, lambda agents: stage_of(QUICK, cpu=agents / 50))
+
+    assert (ramp.sustained, ramp.breached, ramp.doubted) == (40, None, 80)
+
+
+def test_the_page_stands_alone_and_keeps_a_backends_words_as_text():
+    page = html_page(report_of(stage_of(QUICK + recalls([1], "failed", "<script>alert(1)"))))
+
+    assert "&lt;script&gt;alert(1)" in page
+    assert not any(outside in page for outside in ("<script", "src=", "href=", "url("))
