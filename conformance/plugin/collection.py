@@ -9,6 +9,7 @@ from types import ModuleType
 
 import pytest
 
+from conformance.plugin.fixtures import FIXTURES
 from conformance.spec.selection import Selection
 
 # The plugin imports `scenarios` under this name, since users' projects have such packages too.
@@ -19,7 +20,9 @@ class CheckModule(pytest.Module):
     import_name: str
 
     def _getobj(self) -> ModuleType:
-        return import_module(self.import_name)
+        module = import_module(self.import_name)
+        vars(module).update(FIXTURES)
+        return module
 
     def funcnamefilter(self, name: str) -> bool:
         return name.startswith("test_")

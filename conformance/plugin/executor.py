@@ -1,6 +1,7 @@
 """Runs checks, in whichever process pytest gives them to."""
 
 from collections.abc import Generator, Iterator
+from contextlib import contextmanager
 
 import msgspec
 import pytest
@@ -8,9 +9,9 @@ import pytest
 from conformance.client.connection import Connection
 from conformance.client.transcript import Transcript
 from conformance.errors import TargetDown, Unjudged
-from conformance.plugin import cast
 from conformance.plugin.collection import requirements_of
 from conformance.plugin.findings import finding_for
+from conformance.plugin.fixtures import OPEN_WORLD
 from conformance.report.failure import describe
 from conformance.report.model import Finding
 from conformance.report.tally import Phase, is_known
@@ -32,9 +33,8 @@ class Executor:
         self._connection = Connection(run.target)
         self._selected = {requirement.id for requirement in run.selection.requirements()}
 
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_collection(self, session: pytest.Session) -> None:
-        session.config.pluginmanager.register(cast)
+    def pytest_configure(self, config: pytest.Config) -> None:
+        config.stash[OPEN_WORLD] = self._open_world
 
     def pytest_unconfigure(self) -> None:
         self._connection.close()
@@ -44,13 +44,13 @@ class Executor:
         plan = {item.nodeid: ids for item in session.items if (ids := requirements_of(item))}
         self._ledger.once(PLAN, lambda: plan, dict[str, list[str]])
 
-    @pytest.fixture(name="world")
-    def _world(self, request: pytest.FixtureRequest) -> Iterator[World]:
+    @contextmanager
+    def _open_world(self, item: pytest.Item) -> Iterator[World]:
         for reason in self._ledger.entries(_STOP, str):
             raise Unjudged(reason)
-        world = request.node.stash[_WORLD] = World(self._run, self._connection, request.node.nodeid)
+        world = item.stash[_WORLD] = World(self._run, self._connection, item.nodeid)
         with world.at_exit:
-            for id in requirements_of(request.node):
+            for id in requirements_of(item):
                 if capability := catalogue()[id].capability:
                     world.require(capability)
             yield world

@@ -51,7 +51,7 @@ def account_in(registration: Reply) -> Account:
 
 def register_cast(anonymous: Http, ledger: Ledger, prefix: str) -> tuple[Account, ...]:
     try:
-        return tuple(
+        accounts = tuple(
             account_in(register(anonymous, ledger, f"{prefix}-{part}", f"{prefix}-memory"))
             for part in CAST
         )
@@ -60,6 +60,7 @@ def register_cast(anonymous: Http, ledger: Ledger, prefix: str) -> tuple[Account
             f"no identities: POST /agents did not register one ({error}); "
             f"check the URL, or supply {len(CAST)} tokens with --token"
         ) from error
+    return _distinct(accounts)
 
 
 def identify_cast(anonymous: Http, ledger: Ledger, tokens: tuple[str, ...]) -> tuple[Account, ...]:
@@ -67,11 +68,15 @@ def identify_cast(anonymous: Http, ledger: Ledger, tokens: tuple[str, ...]) -> t
         identify(anonymous, f"token {position}", token)
         for position, token in enumerate(tokens[: len(CAST)], start=1)
     )
+    ledger.add("supplied", len(accounts))
+    return _distinct(accounts)
+
+
+def _distinct(accounts: tuple[Account, ...]) -> tuple[Account, ...]:
     logins = [account.login for account in accounts]
     for login in logins:
         if logins.count(login) > 1:
             raise CannotJudge(f"two tokens belong to {login!r}; each needs an account of its own")
-    ledger.add("supplied", len(accounts))
     return accounts
 
 

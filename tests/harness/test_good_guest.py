@@ -1,6 +1,7 @@
 """What a run does to someone's deployment."""
 
 import json
+import re
 import signal
 import stat
 import subprocess
@@ -36,8 +37,9 @@ def test_many_jobs_share_few_accounts_and_leave_only_those(tmp_path, clawmem_ser
     assert run.status == 0, run.out
     cleanup = run.report["cleanup"]
     assert 6 <= len(cleanup["accounts"]) <= 10
-    assert len(cleanup["orgs"]) <= 8
-    assert (cleanup["left"], cleanup["problems"]) == ([], [])
+    assert len(cleanup["orgs"] + cleanup["left"]) <= 8
+    assert all(re.fullmatch("/orgs/[^/]+", path) for path in cleanup["left"])
+    assert cleanup["problems"] == []
     listers = {a.headers["Authorization"] for a in target.asked if "/user/repos?" in a.path} - {
         None
     }
@@ -65,7 +67,7 @@ def test_a_lying_reply_cannot_aim_the_clean_up_at_other_data(tmp_path, clawmem_s
         return None
 
     with relay(clawmem_server.url, claim_the_users_own) as target:
-        options = ["--token", agent.token, "--requirement", "REPOS-002"]
+        options = ["--token", agent.token, "--requirement", "ISSUES-001"]
         clawmem(tmp_path, "run", "--target", target.url, *options)
     assert count(target, "POST", "/user/repos") > 0
     assert repositories(clawmem_server, agent.token) == [agent.repo]

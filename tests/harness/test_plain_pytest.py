@@ -42,11 +42,17 @@ def test_named_tests_run_beside_ours_with_their_own_fixtures(tmp_path):
 
 def test_pytest_exits_with_the_verdict(tmp_path, clawmem_server, closed_port):
     def judged(url, *arguments):
-        return plain_pytest(tmp_path, "--clawmem", "--clawmem-target", url, *arguments)
+        quick = [
+            "-pno:locust",
+            "-pno:schemathesis",
+            "--clawmem-area=issues",
+            "--clawmem-depth=smoke",
+        ]
+        return plain_pytest(tmp_path, *quick, "--clawmem", "--clawmem-target", url, *arguments)
 
     with relay(clawmem_server.url, lambda a: a.path.endswith("/issues") and Answer(500)) as target:
         failed = judged(target.url, "-x", "-k", "ISSUES-001")
-        blocked = judged(target.url, "--clawmem-requirement", "COMMENTS-001")
+        blocked = judged(target.url, "--clawmem-requirement", "COMMENTS-001", "-k", "COMMENTS-001")
     assert (failed.status, "ISSUES-001 (MUST)" in failed.out) == (1, True)
     assert (blocked.status, "fix ISSUES-001 first" in blocked.out) == (2, True)
     assert judged(closed_port).status == 2

@@ -102,7 +102,11 @@ def test_fail_fast_stops_at_the_first_failed_must(tmp_path, clawmem_server):
 
 @pytest.mark.parametrize(
     "body",
-    [dict, lambda: b"<html>", lambda: {"login": "a", "token": secrets.token_hex(20)}],
+    [
+        dict,
+        lambda: b"<html>",
+        lambda: {"login": secrets.token_hex(4), "token": secrets.token_hex(20)},
+    ],
     ids=["empty", "html", "registers"],
 )
 def test_a_server_that_answers_200_to_everything_passes_nothing(tmp_path, body):
