@@ -84,7 +84,8 @@ def as_anyone(call):
 
 def once_allowed_always_allowed(call):
     """A permission cache, by caller and the repository's name, that nothing invalidates."""
-    key = call.headers.get("authorization"), call.method, call.path.split("/")[3]
+    name = call.path.split("/")[3 if call.prefix else 2]  # Git's paths lack "/repos".
+    key = call.headers.get("authorization"), call.method, name
     response = call.forward()
     if succeeded(response):
         call.state[key] = True

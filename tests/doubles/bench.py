@@ -36,12 +36,13 @@ class Bench:
     def crashes(self):
         return self.control.get(self.url + CONTROL).json()
 
-    def judge(self, selection, **settings):
+    def judge(self, selection, *, fail_fast=False, **settings):
         given = Settings(**{"target": self.url, "patience": IMPATIENT, **settings})
-        return self.suite.submit(_judge, Session(given, selection, seed=1, keep=True)).result()
+        session = Session(given, selection, seed=1, keep=True, fail_fast=fail_fast)
+        return self.suite.submit(_judge, session).result()
 
     def result(self, requirement):
-        return self.judge(Selection(ids=(requirement,))).requirements[0]
+        return self.judge(Selection(ids=(requirement,)), fail_fast=True).requirements[0]
 
 
 def _judge(session):

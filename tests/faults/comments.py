@@ -1,5 +1,14 @@
 import re
 
+from tests.doubles.aftermath import (
+    amending,
+    earlier,
+    fetch,
+    followed_by,
+    journaling,
+    last_segment,
+    upto,
+)
 from tests.doubles.calls import answer
 from tests.doubles.tampering import (
     COMMENT,
@@ -8,7 +17,6 @@ from tests.doubles.tampering import (
     altering_field,
     altering_param,
     altering_reply,
-    followed_by,
     has_param,
     keeping,
     on,
@@ -18,13 +26,9 @@ from tests.faults.issues import cut_to_bytes, since_creation
 COMMENTS = f"{ISSUE}/comments"
 
 
-def issue_of(call):
-    return call.path.removesuffix("/comments")
-
-
 def thread_of(call):
     """The path of the list that holds the call's comment."""
-    url = call.ask("GET", call.path).get_json()["issue_url"]
+    url = fetch(call, call.path)["issue_url"]
     return f"{url[url.index('/repos/') :]}/comments"
 
 
@@ -32,23 +36,33 @@ def newest_first_within_a_second(comments):
     return sorted(comments, key=lambda comment: (comment["created_at"], -comment["id"]))
 
 
+@amending
+def edited_ones_last(call, comments):
+    edited = {int(last_segment(edit)) for edit in earlier(call, "PATCH", COMMENT)}
+    return sorted(comments, key=lambda comment: comment["id"] in edited)
+
+
+def dropping_the_comment(call):
+    return answer(201, {"id": 1, **call.json})
+
+
 def crediting_the_issues_author(call):
-    author = call.ask("GET", issue_of(call)).get_json()["user"]
+    author = fetch(call, upto(call, 5))["user"]
     return altering_each(lambda comment: comment.update(user=author))(call)
 
 
 def taking_a_repeat_for_a_retry(call):
     first = call.state.setdefault((call.path, call.body), call)
-    return call.forward() if first is call else answer(201, {"id": 1, **call.json})
+    return call.forward() if first is call else dropping_the_comment(call)
 
 
 def reopen(call, _comment):
-    call.ask("PATCH", issue_of(call), {"state": "open"})
+    call.ask("PATCH", upto(call, 5), {"state": "open"})
 
 
 def deleting_the_later_ones_too(call):
     folder, _, id = call.path.rpartition("/")
-    for comment in call.ask("GET", thread_of(call)).get_json():
+    for comment in fetch(call, thread_of(call)):
         if comment["id"] > int(id):
             call.ask("DELETE", f"{folder}/{comment['id']}")
     return call.forward()
@@ -56,7 +70,7 @@ def deleting_the_later_ones_too(call):
 
 FAULTS = {
     "COMMENTS-001: a comment is acknowledged and dropped": [
-        on("POST", COMMENTS, lambda call: answer(201, {"id": 1, **call.json}))
+        on("POST", COMMENTS, dropping_the_comment)
     ],
     "COMMENTS-002: an issue lists its whole repository's comments": [
         on(
@@ -89,14 +103,8 @@ FAULTS = {
     ],
     "COMMENTS-009: a comment reopens": [on("POST", COMMENTS, followed_by(reopen))],
     "COMMENTS-010: an edited comment moves to the end": [
-        on("PATCH", COMMENT, followed_by(lambda call, new: call.state.update(edited=new["id"]))),
-        on(
-            "GET",
-            COMMENTS,
-            lambda call: altering_reply(
-                lambda all: sorted(all, key=lambda one: one["id"] == call.state.get("edited"))
-            )(call),
-        ),
+        journaling,
+        on("GET", COMMENTS, edited_ones_last),
     ],
     "COMMENTS-011: the later comments go too": [on("DELETE", COMMENT, deleting_the_later_ones_too)],
     "COMMENTS-014: since looks at the creation": [

@@ -1,7 +1,14 @@
 import re
 import unicodedata
 
-from tests.doubles.calls import succeeded
+from tests.doubles.aftermath import (
+    amending,
+    earlier,
+    fetch,
+    followed_by,
+    journaling,
+    when_refused,
+)
 from tests.doubles.tampering import (
     ISSUE,
     ISSUES,
@@ -9,10 +16,8 @@ from tests.doubles.tampering import (
     altering_field,
     altering_param,
     altering_reply,
-    altering_request,
     defaulting,
     echoing_without_storing,
-    followed_by,
     forcing_params,
     has_field,
     has_param,
@@ -27,7 +32,7 @@ from tests.doubles.tampering import (
 
 
 def current(call):
-    return call.ask("GET", call.path).get_json()
+    return fetch(call, call.path)
 
 
 def is_closed(call):
@@ -38,29 +43,24 @@ def closes(call):
     return call.json.get("state") == "closed"
 
 
-def edit_the_first_too(call, _edited):
-    call.ask("PATCH", re.sub(r"\d+$", "1", call.path), call.json)
+def on_the_first_issue(call):
+    return call.but(path=re.sub(r"\d+$", "1", call.path)).forward()
 
 
-def with_issues_of_the_last_repository(call):
-    last = call.state.get("created in", [call.path])
-    others = [path for path in last if path != call.path][-1:]
-    strays = [issue for path in others for issue in call.but(path=path).forward().get_json()]
-    return altering_reply(lambda issues: issues + strays)(call)
+@amending
+def with_issues_of_other_repositories(call, issues):
+    others = {old.path for old in earlier(call, "POST", ISSUES)} - {call.path}
+    return issues + [issue for path in others for issue in fetch(call, path)]
 
 
-def note_the_repository(call, _created):
-    call.state.setdefault("created in", []).append(call.path)
-
-
-def falling_back_on_the_first(call):
-    response = call.forward()
-    first = call.but(path=re.sub(r"\d+$", "1", call.path))
-    return response if succeeded(response) else first.forward()
+@amending
+def crediting_the_editor(call, issue):
+    editors = [fetch(edit, "/user") for edit in earlier(call, "PATCH", ISSUE)]
+    return issue | {"user": editors[-1]} if editors else issue
 
 
 def reusing_a_twin(call):
-    for issue in call.ask("GET", call.path, state="all").get_json():
+    for issue in fetch(call, call.path, state="all"):
         if issue["title"] == call.json["title"]:
             return call.ask("GET", f"{call.path}/{issue['number']}")
     return call.forward()
@@ -79,16 +79,6 @@ def writing_field_by_field(call):
     call.with_json(dict([first])).forward()
     leave_room_for_a_race()
     return call.with_json(dict(others)).forward()
-
-
-def note_the_editor(call, _edited):
-    call.state["editor"] = call.ask("GET", "/user").get_json()
-
-
-def crediting_the_editor(call):
-    return altering_each(lambda issue: issue.update(user=call.state.get("editor", issue["user"])))(
-        call
-    )
 
 
 def matching_any_label(call):
@@ -116,6 +106,10 @@ def keeping_old_assignees(call):
     return altering_field("assignees", lambda new: new and old + new)(call)
 
 
+def once_for_each_label(issues):
+    return [issue for issue in issues for _ in issue["labels"] or [None]]
+
+
 def cut_to_bytes(limit):
     return lambda text: text.encode()[:limit].decode(errors="ignore")
 
@@ -129,19 +123,19 @@ FAULTS = {
         on("POST", ISSUES, altering_each(lambda issue: issue.update(body="")))
     ],
     "ISSUES-002: a read gives the first issue, whatever the number": [
-        on("GET", ISSUE, lambda call: call.but(path=re.sub(r"\d+$", "1", call.path)).forward())
+        on("GET", ISSUE, on_the_first_issue)
     ],
     "ISSUES-003: an edit is echoed and not stored": [on("PATCH", ISSUE, echoing_without_storing)],
     "ISSUES-003: an edit reaches another issue too": [
-        on("PATCH", ISSUE, followed_by(edit_the_first_too))
+        on("PATCH", ISSUE, followed_by(lambda call, _: on_the_first_issue(call)))
     ],
     "ISSUES-004: closing strips the labels": [on("PATCH", ISSUE, defaulting(labels=[]), closes)],
     "ISSUES-005: a list holds another repository's issues": [
-        on("POST", ISSUES, followed_by(note_the_repository)),
-        on("GET", ISSUES, with_issues_of_the_last_repository),
+        journaling,
+        on("GET", ISSUES, with_issues_of_other_repositories),
     ],
     "ISSUES-005: an issue is listed once for each label": [
-        on("GET", ISSUES, altering_reply(lambda all: [i for i in all for _ in i["labels"] or [0]]))
+        on("GET", ISSUES, altering_reply(once_for_each_label))
     ],
     "ISSUES-006: an edit reopens": [on("PATCH", ISSUE, defaulting(state="open"))],
     "ISSUES-007: a reopening is echoed and not stored": [
@@ -154,7 +148,7 @@ FAULTS = {
         on("PATCH", ISSUE, ignoring_field("body"), lambda call: not call.json.get("body"))
     ],
     "ISSUES-010: an edit of a missing issue lands on another": [
-        on("PATCH", ISSUE, falling_back_on_the_first)
+        on("PATCH", ISSUE, when_refused(on_the_first_issue))
     ],
     "ISSUES-011: a repeated title gets the earlier issue": [on("POST", ISSUES, reusing_a_twin)],
     "ISSUES-013: simultaneous creations collide on a number": [
@@ -165,7 +159,7 @@ FAULTS = {
     ],
     "ISSUES-015: an edit is written field by field": [on("PATCH", ISSUE, writing_field_by_field)],
     "ISSUES-016: the last editor becomes the author": [
-        on("PATCH", ISSUE, followed_by(note_the_editor)),
+        journaling,
         on("GET", ISSUE, crediting_the_editor),
     ],
     "ISSUES-017: an edit moves created_at too": [
@@ -226,7 +220,7 @@ FAULTS = {
         on(
             "POST",
             f"{ISSUE}/comments",
-            altering_request(lambda sent: sent.update(body=sent["body"].replace("#", "#\u200b"))),
+            altering_field("body", lambda text: text.replace("#", "# ")),
         )
     ],
 }

@@ -2,6 +2,13 @@ import re
 import unicodedata
 from urllib.parse import quote
 
+from tests.doubles.aftermath import (
+    earlier,
+    fetch,
+    followed_by,
+    journaling,
+    last_segment,
+)
 from tests.doubles.calls import answer
 from tests.doubles.tampering import (
     ISSUE,
@@ -10,7 +17,6 @@ from tests.doubles.tampering import (
     altering_field,
     changing_status,
     defaulting,
-    followed_by,
     has_field,
     ignoring_field,
     ignoring_param,
@@ -36,7 +42,7 @@ def deleting_the_label(call, _remaining):
 
 
 def renaming_by_replacing(call):
-    old = call.ask("GET", call.path).get_json()
+    old = fetch(call, call.path)
     call.ask("DELETE", call.path)
     fields = {"name": call.json["new_name"], "color": old["color"]}
     return answer(200, call.ask("POST", call.path.rpartition("/")[0], fields).get_json())
@@ -44,23 +50,19 @@ def renaming_by_replacing(call):
 
 def stripping_its_issues(call):
     repo, _, name = call.path.partition("/labels/")
-    for issue in call.ask("GET", f"{repo}/issues", state="all").get_json():
+    for issue in fetch(call, f"{repo}/issues", state="all"):
         if name in [quote(label["name"], safe="") for label in issue["labels"]]:
             call.ask("DELETE", f"{repo}/issues/{issue['number']}/labels")
     return call.forward()
 
 
-def note_the_repository(call, _created):
-    call.state.setdefault("lists", set()).add(call.path)
-
-
 def deleting_namesakes(call, _nothing):
-    for labels in call.state["lists"]:
-        call.ask("DELETE", f"{labels}/{call.path.partition('/labels/')[2]}")
+    for labels in {old.path for old in earlier(call, "POST", LABELS)}:
+        call.ask("DELETE", f"{labels}/{last_segment(call)}")
 
 
 def writing_back_the_whole_set(call):
-    had = [label["name"] for label in call.ask("GET", call.path).get_json()]
+    had = [label["name"] for label in fetch(call, call.path)]
     leave_room_for_a_race()
     return call.ask("PUT", call.path, {"labels": had + call.json["labels"]})
 
@@ -118,7 +120,7 @@ FAULTS = {
         on("DELETE", LABEL, stripping_its_issues)
     ],
     "LABELS-016: deletion goes by name, across repositories": [
-        on("POST", LABELS, followed_by(note_the_repository)),
+        journaling,
         on("DELETE", LABEL, followed_by(deleting_namesakes)),
     ],
     "LABELS-017: the loser of a race to create meets the unique index": [

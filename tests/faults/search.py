@@ -4,13 +4,16 @@ from urllib.parse import quote, unquote
 
 from conformance.probes.recall.labelled import labelled_set
 from conformance.probes.recall.probing import PROBE_SIZE
+from tests.doubles.aftermath import (
+    fetch,
+    followed_by,
+)
 from tests.doubles.tampering import (
     ISSUE,
     ISSUES,
     altering_each,
     altering_param,
     altering_reply,
-    followed_by,
     ignoring_param,
     on,
     refusing,
@@ -39,7 +42,7 @@ def rearranging(change):
 
     def tamper(call):
         size = int(call.params.get("per_page", 30))
-        first_page = altering_reply(lambda all: all | {"items": change(call, all["items"])[:size]})
+        first_page = altering_reply(lambda it: it | {"items": change(call, it["items"])[:size]})
         return first_page(call.with_params(per_page=100))
 
     return tamper
@@ -81,14 +84,14 @@ def by_the_start_of_a_hash(call):
 
 def with_repositories_named_alike(call):
     prefix = re.search(r"repo:(\S+)", call.params["q"])[1]
-    names = [repo["full_name"] for repo in call.ask("GET", "/user/repos").get_json()]
+    names = [repo["full_name"] for repo in fetch(call, "/user/repos")]
     alike = [rewriting(prefix, name)(call) for name in names if name.startswith(prefix)]
     hits = [hit for response in alike for hit in response.get_json()["items"]]
     return rearranging(lambda *_: hits)(call)
 
 
 def keeping_the_old_words(call):
-    old = call.ask("GET", call.path).get_json()
+    old = fetch(call, call.path)
     call.state.setdefault("edited", []).append(old)
     return call.forward()
 
