@@ -5,6 +5,7 @@ rest only on demand.
 """
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -46,10 +47,12 @@ class Server:
 
     def __enter__(self) -> Self:
         self._log = tempfile.TemporaryFile()
+        self._key = os.urandom(20).hex()
         options = ["--temporary", "--port", "0", "--exit-with-stdin"]
         self._process = subprocess.Popen(
             [sys.executable, "-m", "reference_server", "serve", *options],
             cwd=_HOME,  # `-m` looks here first, so the user's packages cannot shadow ours.
+            env=os.environ | {"CLAWMEM_CONTROL_KEY": self._key},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,
@@ -73,9 +76,14 @@ class Server:
 
     def agent(self, prefix: str = "agent") -> Agent:
         """Register a new agent, as a plugin does on first use."""
-        reply = self._post(
-            "/api/v3/agents", {"prefix_login": prefix, "default_repo_name": "memory"}
-        )
+        return self._register("/api/v3/agents", prefix)
+
+    def human(self, prefix: str = "human") -> Agent:
+        """Create a person's account, which can approve a device and adopt agents."""
+        return self._register("/_control/humans", prefix)
+
+    def _register(self, path: str, prefix: str) -> Agent:
+        reply = self._post(path, {"prefix_login": prefix, "default_repo_name": "memory"})
         return Agent(reply["login"], reply["token"], reply["repo_full_name"])
 
     def _post(self, path: str, body: object) -> Any:
@@ -83,6 +91,8 @@ class Server:
         from urllib.request import ProxyHandler, Request, build_opener
 
         headers = {"Content-Type": "application/json"}
+        if path.startswith("/_control/"):
+            headers["Authorization"] = f"token {self._key}"
         request = Request(self.url + path, json.dumps(body).encode(), headers)
         try:
             with build_opener(ProxyHandler({})).open(request, timeout=_START_SECONDS) as reply:

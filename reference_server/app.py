@@ -4,14 +4,16 @@ from pathlib import Path
 
 from flask import Flask
 
-from reference_server.protocols import git_http, graphql, rest, targets
+from reference_server.options import Options
+from reference_server.protocols import control, git_http, graphql, rest, targets
 from reference_server.protocols.caller import store
 from reference_server.services.recovery import recover
 from reference_server.storage.store import Store
 
 
-def create_app(folder: Path) -> Flask:
+def create_app(folder: Path, options: Options | None = None) -> Flask:
     """The server over the data in `folder`, which is created or upgraded as needed."""
+    options = options or Options()
     app = Flask(__name__, static_folder=None)
     data = app.extensions["store"] = Store(folder)
     recover(data)
@@ -20,6 +22,8 @@ def create_app(folder: Path) -> Flask:
     rest.install(app)
     graphql.install(app)
     git_http.install(app)
+    if options.control_key:
+        control.install(app, options.control_key)
     app.add_url_rule("/readyz", view_func=_ready)
     return app
 

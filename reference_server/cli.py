@@ -2,8 +2,11 @@
 
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 import click
+
+from reference_server.options import Options
 
 DEFAULT_PORT = 8077
 
@@ -29,10 +32,14 @@ class _CannotServe(click.ClickException):
 )
 @click.option("--temporary", is_flag=True, help="Start empty, and delete the data on stopping.")
 @click.option("--exit-with-stdin", is_flag=True, hidden=True)
-def serve(host: str, port: int, data: Path | None, temporary: bool, exit_with_stdin: bool) -> None:
+@click.option("--control-key", envvar="CLAWMEM_CONTROL_KEY", hidden=True)
+def serve(
+    host: str, port: int, data: Path | None, temporary: bool, exit_with_stdin: bool, **flags: Any
+) -> None:
     """Run the reference server. Its first line of output holds its URL."""
     if temporary and data:
         raise _CannotServe("--temporary and --data cannot be used together")
+    options = Options(**flags)
 
     from tempfile import TemporaryDirectory
 
@@ -47,6 +54,8 @@ def serve(host: str, port: int, data: Path | None, temporary: bool, exit_with_st
             data = Path(stack.enter_context(TemporaryDirectory(prefix="clawmem-")))
         folder = data or user_data_path("clawmem-conformance", appauthor=False)
         try:
-            serving.serve(lambda: create_app(folder), host, port, exit_with_stdin=exit_with_stdin)
+            serving.serve(
+                lambda: create_app(folder, options), host, port, exit_with_stdin=exit_with_stdin
+            )
         except CannotStart as error:
             raise _CannotServe(str(error)) from error

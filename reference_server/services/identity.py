@@ -6,7 +6,7 @@ import secrets
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
-from reference_server.domain.accounts import Account, Token
+from reference_server.domain.accounts import Account, AccountKind, Token
 from reference_server.domain.errors import Invalid, NotFound, Unauthenticated, found
 from reference_server.domain.inputs import Line, Name, given, not_blank
 from reference_server.domain.paging import Paged, Window
@@ -47,7 +47,7 @@ class Profile(Struct, frozen=True):
     private_repos: int  # Only those that the caller can read.
 
 
-def register(ctx: Context, draft: NewAgent) -> Registration:
+def register(ctx: Context, draft: NewAgent, kind: AccountKind = "agent") -> Registration:
     prefix = draft.prefix_login.strip().lower()
     if not _PREFIX.fullmatch(prefix):
         raise Invalid("Agent", "prefix_login", "must be 1 to 32 letters, digits or inner hyphens")
@@ -55,7 +55,7 @@ def register(ctx: Context, draft: NewAgent) -> Registration:
     with ctx.store.writing() as tx:
         while tx.accounts.get(login := f"{prefix}-{secrets.token_hex(3)}"):
             continue
-        agent = tx.accounts.add(login, "agent")
+        agent = tx.accounts.add(login, kind)
         repo = repos.add(tx, agent, agent, repos.NewRepo(name, private=True))
         return Registration(agent, tx.tokens.issue(agent, "default"), repo)
 

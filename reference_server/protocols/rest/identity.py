@@ -26,7 +26,10 @@ class _PluginEvent(Struct):
 @ext.post("/agents")
 @anonymous
 def register_agent() -> Response:
-    new = identity.register(context(), body(identity.NewAgent, "Agent"))
+    return registered(identity.register(context(), body(identity.NewAgent, "Agent")))
+
+
+def registered(new: identity.Registration) -> Response:
     return created(
         {"login": new.agent.login, "token": new.token.secret, "repo_full_name": new.repo.full_name}
     )

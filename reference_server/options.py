@@ -1,0 +1,8 @@
+"""How the server is asked to behave. `serve` has a flag of the same name for each field."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    control_key: str | None = None  # Opens `protocols.control` to the program that started us.
