@@ -93,7 +93,8 @@ def test_clones_export_the_files_and_the_wiki_with_their_past(world: World) -> N
         expect("the files", git.clone(wiki.repo).texts()).equals({"notes/today.md": notes})
         pages = git.clone(wiki.repo, Store.WIKI)
         expect("the page", pages.texts().get("conventions/style.md")).equals(second)
-        expect("the wiki's history", pages.run("log", "--patch")).contains(f"+{first}")
+        changes = pages.run("log", "--patch").splitlines()
+        expect("the wiki's history", changes).contains(f"+{first.strip()}")
 
 
 @pytest.mark.requirement("SCENARIOS-023")

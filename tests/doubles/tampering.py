@@ -159,6 +159,18 @@ def keeping(wanted):
     return altering_reply(lambda items: [item for item in items if wanted(item)])
 
 
+def followed_by(side_effect):
+    """`side_effect` takes the call and the JSON of its successful reply."""
+
+    def tamper(call):
+        response = call.forward()
+        if succeeded(response):
+            side_effect(call, response.get_json() if response.get_data() else None)
+        return response
+
+    return tamper
+
+
 def one_at_a_time(otherwise):
     """A call that arrives while another is being served meets `otherwise`."""
 

@@ -5,7 +5,6 @@ from tests.doubles.aftermath import (
     amending,
     earlier,
     fetch,
-    followed_by,
     journaling,
     when_refused,
 )
@@ -18,6 +17,7 @@ from tests.doubles.tampering import (
     altering_reply,
     defaulting,
     echoing_without_storing,
+    followed_by,
     forcing_params,
     has_field,
     has_param,

@@ -5,7 +5,6 @@ from urllib.parse import quote
 from tests.doubles.aftermath import (
     earlier,
     fetch,
-    followed_by,
     journaling,
     last_segment,
 )
@@ -17,6 +16,7 @@ from tests.doubles.tampering import (
     altering_field,
     changing_status,
     defaulting,
+    followed_by,
     has_field,
     ignoring_field,
     ignoring_param,

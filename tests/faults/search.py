@@ -6,7 +6,6 @@ from conformance.probes.recall.labelled import labelled_set
 from conformance.probes.recall.probing import PROBE_SIZE
 from tests.doubles.aftermath import (
     fetch,
-    followed_by,
 )
 from tests.doubles.tampering import (
     ISSUE,
@@ -14,6 +13,7 @@ from tests.doubles.tampering import (
     altering_each,
     altering_param,
     altering_reply,
+    followed_by,
     ignoring_param,
     on,
     refusing,
