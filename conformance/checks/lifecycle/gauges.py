@@ -1,14 +1,16 @@
 """For each protocol, an attempt at every level that it can tell apart."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Protocol
 
+from conformance.checks.graphql.subjects import about_repo, issue_id, mutation, naming
 from conformance.client.agent import Agent
 from conformance.client.git import Clone, Git
 from conformance.client.git_program import Outcome
+from conformance.client.graphql import Graph
 from conformance.client.reply import Reply
 from conformance.client.things import Repo
-from conformance.errors import setting_up
 from conformance.model.levels import Level
 from conformance.world.world import World
 
@@ -31,31 +33,19 @@ class RestGauge:
 
 
 class GraphqlGauge:
-    _READ = """query($owner: String!, $name: String!, $number: Int!) {
-        repository(owner: $owner, name: $name) { issue(number: $number) { id title } }
-    }"""
-    _WRITE = """mutation($id: ID!, $title: String!) {
-        updateIssue(input: {id: $id, title: $title}) { issue { id } }
-    }"""
-
     def __init__(self, world: World, repo: Repo) -> None:
-        self._url = world.target.graphql_url
         self._owner = world.agent("alice")
         self._memory = self._owner.remember(repo, "A memory")
-        with setting_up("GRAPHQL-001"):
-            self._id = self._issue(self._owner, repo).doc().text("data.repository.issue.id")
+        self._id = issue_id(Graph(self._owner.http), self._memory)
 
     def attempts(self, agent: Agent, repo: Repo) -> Attempts:
-        seen = self._issue(agent, repo)
+        graph, title = Graph(agent.http), agent.fresh_name()
+        lookup = about_repo(f"issue(number: {self._memory.number}) {{ id }}")
+        seen = graph.attempt(lookup, **naming(repo)).reply
         yield Level.READ, _allowed(seen) and self._id in seen.text
-        title = agent.fresh_name()
-        variables = {"id": self._id, "title": title}
-        _allowed(agent.http.post(self._url, json={"query": self._WRITE, "variables": variables}))
-        yield Level.WRITE, title in self._issue(self._owner, repo).text
-
-    def _issue(self, agent: Agent, repo: Repo) -> Reply:
-        variables = {"owner": repo.owner, "name": repo.name, "number": self._memory.number}
-        return agent.http.post(self._url, json={"query": self._READ, "variables": variables})
+        edit = graph.attempt(mutation("updateIssue"), input={"id": self._id, "title": title})
+        _allowed(edit.reply)
+        yield Level.WRITE, self._owner.read(replace(self._memory, repo=repo)).title == title
 
 
 class GitGauge:

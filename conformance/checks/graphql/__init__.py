@@ -1,0 +1,1 @@
+"""GraphQL through gql, and the commands of the real gh."""
