@@ -13,7 +13,7 @@ AccountKind = Literal["agent", "human", "organization"]
 
 _LOGIN = re.compile(r"[A-Za-z0-9][A-Za-z0-9-]{0,38}")
 # A login is the first segment of web and Git URLs, so these would be shadowed by other routes.
-_RESERVED = frozenset({"api", "graphql", "login", "logout", "orgs", "readyz", "static"})
+RESERVED_LOGINS = frozenset({"api", "graphql", "login", "logout", "orgs", "readyz", "static"})
 
 
 class Account(Struct, frozen=True):
@@ -46,6 +46,6 @@ class Token(Struct, frozen=True):
 def valid_login(login: str, resource: str) -> str:
     if not _LOGIN.fullmatch(login):
         raise Invalid(resource, "login", "must be 1 to 39 letters, digits or inner hyphens")
-    if login.lower() in _RESERVED:
+    if login.lower() in RESERVED_LOGINS:
         raise Invalid(resource, "login", "is reserved")
     return login

@@ -31,10 +31,17 @@ class Tokens(Queries):
         return Token(key, name, at, None, expires_at, secret)
 
     def find(self, secret: str) -> tuple[Token, Account] | None:
+        return self.with_digest(digest(secret))
+
+    def digest_of(self, key: int) -> bytes | None:
+        hashed: bytes | None = self.value("SELECT digest FROM tokens WHERE id = ?", (key,))
+        return hashed
+
+    def with_digest(self, hashed: bytes) -> tuple[Token, Account] | None:
         row = self.row(
             f"SELECT {_TOKEN}, {ACCOUNT} FROM tokens t JOIN accounts a ON a.id = t.user_id"
             " WHERE t.digest = ?",
-            (digest(secret),),
+            (hashed,),
         )
         return (Token(*row[:5]), Account(*row[5:])) if row else None
 
