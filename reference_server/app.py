@@ -5,7 +5,7 @@ from pathlib import Path
 from flask import Flask
 
 from reference_server.options import Options
-from reference_server.protocols import control, git_http, graphql, rest, targets
+from reference_server.protocols import control, git_http, graphql, rest, targets, web
 from reference_server.protocols.caller import store
 from reference_server.services.recovery import recover
 from reference_server.storage.store import Store
@@ -22,6 +22,7 @@ def create_app(folder: Path, options: Options | None = None) -> Flask:
     rest.install(app)
     graphql.install(app)
     git_http.install(app)
+    web.install(app)
     if options.control_key:
         control.install(app, options.control_key)
     app.add_url_rule("/readyz", view_func=_ready)
