@@ -7,6 +7,7 @@ from flask import Flask
 from reference_server.options import Options
 from reference_server.protocols import control, git_http, graphql, rest, targets, web
 from reference_server.protocols.caller import store
+from reference_server.seeding import file, loading
 from reference_server.services.recovery import recover
 from reference_server.storage.store import Store
 
@@ -14,9 +15,12 @@ from reference_server.storage.store import Store
 def create_app(folder: Path, options: Options | None = None) -> Flask:
     """The server over the data in `folder`, which is created or upgraded as needed."""
     options = options or Options()
+    seed = file.read(options.seed_file) if options.seed_file else None
     app = Flask(__name__, static_folder=None)
     data = app.extensions["store"] = Store(folder)
     recover(data)
+    if seed:
+        app.extensions["seeded"] = loading.load(data, seed, options.seed_file)
     data.close()  # Workers may yet be forked.
     targets.install(app)
     rest.install(app)

@@ -9,6 +9,7 @@ import click
 from reference_server.options import Options
 
 DEFAULT_PORT = 8077
+_DEMO = Path(__file__).parent / "seeding" / "demo.toml"
 
 
 class _CannotServe(click.ClickException):
@@ -30,32 +31,40 @@ class _CannotServe(click.ClickException):
     metavar="DIR",
     help="Folder that keeps the data.  [default: a per-user folder]",
 )
-@click.option("--temporary", is_flag=True, help="Start empty, and delete the data on stopping.")
+@click.option("--temporary", is_flag=True, help="Start afresh, and delete the data on stopping.")
+@click.option("--demo", is_flag=True, help="Load a team of agents with memories, a wiki and tasks.")
+@click.option(
+    "--seed-file",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Load accounts, memories and more from TOML, unless the data has them already.",
+)
 @click.option("--exit-with-stdin", is_flag=True, hidden=True)
 @click.option("--control-key", envvar="CLAWMEM_CONTROL_KEY", hidden=True)
 def serve(
     host: str, port: int, data: Path | None, temporary: bool, exit_with_stdin: bool, **flags: Any
 ) -> None:
-    """Run the reference server. Its first line of output holds its URL."""
+    """Run the reference server. It prints its URL, then settings for each client."""
     if temporary and data:
         raise _CannotServe("--temporary and --data cannot be used together")
+    if flags.pop("demo"):
+        if flags["seed_file"]:
+            raise _CannotServe("--demo and --seed-file cannot be used together")
+        flags["seed_file"] = _DEMO
     options = Options(**flags)
 
     from tempfile import TemporaryDirectory
 
     from platformdirs import user_data_path
 
-    from reference_server import serving
-    from reference_server.app import create_app
     from reference_server.domain.errors import CannotStart
+    from reference_server.launch import launch
 
     with ExitStack() as stack:
         if temporary:
             data = Path(stack.enter_context(TemporaryDirectory(prefix="clawmem-")))
         folder = data or user_data_path("clawmem-conformance", appauthor=False)
         try:
-            serving.serve(
-                lambda: create_app(folder, options), host, port, exit_with_stdin=exit_with_stdin
-            )
+            launch(folder, options, host, port, exit_with_stdin=exit_with_stdin)
         except CannotStart as error:
             raise _CannotServe(str(error)) from error

@@ -1,8 +1,10 @@
 """How the server is asked to behave. `serve` has a flag of the same name for each field."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
+    seed_file: Path | None = None
     control_key: str | None = None  # Opens `protocols.control` to the program that started us.

@@ -11,6 +11,7 @@ class Context(Struct, frozen=True):
     store: Store
     actor: Account | None = None
     host: str = ""  # Where the caller reached us: links to this host are links to our issues.
+    search_lag: float = 0  # Seconds. Only an injected fault sets it.
 
     @property
     def user(self) -> Account:

@@ -18,8 +18,10 @@ def digest(secret: str) -> bytes:
 
 
 class Tokens(Queries):
-    def issue(self, user: Account, name: str, expires_at: Timestamp | None = None) -> Token:
-        secret, at = secrets.token_hex(20), now()
+    def issue(
+        self, user: Account, name: str, expires_at: Timestamp | None = None, secret: str = ""
+    ) -> Token:
+        secret, at = secret or secrets.token_hex(20), now()
         key = self.insert(
             "tokens",
             user_id=user.id,

@@ -97,7 +97,9 @@ def test_stopping_leaves_no_process_and_no_temporary_data(tmp_path, stop):
             server.process.stdin.close()
         else:
             server.process.send_signal(stop)
-        assert server.process.stdout.read() == ""  # It ends only when every worker has gone.
+        assert (
+            "ready at" not in server.process.stdout.read()
+        )  # It ends only when every worker has gone.
         assert server.process.wait() == 0
     assert list(tmp_path.iterdir()) == []
 

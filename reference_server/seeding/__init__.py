@@ -1,0 +1,1 @@
+"""Starting with data: the seed file, and loading it through the same services as any request."""
