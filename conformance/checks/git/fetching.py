@@ -26,6 +26,9 @@ def test_a_clone_holds_what_was_pushed(notes: Notes) -> None:
     expect("the commits", clone.log()).equals(notes.work.log())
     expect("the files", clone.files()).equals(notes.work.files())
     expect("the other branch", clone.sha("origin/a-draft")).equals(notes.work.sha("a-draft"))
+    # Told nothing of HEAD, git tries the name of its own default branch, which may happen to fit.
+    offered = notes.git.try_ls_remote(notes.repo).expect_ok().text.splitlines()
+    expect("the refs on offer", offered).contains(f"{notes.work.sha()}\tHEAD")
 
 
 @pytest.mark.requirement("GIT-003")

@@ -141,6 +141,10 @@ def test_numbers_are_shared_with_issues(alice: Agent, notes: Notes) -> None:
         None
     )
     alice.http.get(f"{notes.repo.path}/pulls/{before.number}").expect(404)
+    unmarked = [issue for issue in alice.issues(notes.repo) if not issue.get("pull_request")]
+    expect("the issues listed without pull_request", pluck(unmarked, "number")).holds_exactly(
+        [before.number, after.number]
+    )
 
 
 @pytest.mark.requirement("PULLS-019")

@@ -30,7 +30,9 @@ def test_writing_creates_a_page(wiki: Wiki) -> None:
     expect("the slug", page.text("slug")).equals("deploy")
     expect("the body", page.text("body")).equals("Freeze on Fridays\n")
     expect("the sha", page.text("sha")).differs_from("")
-    expect("the stored body", wiki.read("deploy").body).equals("Freeze on Fridays\n")
+    stored = wiki.read("deploy")
+    expect("the stored body", stored.body).equals("Freeze on Fridays\n")
+    expect("the sha that the write returned", page.text("sha")).equals(stored.sha)
 
 
 @pytest.mark.requirement("WIKI-002")
