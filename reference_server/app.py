@@ -5,7 +5,16 @@ from pathlib import Path
 from flask import Flask
 
 from reference_server.options import Options
-from reference_server.protocols import control, git_http, graphql, rest, targets, web
+from reference_server.protocols import (
+    control,
+    git_http,
+    graphql,
+    oauth,
+    pull_downloads,
+    rest,
+    targets,
+    web,
+)
 from reference_server.protocols.caller import store
 from reference_server.seeding import file, loading
 from reference_server.services.recovery import recover
@@ -26,6 +35,8 @@ def create_app(folder: Path, options: Options | None = None) -> Flask:
     rest.install(app)
     graphql.install(app)
     git_http.install(app)
+    oauth.install(app)
+    pull_downloads.install(app)
     web.install(app)
     if options.control_key:
         control.install(app, options.control_key)

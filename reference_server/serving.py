@@ -11,6 +11,7 @@ from typing import Any, Literal
 from wsgiref.types import WSGIApplication
 
 from reference_server.domain.errors import CannotStart
+from reference_server.domain.workspace import MAX_STREAMS
 
 Engine = Literal["gunicorn", "waitress"]
 
@@ -86,7 +87,7 @@ def _run_gunicorn(app: WSGIApplication, listener: socket.socket, ready: Callable
         "bind": f"fd://{listener.detach()}",
         "workers": WORKERS,
         "worker_class": "gthread",
-        "threads": THREADS,
+        "threads": THREADS + MAX_STREAMS,
         "keepalive": _KEEPALIVE_SECONDS,
         "graceful_timeout": _DRAIN_SECONDS,
         "limit_request_line": MAX_REQUEST_LINE,
@@ -120,7 +121,7 @@ def _run_waitress(app: WSGIApplication, listener: socket.socket, ready: Callable
     server = create_server(
         app,
         sockets=[listener],
-        threads=WORKERS * THREADS,
+        threads=WORKERS * THREADS + MAX_STREAMS,
         max_request_header_size=MAX_REQUEST_LINE,
     )
     ready()

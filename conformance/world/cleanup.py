@@ -32,6 +32,11 @@ class Janitor:
         if method == "POST" and _CREATION.fullmatch(path):
             with suppress(Violation):
                 self._created.append((http, _path_of(reply.doc(), path)))
+        elif path == self._run.target.graphql_url and b'"createRepository"' in reply.content:
+            with suppress(Violation):  # gh asks for these fields, and so do the checks.
+                made = reply.doc().doc("data.createRepository.repository")
+                full_name = f"{made.text('owner.login')}/{made.text('name')}"
+                self._created.append((http, f"/repos/{full_name}"))
 
     def tidy(self) -> None:
         """Done after each check, so that the shared accounts' lists stay short."""

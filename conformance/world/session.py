@@ -79,12 +79,15 @@ class Session:
     @contextmanager
     def open(self) -> Iterator[Run]:
         with ExitStack() as stack:
-            url = self.settings.target or self._start_server(stack)
+            url, human_token = self.settings.target, self.settings.human_token
+            if not url:
+                server = self._start_server(stack)
+                url, human_token = server.url, server.human().token
             connection = stack.enter_context(closing(Connection(self.settings.aimed_at(url))))
             self._await(connection)
             folder = stack.enter_context(TemporaryDirectory(prefix="clawmem-run-"))
             anonymous = Http(connection, Transcript())
-            run = self._provision(anonymous, folder)
+            run = self._provision(anonymous, folder, human_token)
             self._save_identities(run)
             try:
                 yield run
@@ -99,16 +102,16 @@ class Session:
                 raise CannotJudge(f"cannot reach {connection.target.api_url}{waited}: {reason}")
             time.sleep(_PAUSE_BETWEEN_KNOCKS)
 
-    def _start_server(self, stack: ExitStack) -> str:
+    def _start_server(self, stack: ExitStack) -> Server:
         given = self.settings
         if given.tokens or given.human_token or given.identities_file or given.api_url:
             raise CannotJudge("tokens, identities_file and api_url need a target: pass --target")
         try:
-            return stack.enter_context(Server()).url
+            return stack.enter_context(Server())
         except RuntimeError as error:
             raise CannotJudge(str(error)) from error
 
-    def _provision(self, anonymous: Http, folder: str) -> Run:
+    def _provision(self, anonymous: Http, folder: str, human_token: str | None) -> Run:
         settings, target, ledger = self.settings, anonymous.connection.target, Ledger(folder)
         prefix = f"cmc{secrets.token_hex(3)}"
         tokens, orgs = settings.tokens, settings.orgs
@@ -121,8 +124,8 @@ class Session:
                 f"{file} holds other tokens than those supplied; use one or the other"
             )
         human = None
-        if settings.human_token:
-            human = provisioning.identify(anonymous, "human_token", settings.human_token)
+        if human_token:
+            human = provisioning.identify(anonymous, "human_token", human_token)
         if tokens:
             accounts = provisioning.identify_cast(anonymous, ledger, tokens)
         else:

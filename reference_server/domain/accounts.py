@@ -43,6 +43,18 @@ class Token(Struct, frozen=True):
     secret: str | None = None  # Known only when just issued: the store keeps a hash.
 
 
+class AgentInvite(Struct, frozen=True):
+    id: int
+    human_id: int
+    used: bool
+
+
+class Binding(Struct, frozen=True):
+    human_id: int
+    bound_at: Timestamp
+    agent: Account
+
+
 def valid_login(login: str, resource: str) -> str:
     if not _LOGIN.fullmatch(login):
         raise Invalid(resource, "login", "must be 1 to 39 letters, digits or inner hyphens")

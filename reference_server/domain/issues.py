@@ -81,6 +81,11 @@ class Issue(Struct, frozen=True, kw_only=True):
         return node_id(Node.PULL_REQUEST if self.is_pull else Node.ISSUE, self.id)
 
 
+class Pin(Struct, frozen=True):
+    at: Timestamp
+    by: Account
+
+
 class Comment(Struct, frozen=True):
     id: int
     repo_id: int
@@ -92,6 +97,7 @@ class Comment(Struct, frozen=True):
     body: str
     author_association: str
     author: Account
+    pin: Pin | None = None
 
     @property
     def node_id(self) -> str:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from email.utils import format_datetime
 from typing import Self
 
-from reference_server.domain.git import NULL_SHA, Change
+from reference_server.domain.git import NULL_SHA, Change, Commit
 from reference_server.domain.lines import Edit, edits, is_text, split_lines
 
 _CONTEXT = 3
@@ -69,6 +70,20 @@ class FileDiff:
             yield f"Binary files {before} and {after} differ"
         elif self.hunks:
             yield from (f"--- {before}", f"+++ {after}")
+
+
+def mailed(commit: Commit, files: Sequence[FileDiff]) -> bytes:
+    """A commit as a message that `git am` reads."""
+    subject, _, body = commit.message.strip().partition("\n\n")
+    head = (
+        f"From {commit.sha} Mon Sep 17 00:00:00 2001\n"  # Git knows its own mail by this date.
+        f"From: {commit.author.name} <{commit.author.email}>\n"
+        f"Date: {format_datetime(commit.author.at)}\n"
+        f"Subject: [PATCH] {' '.join(subject.split())}\n"
+        "Content-Type: text/plain; charset=UTF-8\n"
+        f"\n{body}\n---\n"
+    )
+    return b"".join([head.encode(errors="replace"), *(file.unified() for file in files), b"\n"])
 
 
 def _quoted(path: str) -> str:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from reference_server.domain.errors import Invalid, found
 from reference_server.domain.filters import CommentFilter
 from reference_server.domain.inputs import Text, not_blank
-from reference_server.domain.issues import Comment
+from reference_server.domain.issues import Comment, Pin
 from reference_server.domain.levels import Level
 from reference_server.domain.paging import Paged, Window
 from reference_server.domain.repos import Repo, RepoRef
@@ -76,3 +76,18 @@ def delete(ctx: Context, ref: RepoRef, key: int) -> None:
         tx.comments.delete(comment)
         tx.issues.touch(comment.issue_id, now(), comments_added=-1)
         tx.revisions.log_comment(comment, "comment_deleted", ctx.user)
+
+
+def pin(ctx: Context, ref: RepoRef, key: int) -> tuple[Repo, Comment]:
+    with ctx.store.writing() as tx:
+        repo = authorize(tx, ctx.actor, ref, Level.WRITE)
+        comment = found(tx.comments.get(repo, key))
+        if comment.pin is None:
+            tx.comments.pin(comment, new := Pin(now(), ctx.user))
+            comment = replace(comment, pin=new)
+        return repo, comment
+
+
+def unpin(ctx: Context, ref: RepoRef, key: int) -> None:
+    with ctx.store.writing() as tx:
+        tx.comments.unpin(found(tx.comments.get(authorize(tx, ctx.actor, ref, Level.WRITE), key)))

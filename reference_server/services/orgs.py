@@ -13,6 +13,7 @@ from reference_server.domain.orgs import OrgProfile
 from reference_server.domain.paging import Paged, Window
 from reference_server.domain.times import now
 from reference_server.services.context import Context
+from reference_server.storage.bindings import Bindings
 from reference_server.storage.orgs import Orgs
 from reference_server.storage.transaction import Transaction
 
@@ -50,7 +51,8 @@ def create(ctx: Context, draft: NewOrg) -> OrgProfile:
             raise AlreadyExists("Organization", "login")
         org = tx.accounts.add(login, "organization", draft.name, draft.description)
         Orgs(tx).set_default_level(org, level)
-        Orgs(tx).set_role(org, ctx.user, "admin")
+        for owner in filter(None, (ctx.user, Bindings(tx).human_of(ctx.user))):
+            Orgs(tx).set_role(org, owner, "admin")
         return Orgs(tx).profile(org, ctx.user)
 
 

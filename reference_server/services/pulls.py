@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from reference_server.domain.errors import Invalid, found
 from reference_server.domain.git import MergeConflict
 from reference_server.domain.inputs import Line, Name, Text, given
-from reference_server.domain.issues import State
+from reference_server.domain.issues import Issue, State
 from reference_server.domain.levels import Level
 from reference_server.domain.paging import Paged, Window
-from reference_server.domain.patch import FileDiff
+from reference_server.domain.patch import FileDiff, mailed
 from reference_server.domain.pulls import Proposal, Pull, PullDetails
 from reference_server.domain.repos import Repo, RepoRef
 from reference_server.services import code, commits, issue_log, issues, pull_tracking
@@ -116,6 +116,16 @@ def edit(
         return load(ctx, source.repo, number)
 
 
+def edit_issue_or_pull(
+    ctx: Context, ref: RepoRef, number: int, changes: issues.IssueChanges
+) -> Issue:
+    """A pull request is reopened only if its branches still allow it, whichever route asks."""
+    if changes.state == "open" and issues.get(ctx, ref, number).is_pull:
+        own = PullChanges(changes.title, changes.body, changes.state)
+        return edit(ctx, ref, number, own, changes).issue
+    return issues.edit(ctx, ref, number, changes)
+
+
 def details(ctx: Context, pull: Pull) -> PullDetails:
     git, it, files = _git(ctx, pull), pull.proposal, changed_files(ctx, pull)
     mergeable = rebaseable = None
@@ -136,6 +146,13 @@ def details(ctx: Context, pull: Pull) -> PullDetails:
 def changed_files(ctx: Context, pull: Pull) -> list[FileDiff]:
     git, it = _git(ctx, pull), pull.proposal
     return git.diff(git.merge_base(it.base_sha, it.head_sha), it.head_sha)
+
+
+def as_mailbox(ctx: Context, pull: Pull) -> bytes:
+    """One patch for each commit, oldest first. Like `git format-patch`, it omits merges."""
+    git, it = _git(ctx, pull), pull.proposal
+    plain = [c for c in git.commits_between(it.base_sha, it.head_sha) if len(c.parents) < 2]
+    return b"".join(mailed(c, git.diff(next(iter(c.parents), None), c.sha)) for c in plain)
 
 
 def own_commits(ctx: Context, pull: Pull, window: Window) -> Paged[Authored]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from reference_server.domain.accounts import Account
 from reference_server.domain.filters import CommentFilter
-from reference_server.domain.issues import Comment
+from reference_server.domain.issues import Comment, Pin
 from reference_server.domain.paging import Paged, Window
 from reference_server.domain.repos import Repo
 from reference_server.domain.times import Timestamp
@@ -15,13 +15,15 @@ from reference_server.storage.sql import Queries, Row, as_json, direction
 from reference_server.storage.text_index import TextIndex
 
 _BY_IDS = f"""SELECT c.id, c.repo_id, c.issue_id, i.number, c.in_reply_to, c.created_at,
-        c.updated_at, c.body, {association("c.author_id")}, {ACCOUNT}
+        c.updated_at, c.body, {association("c.author_id")}, {ACCOUNT}, p.at, p.user_id
     FROM json_each(?) j CROSS JOIN comments c ON c.id = j.value JOIN issues i ON i.id = c.issue_id
-    JOIN repos r ON r.id = c.repo_id JOIN accounts a ON a.id = c.author_id"""
+    JOIN repos r ON r.id = c.repo_id JOIN accounts a ON a.id = c.author_id
+    LEFT JOIN pins p ON p.comment_id = c.id"""
 
 
-def _comment(row: Row) -> Comment:
-    values: Row = (*row[:9], Account(*row[9:]))
+def _comment(row: Row, pinners: dict[int, Account]) -> Comment:
+    pin = Pin(row[-2], pinners[row[-1]]) if row[-1] else None
+    values: Row = (*row[:9], Account(*row[9:-2]), pin)
     return Comment(*values)
 
 
@@ -34,7 +36,9 @@ class Comments(Queries):
         """In the order asked for."""
         wanted = [key for key in ids if key is not None]
         rows = self.rows(_BY_IDS, (as_json(wanted),)) if wanted else []
-        return {row[0]: _comment(row) for row in rows}
+        pinned_by = [row[-1] for row in rows if row[-1]]
+        pinners = self.tx.accounts.by_ids(pinned_by) if pinned_by else {}
+        return {row[0]: _comment(row, pinners) for row in rows}
 
     def of(
         self, repo: Repo, issue_id: int | None, wanted: CommentFilter, window: Window
@@ -79,6 +83,12 @@ class Comments(Queries):
         times = {"updated_at": comment.updated_at, "updated_ns": time.time_ns()}
         self.update("comments", comment.id, body=comment.body, **times)
         TextIndex(self.tx, "comment_text").put(comment.repo_id, comment.id, "", comment.body)
+
+    def pin(self, comment: Comment, pin: Pin) -> None:
+        self.insert("pins", comment_id=comment.id, user_id=pin.by.id, at=pin.at)
+
+    def unpin(self, comment: Comment) -> None:
+        self.execute("DELETE FROM pins WHERE comment_id = ?", (comment.id,))
 
     def delete(self, comment: Comment) -> None:
         self.execute("DELETE FROM comments WHERE id = ?", (comment.id,))

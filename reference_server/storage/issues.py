@@ -39,6 +39,10 @@ class Issues(Queries):
         key: int | None = self.value(sql, (repo.id, number))
         return key
 
+    def repo_id_of(self, issue_id: int) -> int | None:
+        key: int | None = self.value("SELECT repo_id FROM issues WHERE id = ?", (issue_id,))
+        return key
+
     def ids_of(self, repo: Repo, numbers: Sequence[int]) -> list[int]:
         return self.column(
             "SELECT i.id FROM json_each(?) j CROSS JOIN issues i"

@@ -60,3 +60,6 @@ class Tokens(Queries):
         column, value = ("id", key) if isinstance(key, int) else ("digest", digest(key))
         sql = f"DELETE FROM tokens WHERE user_id = ? AND {column} = ?"
         return self.execute(sql, (user.id, value)).rowcount > 0
+
+    def revoke_all(self, user: Account) -> None:
+        self.execute("DELETE FROM tokens WHERE user_id = ?", (user.id,))

@@ -48,3 +48,14 @@ def edit_comment(ref: RepoRef, key: int) -> Response:
 def delete_comment(ref: RepoRef, key: int) -> Response:
     comments.delete(context(), ref, key)
     return no_content()
+
+
+@api.put("/repos/<repo:ref>/issues/comments/<int:key>/pin")
+def pin_comment(ref: RepoRef, key: int) -> Response:
+    return reply(render.comment(site(), *comments.pin(context(), ref, key)))
+
+
+@api.delete("/repos/<repo:ref>/issues/comments/<int:key>/pin")
+def unpin_comment(ref: RepoRef, key: int) -> Response:
+    comments.unpin(context(), ref, key)
+    return no_content()

@@ -23,7 +23,7 @@ from reference_server.protocols.rest.requests import (
     window,
 )
 from reference_server.protocols.rest.routes import api, signed_in
-from reference_server.services import issues, labels, orgs
+from reference_server.services import issues, labels, orgs, pulls
 
 _OWN_FILTERS: dict[str, Facet | None] = {
     "assigned": "assignee",
@@ -82,7 +82,7 @@ def get_issue(ref: RepoRef, number: int) -> Response:
 
 @api.patch("/repos/<repo:ref>/issues/<int:number>")
 def edit_issue(ref: RepoRef, number: int) -> Response:
-    issue = issues.edit(context(), ref, number, body(issues.IssueChanges, "Issue"))
+    issue = pulls.edit_issue_or_pull(context(), ref, number, body(issues.IssueChanges, "Issue"))
     return reply(render.issue(site(), issue))
 
 

@@ -13,7 +13,7 @@ from reference_server.protocols.rest.commits import diff_reply
 from reference_server.protocols.rest.errors import error_reply
 from reference_server.protocols.rest.render import pulls as render
 from reference_server.protocols.rest.render.git import GitRenderer
-from reference_server.protocols.rest.replies import Json, created, listing, no_content, reply
+from reference_server.protocols.rest.replies import Json, created, listing, no_content, raw, reply
 from reference_server.protocols.rest.requests import (
     accepts,
     body,
@@ -51,6 +51,8 @@ def get_pull(ref: RepoRef, number: int) -> Response:
     pull = pulls.get(context(), ref, number)
     if accepts("diff"):
         return diff_reply(pulls.changed_files(context(), pull))
+    if accepts("patch"):
+        return raw(pulls.as_mailbox(context(), pull), "application/vnd.github.patch; charset=utf-8")
     return reply(_full(pull))
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 from urllib.parse import quote, urlencode
 
@@ -46,7 +46,7 @@ def reply(data: object, status: int = 200, headers: dict[str, str] | None = None
     return Response(content, status, headers, content_type=_JSON)
 
 
-def raw(content: bytes, media_type: str) -> Response:
+def raw(content: bytes | Iterator[bytes], media_type: str) -> Response:
     return Response(content, headers=_common_headers(), content_type=media_type)
 
 

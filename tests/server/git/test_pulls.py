@@ -46,6 +46,28 @@ def test_a_pull_request_shows_its_own_changes(remote, work, pull):
     assert diff.strip() == work("diff", "main...topic").replace("@@ line 4", "@@")
 
 
+def test_its_diff_and_patch_are_served_to_readers_and_apply(remote, guest, work, pull):
+    work("switch", "--detach", "topic~2")
+    work("apply", "--check", stdin=remote.follow(pull["diff_url"]).content)
+    work("am", stdin=remote.follow(pull["patch_url"]).content)
+
+    described = ("log", "-2", "--format=%T %an %ae %at %B")
+    assert work(*described) == work(*described, "topic")
+    assert {guest.follow(pull[key]).status_code for key in ("diff_url", "patch_url")} == {404}
+
+
+@pytest.mark.parametrize("path", ["/pulls/1", "/issues/1"])
+def test_reopening_needs_the_branch_and_follows_it(remote, work, pull, path):
+    remote.call("PATCH", path, state="closed")
+    work("push", "origin", ":topic")
+    assert remote.call("PATCH", path, state="open").status_code == 422
+
+    tip = work.commit({"later.md": "later\n"})
+    work("push", "origin", "topic")
+    assert remote.call("PATCH", path, state="open").json()["state"] == "open"
+    assert remote.get("/pulls/1").json()["head"]["sha"] == tip
+
+
 def test_it_is_an_issue_too(remote, pull):
     assert remote.call("POST", "/issues", title="Next").json()["number"] == 2
     remote.call("POST", "/issues/1/comments", body="Good")

@@ -115,6 +115,9 @@ def comment(site: Site, repo: Repo, it: Comment) -> Json:
         "user": user(site, it.author),
         "author_association": it.author_association,
         **({"in_reply_to_id": it.in_reply_to} if it.in_reply_to else {}),
+        "pin": it.pin and {"pinned_at": it.pin.at, "pinned_by": user(site, it.pin.by)},
+        **dict.fromkeys(("is_pinned", "isPinned"), it.pin is not None),
+        **dict.fromkeys(("pinned_at", "pinnedAt"), it.pin and it.pin.at),
         "created_at": it.created_at,
         "updated_at": it.updated_at,
     }

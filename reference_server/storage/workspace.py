@@ -1,0 +1,82 @@
+"""Presence, typing and read marks. They are stored so that every process sees the same."""
+
+import time
+
+from reference_server.domain.accounts import Account
+from reference_server.domain.times import Timestamp, now
+from reference_server.domain.workspace import TYPING_SECONDS, Heartbeat, ReadMark, Signal
+from reference_server.storage.accounts import ACCOUNT
+from reference_server.storage.sql import Queries
+
+_VISIBLE = """SELECT issue_id, user_id, at FROM heartbeats
+    WHERE (user_id = :viewer OR user_id NOT IN (SELECT user_id FROM hidden_users))"""
+_SIGNAL_KEPT_SECONDS = 30  # Long enough for the slowest stream to have read it.
+
+
+class Presence(Queries):
+    def beat(self, issue_id: int, user: Account) -> None:
+        # Replacing gives a new id, which orders heartbeats that fall within one second.
+        sql = "REPLACE INTO heartbeats (issue_id, user_id, at) VALUES (?, ?, ?)"
+        self.execute(sql, (issue_id, user.id, now()))
+
+    def at(self, issue_id: int, viewer: Account, since: Timestamp) -> list[Heartbeat]:
+        rows = self.rows(
+            f"{_VISIBLE} AND issue_id = :issue AND at > :since ORDER BY user_id",
+            {"viewer": viewer.id, "issue": issue_id, "since": since},
+        )
+        return [Heartbeat(*row) for row in rows]
+
+    def latest(self, user: Account, viewer: Account) -> Heartbeat | None:
+        row = self.row(
+            f"{_VISIBLE} AND user_id = :user ORDER BY id DESC LIMIT 1",
+            {"viewer": viewer.id, "user": user.id},
+        )
+        return Heartbeat(*row) if row else None
+
+    def is_hidden(self, user: Account) -> bool:
+        return bool(self.value("SELECT 1 FROM hidden_users WHERE user_id = ?", (user.id,)))
+
+    def set_hidden(self, user: Account, hidden: bool) -> None:
+        self.execute("DELETE FROM hidden_users WHERE user_id = ?", (user.id,))
+        if hidden:
+            self.insert("hidden_users", user_id=user.id)
+
+
+class Signals(Queries):
+    def add(self, issue_id: int, user: Account, typing: bool) -> None:
+        at = time.time()
+        self.execute("DELETE FROM typing_signals WHERE at < ?", (at - _SIGNAL_KEPT_SECONDS,))
+        self.insert("typing_signals", issue_id=issue_id, user_id=user.id, typing=typing, at=at)
+
+    def after(self, issue_id: int, cursor: int) -> tuple[list[Signal], int]:
+        """The signals past a cursor, oldest first, and the next cursor. The first cursor is 0."""
+        rows = self.rows(
+            f"""SELECT s.id, iif(s.typing, s.at + ?, NULL), {ACCOUNT}
+            FROM typing_signals s JOIN accounts a ON a.id = s.user_id
+            WHERE s.issue_id = ? AND s.id > ? ORDER BY s.id""",
+            (TYPING_SECONDS, issue_id, cursor),
+        )
+        return [Signal(Account(*row[2:]), row[1]) for row in rows], rows[-1][0] if rows else cursor
+
+
+class ReadMarks(Queries):
+    def of(self, issue_id: int, user: Account | None = None) -> list[ReadMark]:
+        """Everyone's, by login, unless a user is given."""
+        rows = self.rows(
+            f"""SELECT m.comment_id, m.updated_at, {ACCOUNT}
+            FROM read_marks m JOIN accounts a ON a.id = m.user_id
+            WHERE m.issue_id = ? AND a.id = coalesce(?, a.id) ORDER BY a.login""",
+            (issue_id, user and user.id),
+        )
+        return [ReadMark(issue_id, row[0], row[1], Account(*row[2:])) for row in rows]
+
+    def save(self, mark: ReadMark) -> None:
+        values = (mark.issue_id, mark.user.id, mark.comment_id, mark.updated_at)
+        self.execute("REPLACE INTO read_marks VALUES (?, ?, ?, ?)", values)
+
+    def newest_comment(self, issue_id: int) -> int:
+        return self.value("SELECT max(id) FROM comments WHERE issue_id = ?", (issue_id,)) or 0
+
+    def unread(self, mark: ReadMark) -> int:
+        sql = "SELECT count(*) FROM comments WHERE issue_id = ? AND id > ?"
+        return int(self.value(sql, (mark.issue_id, mark.comment_id)))
