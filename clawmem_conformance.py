@@ -12,6 +12,7 @@ import sys
 import tempfile
 import threading
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
@@ -40,19 +41,25 @@ class Server:
 
     with Server() as server:
         agent = server.agent()
+
+    Its arguments are further options of `serve`: `Server("--dialect", "ext")`.
     """
 
     url: str
     api_url: str
 
+    def __init__(self, *options: str | os.PathLike[str]) -> None:
+        self._options = options
+
     def __enter__(self) -> Self:
         self._log = tempfile.TemporaryFile()
         self._key = os.urandom(20).hex()
-        options = ["--temporary", "--port", "0", "--exit-with-stdin"]
+        options = ["--temporary", "--port", "0", "--exit-with-stdin", *self._options]
+        # With -P and our folder first, the user's packages cannot shadow ours.
+        path = os.pathsep.join(filter(None, [str(_HOME), os.environ.get("PYTHONPATH")]))
         self._process = subprocess.Popen(
-            [sys.executable, "-m", "reference_server", "serve", *options],
-            cwd=_HOME,  # `-m` looks here first, so the user's packages cannot shadow ours.
-            env=os.environ | {"CLAWMEM_CONTROL_KEY": self._key},
+            [sys.executable, "-P", "-m", "reference_server", "serve", *options],
+            env=os.environ | {"PYTHONPATH": path, "CLAWMEM_CONTROL_KEY": self._key},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,
@@ -75,12 +82,25 @@ class Server:
                 self._process.kill()
 
     def agent(self, prefix: str = "agent") -> Agent:
-        """Register a new agent, as a plugin does on first use."""
-        return self._register("/api/v3/agents", prefix)
+        """Register a new agent, whatever faults and rate limits are in force."""
+        return self._register("agents", prefix)
 
     def human(self, prefix: str = "human") -> Agent:
         """Create a person's account, which can approve a device and adopt agents."""
-        return self._register("/_control/humans", prefix)
+        return self._register("humans", prefix)
+
+    def reset(self) -> None:
+        """Erase every account and all data, zero the rate limits, and load any seed again."""
+        self._post("reset", {})
+
+    @contextmanager
+    def faults(self, *faults: str, seed: int = 0) -> Iterator[None]:
+        """Have just these faults in force for a block, each written as for `serve --fault`."""
+        former = self._post("faults", {"faults": faults, "seed": seed})
+        try:
+            yield
+        finally:
+            self._post("faults/resume", former)
 
     def _register(self, path: str, prefix: str) -> Agent:
         reply = self._post(path, {"prefix_login": prefix, "default_repo_name": "memory"})
@@ -90,16 +110,15 @@ class Server:
         from urllib.error import HTTPError
         from urllib.request import ProxyHandler, Request, build_opener
 
-        headers = {"Content-Type": "application/json"}
-        if path.startswith("/_control/"):
-            headers["Authorization"] = f"token {self._key}"
-        request = Request(self.url + path, json.dumps(body).encode(), headers)
+        headers = {"Content-Type": "application/json", "Authorization": f"token {self._key}"}
+        request = Request(f"{self.url}/_control/{path}", json.dumps(body).encode(), headers)
         try:
             with build_opener(ProxyHandler({})).open(request, timeout=_START_SECONDS) as reply:
                 return json.load(reply)
         except HTTPError as refusal:
             with refusal:
-                raise ValueError(json.load(refusal)["message"]) from None
+                said = json.load(refusal)
+            raise ValueError(said.get("errors", [said])[0]["message"]) from None
 
     def _await_url(self) -> str:
         watchdog = threading.Timer(_START_SECONDS, self._process.kill)

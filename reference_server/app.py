@@ -4,9 +4,9 @@ from pathlib import Path
 
 from flask import Flask
 
+from reference_server import rehearsal
 from reference_server.options import Options
 from reference_server.protocols import (
-    control,
     git_http,
     graphql,
     oauth,
@@ -38,8 +38,7 @@ def create_app(folder: Path, options: Options | None = None) -> Flask:
     oauth.install(app)
     pull_downloads.install(app)
     web.install(app)
-    if options.control_key:
-        control.install(app, options.control_key)
+    rehearsal.install(app, data, options, seed)
     app.add_url_rule("/readyz", view_func=_ready)
     return app
 

@@ -2,11 +2,11 @@
 
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 
-from reference_server.options import Options
+from reference_server.options import DialectName, Options
 
 DEFAULT_PORT = 8077
 _DEMO = Path(__file__).parent / "seeding" / "demo.toml"
@@ -38,6 +38,26 @@ class _CannotServe(click.ClickException):
     type=click.Path(path_type=Path),
     metavar="FILE",
     help="Load accounts, memories and more from TOML, unless the data has them already.",
+)
+@click.option(
+    "--fault",
+    "faults",
+    multiple=True,
+    metavar="'WHAT [METHOD] [PATH] [chance=P] [times=N]'",
+    help="Make requests fail. WHAT is latency=SECONDS, lag=SECONDS (of search), 429, 500 to 599, "
+    "drop or drop-reply. Repeatable. Example: '503 POST /repos/*/issues chance=0.2'.",
+)
+@click.option(
+    "--fault-seed",
+    type=click.IntRange(0, 2**63 - 1),
+    default=0,
+    metavar="N",
+    help="Choose the requests on which a fault's chance falls.",
+)
+@click.option(
+    "--dialect",
+    type=click.Choice(get_args(DialectName)),
+    help="Have the routes and rate limits of this dialect of agent-git-service.",
 )
 @click.option("--exit-with-stdin", is_flag=True, hidden=True)
 @click.option("--control-key", envvar="CLAWMEM_CONTROL_KEY", hidden=True)

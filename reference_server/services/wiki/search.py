@@ -7,6 +7,7 @@ from reference_server.domain.paging import Window
 from reference_server.domain.ranking import rank
 from reference_server.domain.repos import Repo, RepoRef
 from reference_server.domain.search_query import Wording, wording_of
+from reference_server.domain.times import now
 from reference_server.domain.wiki.pages import Page, PageFilter
 from reference_server.domain.wiki.snippets import snippet
 from reference_server.domain.words import phrases_in, terms
@@ -26,6 +27,11 @@ def find(
     wording = wording_of(query)
     with gate.reading(ctx, ref) as wiki:
         scores = _scores(wiki, wording, wanted)
+        if ctx.search_lag:
+            indexed_until = now(-ctx.search_lag)
+            for page in wiki.pages.by_ids(scores):
+                if page.updated_at >= indexed_until:
+                    del scores[page.id]
         pages = wiki.pages.by_ids(window.of(list(scores)).items)
     sought = set(wording.terms)
     return wiki.repo, [Hit(it, scores[it.id], snippet(it.body or "", sought)) for it in pages]

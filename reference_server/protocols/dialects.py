@@ -1,0 +1,125 @@
+"""Behaving as one of agent-git-service's two dialects: which routes answer, and how often."""
+
+import re
+import time
+from typing import NamedTuple
+
+from flask import Flask, Response, g, request
+
+from reference_server.domain.errors import NotFound, Unauthenticated
+from reference_server.options import DialectName
+from reference_server.protocols.caller import context, presented_token
+from reference_server.protocols.rest.errors import error_reply
+from reference_server.protocols.rest.replies import reply
+from reference_server.protocols.targets import API_PREFIX, EXT_PREFIX
+from reference_server.storage.tallies import Count, Tallies
+from reference_server.storage.tokens import digest
+
+_MINUTE, _HOUR = 60, 3600
+_RESOURCES = ("core", "search", "graphql")
+
+# These match `METHOD /route`, without the prefix.
+_MOVED_TO_EXT = re.compile(
+    r"POST /user/orgs/?$"
+    r"|\w+ /(agents|agent-invites|agent-bindings|oauth|user/(agents|tokens)"
+    r"|repos/[^/]+/[^/]+/wiki)(/|$)"
+)
+_GONE_FROM_EXT = re.compile(
+    r"\w+ /(presence|user/presence|users/\d+/last-seen|issues/\d+/(presence|typing)"
+    r"|repos/[^/]+/[^/]+/issues/\d+/(read|read-state|unread-count|participants/read-state))(/|$)"
+)
+_APPROVAL = re.compile(r"POST /(login/device|oauth/device/(approve|reject))/?$")
+
+
+class _Limit(NamedTuple):
+    requests: int
+    seconds: int
+
+
+_SEARCH = _Limit(300, _MINUTE)
+_APPROVALS = _Limit(5, _MINUTE)
+_WITH_TOKEN = {"v3": _Limit(5000, _HOUR), "ext": _Limit(1000, _MINUTE)}
+_ANONYMOUS = {"v3": _Limit(60, _HOUR), "ext": _Limit(100, _MINUTE)}
+
+
+class Dialect:
+    def __init__(self, app: Flask, name: DialectName, tallies: Tallies) -> None:
+        """Call after the REST routes are added."""
+        self._name, self._tallies = name, tallies
+        app.before_request(self._admit)
+        app.after_request(_report_rate)
+        app.view_functions["api.get_rate_limit"] = self._rates
+
+    def _admit(self) -> Response | None:
+        path = request.path
+        prefix = next(
+            (it for it in (API_PREFIX, EXT_PREFIX) if f"{path}/".startswith(f"{it}/")), ""
+        )
+        route = f"{request.method} {path.removeprefix(prefix)}"
+        if resource := _resource(prefix, route):
+            key, limit = self._allowance(resource)
+            is_free = route.endswith(" /rate_limit") and request.endpoint == "api.get_rate_limit"
+            count = (self._tallies.peek if is_free else self._tallies.count)(key, limit.seconds)
+            g.rate = _rate(limit, count) | {"resource": resource}
+            if count.used > limit.requests and not is_free:
+                response = error_reply(429, "API rate limit exceeded")
+                response.headers["Retry-After"] = str(max(count.ends - int(time.time()), 1))
+                return response
+        if prefix and not self._answers(prefix, route):
+            raise NotFound
+        return None
+
+    def _answers(self, prefix: str, route: str) -> bool:
+        if self._name == "v3":
+            return prefix == API_PREFIX
+        if route.partition(" ")[2] in ("", "/"):  # Both prefixes describe themselves.
+            return True
+        home = EXT_PREFIX if _MOVED_TO_EXT.match(route) else API_PREFIX
+        return prefix == home and not _GONE_FROM_EXT.match(route)
+
+    def _allowance(self, resource: str) -> tuple[str, _Limit]:
+        """Whose count a request adds to, and that count's limit."""
+        if resource == "approval":
+            return f"{resource} {request.remote_addr}", _APPROVALS
+        if token := _valid_token():
+            limit = _SEARCH if resource == "search" else _WITH_TOKEN[self._name]
+            return f"{resource} {digest(token).hex()}", limit
+        return f"anonymous {request.remote_addr}", _ANONYMOUS[self._name]
+
+    def _rates(self) -> Response:
+        rates = {}
+        for resource in _RESOURCES:
+            key, limit = self._allowance(resource)
+            rates[resource] = _rate(limit, self._tallies.peek(key, limit.seconds))
+        return reply({"resources": rates, "rate": rates["core"]})
+
+
+def _resource(prefix: str, route: str) -> str | None:
+    if _APPROVAL.match(route):
+        return "approval"
+    if prefix == API_PREFIX:
+        return "search" if route.partition(" ")[2].startswith("/search/") else "core"
+    return "graphql" if request.path == "/api/graphql" else None
+
+
+def _valid_token() -> str | None:
+    try:
+        return presented_token() if context().actor else None
+    except Unauthenticated:
+        return None
+
+
+def _rate(limit: _Limit, count: Count) -> dict[str, object]:
+    used = min(count.used, limit.requests)
+    remaining = limit.requests - used
+    return {"limit": limit.requests, "remaining": remaining, "used": used, "reset": count.ends}
+
+
+def _report_rate(response: Response) -> Response:
+    """A request that was not counted gets no such headers."""
+    for name in ("limit", "remaining", "used", "reset", "resource"):
+        header = f"X-RateLimit-{name.title()}"
+        del response.headers[header]
+        if "rate" in g:
+            response.headers[header] = str(g.rate[name])
+    return response

@@ -1,0 +1,37 @@
+"""The aids to testing a client: a dialect, faults and control. A plain server installs none."""
+
+from flask import Flask
+
+from reference_server.domain.errors import CannotStart, Refusal
+from reference_server.domain.faults import parse_faults
+from reference_server.options import Options
+from reference_server.protocols import control
+from reference_server.protocols.dialects import Dialect
+from reference_server.protocols.faults import Injector
+from reference_server.seeding import loading
+from reference_server.seeding.file import Seed
+from reference_server.storage.emptying import empty
+from reference_server.storage.store import Store
+from reference_server.storage.tallies import Tallies
+
+
+def install(app: Flask, store: Store, options: Options, seed: Seed | None) -> None:
+    if not (options.dialect or options.faults or options.control_key):
+        return
+    tallies = Tallies(store.folder)
+    if options.dialect:
+        Dialect(app, options.dialect, tallies)
+    injector = Injector(app, tallies)
+    try:
+        injector.switch(parse_faults(options.faults), options.fault_seed)
+    except Refusal as error:
+        raise CannotStart(error.message) from error
+
+    def reset() -> None:
+        empty(store)
+        tallies.clear_counts()
+        if seed:
+            loading.load(store, seed)
+
+    if options.control_key:
+        control.install(app, options.control_key, injector, reset)
