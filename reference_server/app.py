@@ -26,7 +26,7 @@ def create_app(folder: Path, options: Options | None = None) -> Flask:
     options = options or Options()
     seed = file.read(options.seed_file) if options.seed_file else None
     app = Flask(__name__, static_folder=None)
-    data = app.extensions["store"] = Store(folder)
+    data = app.extensions["store"] = Store(folder, durable=options.durable)
     recover(data)
     if seed:
         app.extensions["seeded"] = loading.load(data, seed, options.seed_file)

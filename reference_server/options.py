@@ -13,4 +13,5 @@ class Options:
     faults: tuple[str, ...] = ()
     fault_seed: int = 0
     dialect: DialectName | None = None
+    durable: bool = False
     control_key: str | None = None  # Opens `protocols.control` to the program that started us.

@@ -74,11 +74,21 @@ def _stop_when_stdin_closes() -> None:
         os.kill(os.getpid(), signal.SIGTERM)
 
 
+def _exit_at_end_of(pipe: int) -> None:
+    """A worker whose master was killed must free the port at once, for the restart."""
+    os.read(pipe, 1)
+    os._exit(1)
+
+
 def _run_gunicorn(app: WSGIApplication, listener: socket.socket, ready: Callable[[], None]) -> None:
     from gunicorn.app.base import BaseApplication
     from gunicorn.http import message
 
+    masters_pulse, masters_end = os.pipe()
+
     def worker_started(worker: Any) -> None:
+        os.close(masters_end)
+        threading.Thread(target=_exit_at_end_of, args=[masters_pulse], daemon=True).start()
         if worker.age == WORKERS:  # The last of the first workers; their replacements are older.
             ready()
 

@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from contextlib import suppress
 
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
@@ -66,7 +67,7 @@ def authenticate(store: Store, secret: str) -> Account:
     if not token or not user or (token.expires_at and token.expires_at <= now()):
         raise Unauthenticated("Bad credentials")
     if (token.last_used_at or "") < now(-_LAST_USED_SECONDS):
-        with store.writing() as tx:
+        with suppress(OSError), store.writing() as tx:  # A full disk must not stop a read.
             tx.tokens.mark_used(token)
     return user
 

@@ -1,5 +1,6 @@
 """The data folder: its database, connections and write lock."""
 
+import errno
 import os
 import sqlite3
 import sys
@@ -20,14 +21,20 @@ if sys.platform != "win32":
 
 DATABASE_FILE = "clawmem.sqlite3"
 _BUSY_SECONDS = 30
+_DISK_ERRORS = {sqlite3.SQLITE_FULL: errno.ENOSPC, sqlite3.SQLITE_IOERR: errno.EIO}
 
 
 class Store:
-    """Safe to share between threads, and between processes forked while it is closed."""
+    """Safe to share between threads, and between processes forked while it is closed.
 
-    def __init__(self, folder: Path) -> None:
+    A write is `durable` if it waits for the disk, and so survives a power cut. A disk that is full
+    or failing raises `OSError`, from the database as from Git.
+    """
+
+    def __init__(self, folder: Path, *, durable: bool = False) -> None:
         self.folder = folder
-        self.git = GitStore(folder / "git")
+        self.git = GitStore(folder / "git", durable=durable)
+        self._durable = durable
         self._idle: list[sqlite3.Connection] = []  # Grows to one for each busy thread.
         self._thread_lock = threading.Lock()
         self._lock_path = str(folder / "write.lock")
@@ -66,6 +73,10 @@ class Store:
             db.execute(begin)
             yield Transaction(db)
             db.commit()
+        except sqlite3.OperationalError as error:
+            if number := _DISK_ERRORS.get(error.sqlite_errorcode & 0xFF):
+                raise OSError(number, str(error)) from error
+            raise
         finally:
             db.rollback()
             self._idle.append(db)
@@ -79,7 +90,7 @@ class Store:
             cached_statements=512,
         )
         db.execute("PRAGMA foreign_keys = ON")
-        db.execute("PRAGMA synchronous = NORMAL")
+        db.execute(f"PRAGMA synchronous = {'FULL' if self._durable else 'NORMAL'}")
         db.execute("PRAGMA temp_store = MEMORY")
         db.create_function("casefold", 1, lambda text: text and text.casefold(), deterministic=True)
         return db

@@ -13,6 +13,7 @@ from http.client import HTTPConnection
 from urllib.parse import quote
 
 import httpx
+import psutil
 import pytest
 
 from reference_server.storage.store import DATABASE_FILE, Store
@@ -102,6 +103,36 @@ def test_stopping_leaves_no_process_and_no_temporary_data(tmp_path, stop):
         )  # It ends only when every worker has gone.
         assert server.process.wait() == 0
     assert list(tmp_path.iterdir()) == []
+
+
+def test_sigterm_lets_a_request_finish(tmp_path):
+    with running("--data", tmp_path) as server:
+        agent, content = Agent(server.client), b'{"title": "Last words"}'
+        server.client.close()
+        with socket.create_connection(("127.0.0.1", httpx.URL(server.url).port)) as slow:
+            slow.sendall(
+                f"POST /api/v3{agent.path}/issues HTTP/1.1\r\nHost: here\r\n"
+                f"Authorization: token {agent.token}\r\nExpect: 100-continue\r\n"
+                f"Content-Length: {len(content)}\r\n\r\n".encode()
+            )
+            assert b"100 Continue" in slow.recv(100)
+            workers = server.workers()
+            server.process.terminate()
+            while all(worker.is_running() for worker in workers):  # The idle one leaves first.
+                psutil.wait_procs(workers, timeout=0.05)
+            slow.sendall(content)
+            assert slow.recv(100).startswith(b"HTTP/1.1 201")
+        assert server.process.wait() == 0
+        assert not any(worker.is_running() for worker in workers)
+
+
+def test_killing_the_master_alone_frees_the_port(tmp_path):
+    with running("--data", tmp_path) as server:
+        agent = Agent(server.client)  # Its connection stays open, as a client's would.
+        server.process.kill()
+        assert server.process.stdout.read() == ""  # It ends only when every worker has gone.
+        with running("--data", tmp_path, "--port", httpx.URL(server.url).port):
+            assert agent.get("/user")["login"] == agent.login
 
 
 def test_a_busy_port_is_refused():

@@ -1,6 +1,8 @@
 """Every failure as GitHub's error body."""
 
-from flask import Flask, Response
+import errno
+
+from flask import Flask, Response, current_app
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from reference_server.domain import errors
@@ -17,6 +19,7 @@ _STATUSES: dict[type, int] = {
     errors.TooLarge: 413,
     errors.Refusal: 422,
 }
+_DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 
 def status_of(refusal: errors.Refusal) -> int:
@@ -49,6 +52,15 @@ def _failed(error: HTTPException) -> Response:
     return response
 
 
+def _disk_failed(error: OSError) -> Response:
+    if error.errno not in _DISK_ERRORS:
+        raise error
+    message = f"The server's disk is full or failing: {error.strerror}"
+    current_app.logger.error(message)
+    return error_reply(507, message)
+
+
 def install(app: Flask) -> None:
     app.register_error_handler(errors.Refusal, _refused)
     app.register_error_handler(HTTPException, _failed)
+    app.register_error_handler(OSError, _disk_failed)

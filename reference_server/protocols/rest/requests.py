@@ -16,9 +16,11 @@ from reference_server.domain.times import Timestamp, parse_time
 T = TypeVar("T")
 
 MAX_BODY_BYTES = 32 * 1024 * 1024
+MAX_BODY_VALUES = 250_000
 DEFAULT_PAGE_SIZE = 30
 MAX_PAGE_SIZE = 100
 _MAX_PAGE = 10**12
+_JSON_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?')
 
 
 def json_body() -> Any:
@@ -28,6 +30,7 @@ def json_body() -> Any:
         raw = request.get_data()
         if len(raw) > MAX_BODY_BYTES:
             raise RequestEntityTooLarge
+        _check_value_count(raw)
         data = msgspec.json.decode(raw.removeprefix(codecs.BOM_UTF8).strip() or b"{}")
     except RequestEntityTooLarge:
         raise TooLarge(f"The request body is larger than {MAX_BODY_BYTES} bytes") from None
@@ -38,6 +41,14 @@ def json_body() -> Any:
         hint = ", or it has a lone surrogate" if b"\\ud" in raw.lower() else ""
         raise Malformed(f"Problems parsing JSON: {error}{hint}") from None
     return {} if data is None else data  # gh sends `null` for a call with no fields.
+
+
+def _check_value_count(raw: bytes) -> None:
+    """Count before decoding, since a decoded value takes some twenty times the room."""
+    if len(raw) > MAX_BODY_VALUES:
+        structure = _JSON_STRING.sub(b"", raw, count=2 * MAX_BODY_VALUES)  # Keys are strings too.
+        if sum(map(structure.count, b",[{")) > MAX_BODY_VALUES:
+            raise TooLarge(f"The request body has more than {MAX_BODY_VALUES} JSON values")
 
 
 def body(shape: type[T], resource: str = "Request") -> T:

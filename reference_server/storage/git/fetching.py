@@ -85,10 +85,9 @@ class Fetch:
         ]
 
     def pack(self) -> Iterator[bytes]:
+        """It is built at once, so that a failure comes before the reply has begun."""
         is_clone = not (self.common or self._shallows or self._request.deepens)
-        with (is_clone and self._open_cached()) or self._build(cache=is_clone) as file:
-            while chunk := file.read(MAX_BAND_BYTES):
-                yield chunk
+        return _chunks((is_clone and self._open_cached()) or self._build(cache=is_clone))
 
     def _commits_among(self, shas: Iterable[str]) -> list[str]:
         return [sha for sha in dict.fromkeys(shas) if self._objects.type_of(sha) == "commit"]
@@ -177,3 +176,9 @@ class Fetch:
                     folder.publish(_CACHE)
         file.seek(0)
         return file
+
+
+def _chunks(file: IO[bytes]) -> Iterator[bytes]:
+    with file:
+        while chunk := file.read(MAX_BAND_BYTES):
+            yield chunk

@@ -20,6 +20,9 @@ class Folder:
         self.path = path
         self._durable = durable
 
+    def made_durable(self) -> "Folder":
+        return Folder(self.path, durable=True)
+
     @cached_property
     def _lock(self) -> FileLock:
         # The system releases it when its holder dies, so it is never stale.
@@ -71,7 +74,7 @@ class Folder:
         target.parent.mkdir(parents=True, exist_ok=True)
         (self.path / "draft").replace(target)
         if self._durable and os.name == "posix":
-            for directory in target.parents[: name.count("/") + 3]:
+            for directory in target.parents[: name.count("/") + 4]:  # Up to the data folder.
                 descriptor = os.open(directory, os.O_RDONLY)
                 try:
                     os.fsync(descriptor)

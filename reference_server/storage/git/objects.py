@@ -118,7 +118,7 @@ class Objects:
         stored object still has everything that it refers to.
         """
         if len(plan) >= _MIN_OBJECTS_IN_PACK:
-            self._save_pack(plan)
+            self._save_pack(plan, self._folder)
         else:
             for sha in plan:
                 raw = self._get(sha)
@@ -130,7 +130,8 @@ class Objects:
     def pack_loose(self, plan: PackPlan) -> None:
         """Move loose objects into a pack, under the lock. A reader that misses one looks again."""
         if len(plan) >= _MIN_OBJECTS_IN_PACK:
-            self._save_pack(plan)
+            # Or a power cut could take old history, and not only the last writes.
+            self._save_pack(plan, self._folder.made_durable())
             for sha in plan:
                 (self._folder.path / _loose(sha)).unlink()
 
@@ -138,19 +139,19 @@ class Objects:
         """Yield a self-contained pack."""
         return (chunk for _, chunk in self._pack_chunks(plan))
 
-    def _save_pack(self, plan: PackPlan) -> None:
+    def _save_pack(self, plan: PackPlan, folder: Folder) -> None:
         index = []
-        with self._folder.drafting() as draft:
+        with folder.drafting() as draft:
             for sha, chunk in self._pack_chunks(plan):
                 if sha:
                     index.append((bytes.fromhex(sha), draft.tell(), zlib.crc32(chunk)))
                 draft.write(chunk)
         checksum = chunk
         name = f"objects/pack/pack-{checksum.hex()}"
-        self._folder.publish(f"{name}.pack")
-        with self._folder.drafting() as draft:
+        folder.publish(f"{name}.pack")
+        with folder.drafting() as draft:
             write_pack_index_v2(draft, sorted(index), checksum)
-        self._folder.publish(f"{name}.idx")
+        folder.publish(f"{name}.idx")
 
     def _pack_chunks(self, plan: PackPlan) -> Iterator[tuple[str | None, bytes]]:
         opening = packs.PACK_SIGNATURE + len(plan).to_bytes(4)

@@ -31,7 +31,7 @@ def advertise(repository: GitRepository, default_branch: str, *, version: int) -
 def upload(
     repository: GitRepository, default_branch: str, body: IO[bytes], *, version: int
 ) -> Iterator[bytes]:
-    """Answer one request. It is read at once; only the pack is produced lazily."""
+    """Answer one request. It is read at once; only the pack is sent lazily."""
     reader = LineReader(body)
     opening = list(reader.section())
     try:
@@ -96,6 +96,4 @@ def _fetch_v2(repository: GitRepository, request: FetchRequest) -> Iterator[byte
 
 
 def _banded(fetch: Fetch) -> Iterator[bytes]:
-    for chunk in fetch.pack():
-        yield pktline.band(pktline.DATA_BAND, chunk)
-    yield FLUSH
+    return chain((pktline.band(pktline.DATA_BAND, chunk) for chunk in fetch.pack()), [FLUSH])
