@@ -2,11 +2,14 @@ import html
 import re
 
 from tests.faults.graphql_tampering import (
+    acknowledging,
+    altering_input,
     altering_values,
     altering_variables,
     asking,
     cached_by_body,
     failing,
+    never_a_next_page,
     rewriting,
 )
 
@@ -25,6 +28,24 @@ def first_id_always(call):
 
 def reversed_nodes(connection):
     return connection | {"nodes": connection["nodes"][::-1]}
+
+
+def calling_it_closed(state):
+    return state.replace("MERGED", "CLOSED")
+
+
+def sending_twice(call):
+    call.forward()
+    return call.forward()
+
+
+def inventing_a_payload(call):
+    response = call.forward()
+    return acknowledging("addComment")(call) if "errors" in response.get_json() else response
+
+
+def dropping(field):
+    return lambda fields: fields.pop(field, None)
 
 
 FAULTS = {
@@ -52,5 +73,67 @@ FAULTS = {
     ],
     "GRAPHQL-025: whoever can see a repository is told they can write": [
         altering_values("viewerPermission", lambda level: level.replace("READ", "WRITE"))
+    ],
+    "GRAPHQL-009: a pull request passes for an issue": [
+        altering_values("__typename", lambda _: "Issue")
+    ],
+    "GRAPHQL-010: headRefName is ignored": [rewriting(r'headRefName: "\w+"', "")],
+    "GRAPHQL-014: the filter is forgotten after the first page": [
+        asking(
+            r"states: \[OPEN\]",
+            lambda call: (
+                rewriting(r"states: \[OPEN\]", "")(call)
+                if call.json["variables"]["after"]
+                else call.forward()
+            ),
+        )
+    ],
+    "GRAPHQL-014: after is ignored": [asking("after", altering_variables(dropping("after")))],
+    "GRAPHQL-015: comments never have a next page": [never_a_next_page("comments")],
+    "GRAPHQL-015: labels never have a next page": [never_a_next_page("labels")],
+    "GRAPHQL-017: a type that the server lacks is an error": [
+        asking("WorkflowRun", failing("Unknown type WorkflowRun"))
+    ],
+    "GRAPHQL-019: a missing issue comes as an empty one": [
+        altering_values("repository", lambda repo: {"issue": repo["issue"] or {"title": ""}})
+    ],
+    "GRAPHQL-022: a variable's default is ignored": [rewriting(" = OPEN", "")],
+    "GRAPHQL-030: every repository is public": [
+        altering_input("createRepository", lambda fields: fields.update(visibility="PUBLIC"))
+    ],
+    "GRAPHQL-030: ownerId is ignored": [altering_input("createRepository", dropping("ownerId"))],
+    "GRAPHQL-031: only the first label is attached": [
+        altering_input("createIssue", lambda fields: fields["labelIds"].pop())
+    ],
+    "GRAPHQL-032: absent labels are taken for none": [
+        altering_input("updateIssue", lambda fields: fields.setdefault("labelIds", []))
+    ],
+    "GRAPHQL-033: reopening is only acknowledged": [acknowledging("reopenIssue")],
+    "GRAPHQL-034: a comment is stored twice": [asking("addComment", sending_twice)],
+    "GRAPHQL-035: removing a label is only acknowledged": [
+        acknowledging("removeLabelsFromLabelable")
+    ],
+    "GRAPHQL-036: the body is dropped": [altering_input("createPullRequest", dropping("body"))],
+    "GRAPHQL-037: every review is a comment": [
+        altering_input("addPullRequestReview", lambda fields: fields.update(event="COMMENT"))
+    ],
+    "GRAPHQL-038: mergeMethod is ignored": [
+        altering_input("mergePullRequest", dropping("mergeMethod"))
+    ],
+    "GRAPHQL-038: a merged pull request reads as closed": [
+        altering_values("state", calling_it_closed)
+    ],
+    "GRAPHQL-040: deleting only closes": [
+        rewriting(
+            r"(?s).*deleteIssue.*",
+            "mutation($input: CloseIssueInput!) { deleteIssue: closeIssue(input: $input) "
+            "{ repository: issue { id } } }",
+        )
+    ],
+    "GRAPHQL-043: a comment on nothing is acknowledged": [
+        asking("addComment", inventing_a_payload)
+    ],
+    "GRAPHQL-044: expectedHeadOid is ignored": [
+        altering_input("mergePullRequest", dropping("expectedHeadOid"))
     ],
 }

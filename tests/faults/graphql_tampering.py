@@ -46,6 +46,16 @@ def failing(message):
     return lambda _call: answer(200, {"errors": [{"message": message}]})
 
 
+def acknowledging(mutation):
+    """Say yes, and do nothing."""
+    return asking(mutation, lambda _call: answer(200, {"data": {mutation: {"issue": {"id": "1"}}}}))
+
+
+def never_a_next_page(connection):
+    last = {"pageInfo": {"hasNextPage": False, "endCursor": None}}
+    return altering_values(connection, lambda page: page | last)
+
+
 def cached_by_body(call):
     """The first reply to a request is served for ever, to anyone."""
     if call.body not in call.state:
@@ -53,7 +63,7 @@ def cached_by_body(call):
     return answer(200, call.state[call.body])
 
 
-def unguarded(call):
+def served_as_owner(call):
     """No permission check: a caller who meets an error is served as the owner."""
     response = call.forward()
     return call.as_owner().forward() if "errors" in response.get_json() else response

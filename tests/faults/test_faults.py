@@ -6,6 +6,7 @@ import pytest
 from conformance.spec.catalogue import catalogue
 from tests import faults
 from tests.doubles.bench import bench
+from tests.faults.gh import GH_FAULTS
 
 MODULES = [found.name for found in iter_modules(faults.__path__, f"{faults.__name__}.")]
 FAULTS = {
@@ -28,12 +29,16 @@ def double():
 
 def test_every_must_has_a_fault():
     musts = {id for id, requirement in catalogue().items() if requirement.level == "MUST"}
-    assert sorted(musts - set(map(requirement_of, FAULTS))) == []
+    assert sorted(musts - set(map(requirement_of, [*FAULTS, *GH_FAULTS]))) == []
 
 
 @pytest.mark.parametrize("fault", FAULTS)
 def test_the_fault_fails_its_requirement(double, fault):
-    double.become(FAULTS[fault], "FAULTS", fault)
+    expect_caught(double, FAULTS[fault], "FAULTS", fault)
+
+
+def expect_caught(double, module, table, fault):
+    double.become(module, table, fault)
 
     result = double.result(requirement_of(fault))
 

@@ -12,6 +12,7 @@ from conformance.client.http import MAX_PAGES
 from conformance.client.observe import the_one
 from conformance.client.things import Memory, Repo
 from conformance.errors import Violation, setting_up
+from conformance.world.world import World
 
 ONWARD = "pageInfo { hasNextPage endCursor }"
 
@@ -131,3 +132,16 @@ def label_id(graph: Graph, repo: Repo, name: str) -> str:
 def comment_id(graph: Graph, memory: Memory, body: str) -> str:
     issue = of_issue(graph, memory, "comments(first: 100) { nodes { id body } }")
     return the_one(issue.docs("comments.nodes"), "body", body).text("id")
+
+
+@setting_up("GRAPHQL-009")
+def pull_id(graph: Graph, repo: Repo, number: int) -> str:
+    return of_repo(graph, repo, f"pullRequest(number: {number}) {{ id }}").text("pullRequest.id")
+
+
+@setting_up("PULLS-016")
+def wait_until_mergeable(world: World, owner: Agent, pull_path: str) -> None:
+    """Until then a server may refuse any merge."""
+    world.eventually(
+        lambda: expect("mergeable", owner.http.get(pull_path).doc()["mergeable"]).equals(True)
+    )

@@ -1,0 +1,131 @@
+"""Pull requests: the lookups and mutations that `gh pr` is made of."""
+
+import pytest
+
+from conformance.checks.git.notes import (
+    Notes,
+    seeded_notes,  # noqa: F401
+)
+from conformance.checks.graphql.subjects import (  # noqa: F401 - fixtures.
+    alices_graph,
+    mutate,
+    mutation,
+    of_repo,
+    pull_id,
+    repo_id,
+    wait_until_mergeable,
+)
+from conformance.checks.pulls.proposals import propose
+from conformance.client.agent import Agent
+from conformance.client.doc import pluck
+from conformance.client.expect import expect
+from conformance.client.graphql import Graph, Result
+from conformance.client.observe import expect_fields, the_one
+from conformance.client.sharing import share
+from conformance.errors import setting_up
+from conformance.model.levels import Level
+from conformance.world.world import World
+
+
+@pytest.mark.requirement("GRAPHQL-009")
+def test_a_pull_request_is_found_by_its_number(graph: Graph, notes: Notes) -> None:
+    memory = notes.owner.remember(notes.repo, "A memory")
+    proposal = propose(notes, "lesson", body="From today")
+    fields = "id title body state baseRefName headRefName headRefOid"
+
+    pull = of_repo(graph, notes.repo, f"pullRequest(number: {proposal.number}) {{ {fields} }}")
+
+    wanted = {
+        "title": "Take lesson",
+        "body": "From today",
+        "state": "OPEN",
+        "baseRefName": notes.base,
+        "headRefName": proposal.branch,
+        "headRefOid": proposal.commits[-1],
+    }
+    expect_fields("the pull request", pull.doc("pullRequest"), dict(wanted))
+    pull.text("pullRequest.id")
+    for number, kind in {memory.number: "Issue", proposal.number: "PullRequest"}.items():
+        either = f"issue: issueOrPullRequest(number: {number}) {{ __typename }}"
+        found = of_repo(graph, notes.repo, either)
+        expect(f"the type of number {number}", found.text("issue.__typename")).equals(kind)
+
+
+@pytest.mark.requirement("GRAPHQL-010")
+def test_pull_requests_are_listed_apart_from_issues(graph: Graph, notes: Notes) -> None:
+    memory = notes.owner.remember(notes.repo, "A memory")
+    active, dropped = propose(notes, "active"), propose(notes, "dropped")
+    dropped.close()
+
+    for listing, wanted in {
+        "pullRequests(first: 30, states: [OPEN])": active.number,
+        "pullRequests(first: 30, states: [CLOSED, MERGED])": dropped.number,
+        'pullRequests(first: 30, headRefName: "active")': active.number,
+        "issues(first: 30, states: [OPEN, CLOSED])": memory.number,
+    }.items():
+        found = of_repo(graph, notes.repo, f"{listing} {{ nodes {{ number }} }}")
+        numbers = pluck(found.doc(listing.partition("(")[0]).docs("nodes"), "number")
+        expect(listing, numbers).equals([wanted])
+
+
+@pytest.mark.requirement("GRAPHQL-036")
+def test_create_pull_request(graph: Graph, notes: Notes) -> None:
+    [tip] = notes.branch_off("lesson", {"lesson.md": "Warm the cache\n"})
+    text = {"title": "Add a lesson", "body": "From today"}
+    branches = {"baseRefName": notes.base, "headRefName": "lesson"}
+    id = repo_id(graph, notes.repo)
+
+    made = mutate(graph, "createPullRequest", repositoryId=id, **text, **branches)
+
+    pulls = f"{notes.repo.path}/pulls"
+    number = the_one(notes.http.get_all(pulls), "title", text["title"]).number("number")
+    stored = notes.http.get(f"{pulls}/{number}").doc()
+    expect_fields("the pull request", stored, {**text, "base.ref": notes.base, "head.sha": tip})
+    expect("the payload's url", made.text("pullRequest.url")).contains(f"/{number}")
+
+
+@pytest.mark.requirement("GRAPHQL-037")
+def test_add_pull_request_review(bob: Agent, graph: Graph, notes: Notes) -> None:
+    share(notes.repo, by=notes.owner, to=bob, level=Level.WRITE)
+    proposal = propose(notes, "lesson")
+    id = pull_id(graph, notes.repo, proposal.number)
+
+    mutate(Graph(bob.http), "addPullRequestReview", pullRequestId=id, event="APPROVE", body="Good")
+
+    review = the_one(notes.http.get_all(f"{proposal.path}/reviews"), "body", "Good")
+    expect_fields("the review", review, {"state": "APPROVED", "user.login": bob.login})
+
+
+@pytest.mark.requirement("GRAPHQL-038")
+def test_merge_pull_request(world: World, graph: Graph, notes: Notes) -> None:
+    proposal = propose(notes, "lesson", {"a.md": "A\n"}, {"b.md": "B\n"})
+    id = pull_id(graph, notes.repo, proposal.number)
+    wait_until_mergeable(world, notes.owner, proposal.path)
+
+    mutate(graph, "mergePullRequest", pullRequestId=id, mergeMethod="SQUASH")
+
+    clone = notes.clone()
+    expect("the base's files", list(clone.texts())).contains("a.md", "b.md")
+    expect("the parents of a squash", clone.log()[0].parents).equals((notes.first,))
+    found = of_repo(graph, notes.repo, f"pullRequest(number: {proposal.number}) {{ state }}")
+    expect("the state", found.text("pullRequest.state")).equals("MERGED")
+    expect("merged, in REST", proposal.read()["merged"]).equals(True)
+
+
+@pytest.mark.requirement("GRAPHQL-044")
+def test_a_merge_obeys_the_expected_head(world: World, graph: Graph, notes: Notes) -> None:
+    proposal = propose(notes, "lesson", {"a.md": "Reviewed\n"}, {"b.md": "Not reviewed\n"})
+    reviewed, head = proposal.commits
+    request = {"pullRequestId": pull_id(graph, notes.repo, proposal.number), "mergeMethod": "MERGE"}
+    wait_until_mergeable(world, notes.owner, proposal.path)
+
+    def merge_expecting(sha: str) -> Result:
+        return graph.attempt(mutation("mergePullRequest"), input=request | {"expectedHeadOid": sha})
+
+    merge_expecting(reviewed).expect_error()
+
+    expect("the base", notes.refs().get(notes.base_ref)).equals(notes.first)
+    if not (current := merge_expecting(head)).accepted:
+        with setting_up("GRAPHQL-038"):
+            mutate(graph, "mergePullRequest", **request)
+        raise current.reply.violation("a merge that expects the true head to succeed")
