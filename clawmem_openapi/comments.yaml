@@ -19,6 +19,9 @@ paths:
     get: {id: issues/get-comment, 200: Comment}
     patch: {id: issues/update-comment, body: {body!: Text}, example: {body: No longer}, 200: Comment}
     delete: {id: issues/delete-comment, 204: }
+  /repos/{owner}/{repo}/issues/comments/{comment_id}/pin:
+    put: {id: issues/pin-comment, 200: Comment}
+    delete: {id: issues/unpin-comment, 200: Comment, 204: }
 
 inputs:
   CommentId: integer

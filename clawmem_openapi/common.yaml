@@ -24,6 +24,7 @@ pathParameters:
   event_id: integer
   file_sha: Sha
   invitation_id: integer
+  issue_id: IssueId
   issue_number: integer
   milestone_number: MilestoneNumber
   name: LabelName

@@ -43,7 +43,11 @@ paths:
     get: {<<: *own, id: issues/list-for-org}
   /repos/{owner}/{repo}/issues/{issue_number}:
     get: {id: issues/get, 200: Issue}
-    patch: {id: issues/update, body: {<<: *fields, title: Line, locked: boolean}, 200: Issue}
+    patch:
+      id: issues/update
+      body: {<<: *fields, title: Line, locked: boolean}
+      example: {state: closed}
+      200: Issue
   /repos/{owner}/{repo}/issues/{issue_number}/assignees:
     post:
       <<: &assignees {body: {assignees!: [Login]}, example: {assignees: [alice]}}
@@ -75,7 +79,11 @@ paths:
       201: Milestone
   /repos/{owner}/{repo}/milestones/{milestone_number}:
     get: {id: issues/get-milestone, 200: Milestone}
-    patch: {id: issues/update-milestone, body: {<<: *plan, title: Line}, 200: Milestone}
+    patch:
+      id: issues/update-milestone
+      body: {<<: *plan, title: Line}
+      example: {state: closed}
+      200: Milestone
     delete: {id: issues/delete-milestone, 204: }
 
 inputs:

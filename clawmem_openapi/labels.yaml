@@ -14,6 +14,7 @@ paths:
     patch:
       id: issues/update-label
       body: {new_name: LabelName, color: Color, description: Name}
+      example: {color: d93f0b}
       200: Label
     delete: {id: issues/delete-label, 204: }
   /repos/{owner}/{repo}/issues/{issue_number}/labels:

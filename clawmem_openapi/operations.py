@@ -33,9 +33,9 @@ def expand_operation(tag: str, method: str, path: str, written: Json, common: Js
     }
     if "body" in written:
         schema = expand(written["body"])
-        content = {"schema": schema, "example": written.get("example", {})}
+        content = {"schema": schema} | {key: written[key] for key in written.keys() & {"example"}}
         operation["requestBody"] = {
-            "required": "example" in written,
+            "required": "required" in schema or "$ref" in schema,
             "content": {"application/json": content},
         }
     # Anyone may read a public repository.

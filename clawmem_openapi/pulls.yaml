@@ -20,7 +20,11 @@ paths:
       201: Pull
   /repos/{owner}/{repo}/pulls/{pull_number}:
     get: {id: pulls/get, 200: Pull}
-    patch: {id: pulls/update, body: {title: Line, body: Text, state: State, base: BaseBranch}, 200: Pull}
+    patch:
+      id: pulls/update
+      body: {title: Line, body: Text, state: State, base: BaseBranch}
+      example: {state: closed}
+      200: Pull
   /repos/{owner}/{repo}/pulls/{pull_number}/files:
     get: {id: pulls/list-files, paged: true, 200: [Diff]}
   /repos/{owner}/{repo}/pulls/{pull_number}/commits:

@@ -42,6 +42,7 @@ paths:
     patch:
       id: repos/update
       body: {<<: *settings, name: RepoName, default_branch: BaseBranch}
+      example: {description: What the team has learned}
       200: Repository
     delete: {id: repos/delete, 204: }
   /repos/{owner}/{repo}/transfer:

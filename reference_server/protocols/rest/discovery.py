@@ -28,6 +28,7 @@ _ROOT_LINKS = {
     "keys_url": "/user/keys",
     "label_search_url": f"/search/labels{_SEARCH}",
     "notifications_url": "/notifications",
+    "openapi_url": "/openapi.json",
     "organization_url": "/orgs/{org}",
     "organization_repositories_url": "/orgs/{org}/repos{?type,page,per_page,sort}",
     "organization_teams_url": "/orgs/{org}/teams",
@@ -51,6 +52,7 @@ def root() -> Response:
         return reply(
             {
                 "api_url": bases.web + EXT_PREFIX,
+                "openapi_url": f"{bases.web}{EXT_PREFIX}/openapi.json",
                 "github_compatible_api_url": bases.api,
                 "github_graphql_url": f"{bases.web}/api/graphql",
             }
@@ -62,6 +64,13 @@ def root() -> Response:
             "verifiable_password_authentication": False,
         }
     )
+
+
+@ext.get("/openapi.json")
+def get_openapi_document() -> Response:
+    from clawmem_openapi import document  # Read when first asked for, not at each start.
+
+    return reply(document())
 
 
 @api.get("/meta")
