@@ -5,7 +5,7 @@ from importlib import import_module
 
 from flask import Flask
 
-from reference_server.protocols.web import pages, routes
+from reference_server.protocols.web import pages, recording, routes
 
 
 def install(app: Flask) -> None:
@@ -13,3 +13,4 @@ def install(app: Flask) -> None:
         import_module(f"{pages.__name__}.{module.name}")
     app.url_map.converters.update(routes.CONVERTERS)
     app.register_blueprint(routes.web)
+    recording.install(app)

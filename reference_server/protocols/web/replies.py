@@ -3,7 +3,8 @@
 from flask import Response, request
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from reference_server.protocols.web import addresses
+from reference_server.domain.git import printable
+from reference_server.protocols.web import addresses, drawing, formats, paging, prose
 from reference_server.protocols.web.session import viewer
 
 # No script at all, and nothing from another origin.
@@ -18,6 +19,12 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 
+
+def _encodable(value: object) -> object:
+    """Git allows names that are not UTF-8."""
+    return printable(value) if type(value) is str else value
+
+
 _templates = Environment(
     loader=PackageLoader("reference_server.protocols.web"),
     autoescape=True,
@@ -25,8 +32,17 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
     auto_reload=False,
+    finalize=_encodable,
 )
-_templates.globals.update(to=addresses, request=request, viewer=viewer)
+_templates.globals.update(
+    to=addresses,
+    drawing=drawing,
+    formats=formats,
+    paging=paging,
+    prose=prose,
+    request=request,
+    viewer=viewer,
+)
 
 
 def page(template: str, status: int = 200, /, **values: object) -> Response:

@@ -1,0 +1,26 @@
+"""The viewer's own recent requests."""
+
+import time
+
+from flask import Response, current_app, request
+
+from reference_server.protocols.web.paging import window
+from reference_server.protocols.web.replies import page
+from reference_server.protocols.web.routes import web
+from reference_server.protocols.web.session import viewer
+from reference_server.storage.request_log import RequestLog
+
+
+@web.get("/-/requests")
+def recent_requests() -> Response:
+    log: RequestLog = current_app.extensions["request_log"]
+    everything = log.of(viewer().user.id)
+    failed = [it for it in everything if it.error or it.status >= 400]
+    return page(
+        "requests.html",
+        title="Your recent requests",
+        requests=window().of(failed if request.args.get("failed") else everything),
+        total=len(everything),
+        failed=len(failed),
+        clock=lambda seconds: time.strftime("%H:%M:%S", time.gmtime(seconds)),
+    )
