@@ -1,6 +1,5 @@
 """Files, commits and comparisons."""
 
-from collections.abc import Iterable
 from contextlib import suppress
 
 from flask import Response
@@ -9,7 +8,6 @@ from reference_server.domain.errors import NotFound
 from reference_server.domain.git import BRANCHES
 from reference_server.domain.lines import is_text
 from reference_server.domain.paging import Window
-from reference_server.domain.patch import FileDiff
 from reference_server.domain.repos import RepoName
 from reference_server.protocols.web.paging import window
 from reference_server.protocols.web.replies import page, plain
@@ -70,7 +68,7 @@ def compare(ref: RepoName, spec: str) -> Response:
     base, dots, head = (name if as_text else spec).rpartition("...")
     repo, found = commits.compare(viewer(), ref, base if dots else "HEAD", head, window())
     if as_text:
-        return _diff(found.files)
+        return plain(b"".join(file.unified() for file in found.files))
     return page("changes.html", title=spec, repo=repo, commits=found.ahead, files=found.files)
 
 
@@ -85,16 +83,6 @@ def pull_files(ref: RepoName, number: int) -> Response:
         commits=pulls.own_commits(ctx, pull, window()),
         files=pulls.changed_files(ctx, pull),
     )
-
-
-@web.get("/<home:ref>/pull/<int:number>.diff")
-@web.get("/<home:ref>/pull/<int:number>.patch")
-def pull_diff(ref: RepoName, number: int) -> Response:
-    return _diff(pulls.changed_files(viewer(), pulls.get(viewer(), ref, number)))
-
-
-def _diff(changed: Iterable[FileDiff]) -> Response:
-    return plain(b"".join(file.unified() for file in changed))
 
 
 def _find(ref: RepoName, target: str) -> contents.Found:
