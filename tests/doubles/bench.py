@@ -34,19 +34,22 @@ class Bench:
         self.control.post(self.url + CONTROL, json=[module, table, key]).raise_for_status()
 
     def crashes(self):
-        return self.control.get(self.url + CONTROL).json()
+        return self.control.get(self.url + CONTROL).json()["crashes"]
 
-    def judge(self, selection, *, fail_fast=False, **settings):
+    def felt(self):
+        return set(self.control.get(self.url + CONTROL).json()["felt"])
+
+    def judge(self, selection, *, fail_fast=False, jobs=1, **settings):
         given = Settings(**{"target": self.url, "patience": IMPATIENT, **settings})
         session = Session(given, selection, seed=1, keep=True, fail_fast=fail_fast)
-        return self.suite.submit(_judge, session).result()
+        return self.suite.submit(_judge, session, jobs).result()
 
     def result(self, requirement):
         return self.judge(Selection(ids=(requirement,)), fail_fast=True).requirements[0]
 
 
-def _judge(session):
-    return execute(session, jobs=1, on_result=lambda _: None)
+def _judge(session, jobs):
+    return execute(session, jobs, on_result=lambda _: None)
 
 
 @contextmanager
@@ -59,3 +62,12 @@ def bench():
         httpx.Client(trust_env=False, headers={"Connection": "close"}, timeout=60) as control,
     ):
         yield Bench(re.search(r"http://\S+", server.stdout.readline())[0], suite, control)
+
+
+def complaints(report):
+    """What went wrong first in each requirement that neither passed nor is unsupported."""
+    return {
+        result.id: (result.outcome, [finding.summary for finding in result.findings[:1]])
+        for result in report.requirements
+        if result.outcome not in ("passed", "unsupported")
+    }

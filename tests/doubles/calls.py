@@ -4,6 +4,7 @@ Doubles are built at the level of HTTP, so they outlive changes inside the serve
 """
 
 import io
+import itertools
 import json
 import re
 from collections.abc import Callable
@@ -60,6 +61,18 @@ class Call:
 
     def but(self, **changes):
         return replace(self, **changes)
+
+    def aimed_at(self, target):
+        prefix = _PREFIX.match(target)[0]
+        return self.but(prefix=prefix, path=target.removeprefix(prefix))
+
+    def count(self, name):
+        """How many calls have been counted under `name`, this one included."""
+        return next(self.state.setdefault(("count", name), itertools.count(1)))
+
+    def felt(self, difference):
+        """Note that a rule came into play, so that a test can tell a pass from a rule unused."""
+        self.state.setdefault("felt", set()).add(difference)
 
     def with_json(self, value):
         return self.but(body=json.dumps(value).encode())

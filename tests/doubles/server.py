@@ -1,5 +1,6 @@
 """The reference server behind rules that a test can change. Run as a module, in one process."""
 
+import logging
 import tempfile
 import traceback
 from functools import reduce
@@ -44,7 +45,7 @@ class Double:
         if call.method == "POST":
             module, table, key = call.json
             self.become(getattr(import_module(module), table)[key])
-        return answer(200, self.crashes)
+        return answer(200, {"crashes": self.crashes, "felt": sorted(self.state.get("felt", ()))})
 
 
 def _in_front_of(onward, rule):
@@ -52,5 +53,6 @@ def _in_front_of(onward, rule):
 
 
 if __name__ == "__main__":
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # Checks race on purpose.
     with tempfile.TemporaryDirectory() as folder:
         serve(lambda: Double(create_app(Path(folder))), exit_with_stdin=True, engine="waitress")

@@ -1,0 +1,68 @@
+"""No false alarm: the suite passes backends that differ from ours in every legal way."""
+
+import httpx
+import pytest
+
+from conformance.client.target import Patience
+from conformance.spec.catalogue import CAPABILITIES, catalogue
+from conformance.spec.selection import Selection
+from conformance.world.run import CAST
+from tests.doubles import variations
+from tests.doubles.bench import bench, complaints
+from tests.doubles.tls import behind_tls
+
+ON_THE_WIRE = {
+    "429 with Retry-After",
+    "TLS with a private CA",
+    "a path prefix",
+    "extra fields",
+    "gzip",
+    "lagging search",
+    "latency",
+    "only one wiki prefix",
+    "other wording",
+}
+
+
+@pytest.fixture
+def double():
+    with bench() as running:
+        yield running
+
+
+@pytest.fixture
+def proxied(double, tmp_path):
+    ca_file = tmp_path / "ca.pem"
+    with behind_tls(double.url, ca_file) as origin:
+        yield {
+            "target": origin + variations.MOUNT,
+            "ca_file": str(ca_file),
+            "patience": Patience(lag=5),
+        }
+
+
+def register(double):
+    body = {"prefix_login": "supplied", "default_repo_name": "memory"}
+    return httpx.post(f"{double.url}/api/v3/agents", json=body, trust_env=False).json()["token"]
+
+
+def test_a_backend_with_nothing_optional_conforms(double, proxied):
+    tokens = tuple(register(double) for _ in CAST)
+    double.become(variations.__name__, "BACKENDS", "bare")
+
+    report = double.judge(Selection(), jobs=2, tokens=tokens, **proxied)
+
+    assert (report.verdict, complaints(report), double.crashes()) == ("conforms", {}, [])
+    assert not any(report.capabilities.values())
+    assert double.felt() == ON_THE_WIRE | {"no optional capability", "no self-registration"}
+
+
+def test_the_optional_capabilities_and_the_other_wiki_prefix_conform(double, proxied):
+    optional = tuple(id for id, requirement in catalogue().items() if requirement.capability)
+    double.become(variations.__name__, "BACKENDS", "capable")
+
+    report = double.judge(Selection(areas=("wiki",), ids=optional), **proxied)
+
+    assert (report.verdict, complaints(report), double.crashes()) == ("conforms", {}, [])
+    assert report.capabilities == {name: name != "semantic-search" for name in CAPABILITIES}
+    assert double.felt() == ON_THE_WIRE
