@@ -1,0 +1,48 @@
+-- Sends prepared requests in turn for some seconds, then waits for every reply still owed.
+-- wrk alone would drop those, which understates a slow server.
+local ffi = require("ffi")
+ffi.cdef("typedef struct { long seconds, micros; } moment; int gettimeofday(moment *, void *);")
+local clock = ffi.new("moment")
+
+local function now()
+  ffi.C.gettimeofday(clock, nil)
+  return tonumber(clock.seconds) + tonumber(clock.micros) / 1e6
+end
+
+local requests, busy, seconds, pattern, matches = {}
+local sent, right, began = -1, 0 -- wrk asks for one request that it does not send.
+
+local function finish(report)
+  print(report)
+  os.exit(0)
+end
+
+function init(arguments)
+  for request in io.open(arguments[1], "rb"):read("*a"):gmatch("%Z+") do
+    table.insert(requests, request)
+  end
+  busy, seconds = tonumber(arguments[2]), tonumber(arguments[3])
+  pattern, matches = arguments[4], tonumber(arguments[5])
+end
+
+function request()
+  if sent <= 0 then began = now() end
+  if now() - began < seconds then
+    sent = sent + 1
+    return requests[sent % #requests + 1]
+  end
+  busy = busy - 1
+  if busy == 0 then finish(("counted %d %d %f"):format(sent, right, now() - began)) end
+  return ""
+end
+
+function response(status, _, body)
+  local first, agreeing, found = body:match(pattern), 0, 0
+  for capture in body:gmatch(pattern) do
+    found, agreeing = found + 1, agreeing + (capture == first and 1 or 0)
+  end
+  if status >= 300 or found ~= matches or agreeing ~= found then
+    finish(("a wrong reply: %d %s"):format(status, body:sub(1, 200)))
+  end
+  right = right + 1
+end
