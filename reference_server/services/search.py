@@ -11,6 +11,7 @@ from reference_server.domain.search_query import SearchQuery, parse_query
 from reference_server.domain.words import phrases_in
 from reference_server.services.access import readable
 from reference_server.services.context import Context
+from reference_server.services.lag import lagging
 from reference_server.storage.issue_lists import Scope
 from reference_server.storage.issue_search import IssueSearch
 from reference_server.storage.transaction import Transaction
@@ -23,7 +24,7 @@ class Hit(Struct, frozen=True):
 
 
 def understand(ctx: Context, text: str) -> SearchQuery:
-    return parse_query(text, ctx.actor.login if ctx.actor else None)
+    return lagging(ctx, text, parse_query(text, ctx.actor.login if ctx.actor else None))
 
 
 def issues(ctx: Context, query: SearchQuery, window: Window) -> Paged[Hit]:
