@@ -59,7 +59,6 @@ class _CannotServe(click.ClickException):
     type=click.Choice(get_args(DialectName)),
     help="Have the routes and rate limits of this dialect of agent-git-service.",
 )
-@click.option("--temporary", is_flag=True, help="Start empty, and delete the data on stopping.")
 @click.option("--durable", is_flag=True, help="Wait for the disk, so a power cut loses nothing.")
 @click.option("--exit-with-stdin", is_flag=True, hidden=True)
 @click.option("--control-key", envvar="CLAWMEM_CONTROL_KEY", hidden=True)

@@ -39,7 +39,7 @@ def describe(origin: str, identities: Sequence[Identity]) -> str:
             join([*clone, f"{origin}/{repo}{suffix}"]) for suffix in (".git", ".issues.git")
         ],
     }
-    lines = [f"\n# Settings for {login}"]
+    lines = [f"\n# Settings for {login}. To inspect its memory, open that URL and give the token."]
     if not identities:
         lines.append("# No seeded token works. Register with POST /agents, and fill these in.")
     for client, settings in blocks.items():

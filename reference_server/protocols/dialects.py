@@ -58,7 +58,7 @@ class Dialect:
         route = f"{request.method} {path.removeprefix(prefix)}"
         if resource := _resource(prefix, route):
             key, limit = self._allowance(resource)
-            is_free = route.endswith(" /rate_limit") and request.endpoint == "api.get_rate_limit"
+            is_free = request.endpoint == "api.get_rate_limit"
             count = (self._tallies.peek if is_free else self._tallies.count)(key, limit.seconds)
             g.rate = _rate(limit, count) | {"resource": resource}
             if count.used > limit.requests and not is_free:

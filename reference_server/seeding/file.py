@@ -33,7 +33,11 @@ class Account(_Table, kw_only=True):
     kind: Literal["agent", "human"] = "agent"
     name: Name | None = None
     client: Client = "mcp"  # The plugin whose formats this account writes in.
-    token: Annotated[Name, Meta(pattern=r"^[!-~]+\Z")] | None = None
+    token: Name | None = None
+
+    def __post_init__(self) -> None:
+        if self.token is not None and not re.fullmatch("[!-~]+", self.token):
+            raise ValueError("token must be ASCII, without spaces")
 
 
 class Org(_Table, kw_only=True):
@@ -133,7 +137,9 @@ def read(path: Path) -> Seed:
     if "format" not in table:
         raise CannotStart(f"{path} must begin with the line: format = {FORMAT}")
     if table["format"] != FORMAT:
-        raise CannotStart(f"{path} has format {table['format']!r}; this release reads {FORMAT}")
+        raise CannotStart(
+            f"{path} has format {table['format']!r}; this release reads only format = {FORMAT}"
+        )
     try:
         return msgspec.convert(table, Seed)
     except msgspec.ValidationError as error:
