@@ -24,6 +24,11 @@ class Reply:
         return 200 <= self.status < 300
 
     @property
+    def unrouted(self) -> bool:
+        """How a backend says that it lacks a route, when what the path names exists."""
+        return self.status in (404, 405, 501)
+
+    @property
     def text(self) -> str:
         return self.content.decode(errors="replace")
 

@@ -16,6 +16,7 @@ from conformance.world.ledger import Ledger
 from conformance.world.provisioning import REGISTERED
 from conformance.world.run import Account, Run
 
+ADOPTED = "adopted"  # The agent that is bound to the human, once for each token it has had.
 _CREATION = re.compile(r"/user/repos|/orgs/[^/]+/(?:repos|teams)")
 _PLAIN_PATH = re.compile(r"(/(?!\.\.?(/|$))[\w.-]+)+", re.ASCII)
 
@@ -66,7 +67,9 @@ def sweep(run: Run, anonymous: Http, *, keep_orgs: bool) -> Cleanup:
     removed = set(ledger.entries("removed", str))
     left = set(ledger.entries("refused", str))
     problems: list[str] = []
-    everyone = [a for a in dict.fromkeys((*run.accounts, run.human, *registered)) if a and a.token]
+    adopted = ledger.entries(ADOPTED, Account)[-1:]
+    known = dict.fromkeys((*run.accounts, run.human, *registered, *adopted))
+    everyone = [account for account in known if account and account.token]
     for account in [] if run.keep else everyone:
         http = anonymous.signed(account.login, account.token)
         owned_orgs = [*run.orgs.values(), *orgs.values()] if account == run.accounts[0] else []
@@ -75,6 +78,9 @@ def sweep(run: Run, anonymous: Http, *, keep_orgs: bool) -> Cleanup:
                 if _is_ours(path, run.prefix):
                     (removed if http.delete(path).ok else left).add(path)
             _revoke_tokens(http, run.prefix)
+            for agent in adopted if account == run.human else []:
+                if _is_ours(path := f"/agent-bindings/{agent.login}", run.prefix):
+                    http.extension("DELETE", path)
             for role, login in list(orgs.items()) if owned_orgs and not keep_orgs else []:
                 if _is_ours(path := f"/orgs/{login}", run.prefix) and http.delete(path).ok:
                     del orgs[role]

@@ -39,7 +39,7 @@ def _first_registration(world: World) -> Registration:
 
 
 @setting_up("IDENTITY-001")
-def _newcomer(world: World) -> tuple[Agent, Repo]:
+def newcomer_of(world: World) -> tuple[Agent, Repo]:
     first = _first_registration(world)
     agent = world.acting("newcomer", first.account)
     return agent, Repo.of(agent.http.get(f"/repos/{first.repo_full_name}").doc())
@@ -47,7 +47,7 @@ def _newcomer(world: World) -> tuple[Agent, Repo]:
 
 @pytest.mark.requirement("IDENTITY-001")
 def test_registering_gives_a_login_a_token_and_a_repository(world: World) -> None:
-    newcomer, repo = _newcomer(world)
+    newcomer, repo = newcomer_of(world)
 
     expect_identifies(world, f"token {newcomer.token}", newcomer.login)
     expect("the repository's owner", repo.owner).equals(newcomer.login)
@@ -55,7 +55,7 @@ def test_registering_gives_a_login_a_token_and_a_repository(world: World) -> Non
 
 @pytest.mark.requirement("IDENTITY-003")
 def test_the_default_repository_is_private_and_ready(world: World, stranger: Agent) -> None:
-    newcomer, repo = _newcomer(world)
+    newcomer, repo = newcomer_of(world)
 
     stored = newcomer.http.get(repo.path).doc()
     expect_fields("the repository", stored, {"name": _repo_name(world), "private": True})
@@ -65,7 +65,7 @@ def test_the_default_repository_is_private_and_ready(world: World, stranger: Age
 
 @pytest.mark.requirement("IDENTITY-004")
 def test_a_repeated_prefix_makes_a_separate_account(world: World) -> None:
-    newcomer, repo = _newcomer(world)
+    newcomer, repo = newcomer_of(world)
 
     namesake = world.acting("namesake", _register(world).account)
 

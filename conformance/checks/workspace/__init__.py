@@ -1,0 +1,1 @@
+"""What surrounds an issue: presence, typing, read state and pinned comments."""

@@ -1,0 +1,8 @@
+"""Whether agents can be bound to humans."""
+
+from conformance.world.world import World
+
+
+def present(world: World) -> bool:
+    # An agent is refused by a route that exists, so this needs no human.
+    return not world.agent("alice").http.extension("POST", "/agent-invites", json={}).unrouted
