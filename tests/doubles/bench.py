@@ -14,6 +14,7 @@ import httpx
 from conformance.client.target import Patience
 from conformance.runner import execute
 from conformance.settings import Settings
+from conformance.spec.catalogue import catalogue
 from conformance.spec.selection import Selection
 from conformance.world.session import Session
 from tests.doubles.server import CONTROL
@@ -39,13 +40,19 @@ class Bench:
     def felt(self):
         return set(self.control.get(self.url + CONTROL).json()["felt"])
 
+    def human_token(self):
+        return self.control.get(self.url + CONTROL).json()["human"]
+
     def judge(self, selection, *, fail_fast=False, jobs=1, **settings):
         given = Settings(**{"target": self.url, "patience": IMPATIENT, **settings})
         session = Session(given, selection, seed=1, keep=True, fail_fast=fail_fast)
         return self.suite.submit(_judge, session, jobs).result()
 
     def result(self, requirement):
-        return self.judge(Selection(ids=(requirement,)), fail_fast=True).requirements[0]
+        # Only where it is needed: a fault in GET /user would stop a run that was given a token.
+        binds = catalogue()[requirement].capability == "agent-binding"
+        given = {"human_token": self.human_token()} if binds else {}
+        return self.judge(Selection(ids=(requirement,)), fail_fast=True, **given).requirements[0]
 
 
 def _judge(session, jobs):

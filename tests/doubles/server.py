@@ -3,6 +3,7 @@
 import logging
 import tempfile
 import traceback
+from contextlib import closing
 from functools import reduce
 from importlib import import_module
 from pathlib import Path
@@ -10,15 +11,19 @@ from pathlib import Path
 from werkzeug.wrappers import Response
 
 from reference_server.app import create_app
+from reference_server.services import humans
 from reference_server.serving import serve
+from reference_server.storage.store import Store
 from tests.doubles.calls import Call, answer, succeeded
 
 CONTROL = "/double"
 
 
 class Double:
-    def __init__(self, app):
-        self.app = app
+    def __init__(self, folder):
+        with closing(Store(folder)) as store:  # No request can create a human.
+            self.human_token = humans.sign_up(store, "a-human").secret
+        self.app = create_app(folder)
         self.become([])
 
     def become(self, rules):
@@ -45,7 +50,8 @@ class Double:
         if call.method == "POST":
             module, table, key = call.json
             self.become(getattr(import_module(module), table)[key])
-        return answer(200, {"crashes": self.crashes, "felt": sorted(self.state.get("felt", ()))})
+        felt = sorted(self.state.get("felt", ()))
+        return answer(200, {"crashes": self.crashes, "felt": felt, "human": self.human_token})
 
 
 def _in_front_of(onward, rule):
@@ -55,4 +61,4 @@ def _in_front_of(onward, rule):
 if __name__ == "__main__":
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # Checks race on purpose.
     with tempfile.TemporaryDirectory() as folder:
-        serve(lambda: Double(create_app(Path(folder))), exit_with_stdin=True, engine="waitress")
+        serve(lambda: Double(Path(folder)), exit_with_stdin=True, engine="waitress")

@@ -60,8 +60,9 @@ def test_a_backend_with_nothing_optional_conforms(double, proxied):
 def test_the_optional_capabilities_and_the_other_wiki_prefix_conform(double, proxied):
     optional = tuple(id for id, requirement in catalogue().items() if requirement.capability)
     double.become(variations.__name__, "BACKENDS", "capable")
+    selection = Selection(areas=("wiki",), ids=optional)
 
-    report = double.judge(Selection(areas=("wiki",), ids=optional), **proxied)
+    report = double.judge(selection, human_token=double.human_token(), **proxied)
 
     assert (report.verdict, complaints(report), double.crashes()) == ("conforms", {}, [])
     assert report.capabilities == {name: name != "semantic-search" for name in CAPABILITIES}
