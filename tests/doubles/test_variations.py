@@ -8,7 +8,7 @@ from conformance.spec.catalogue import CAPABILITIES, catalogue
 from conformance.spec.selection import Selection
 from conformance.world.run import CAST
 from tests.doubles import variations
-from tests.doubles.bench import bench, complaints
+from tests.doubles.bench import complaints
 from tests.doubles.tls import behind_tls
 
 ON_THE_WIRE = {
@@ -22,12 +22,6 @@ ON_THE_WIRE = {
     "only one wiki prefix",
     "other wording",
 }
-
-
-@pytest.fixture
-def double():
-    with bench() as running:
-        yield running
 
 
 @pytest.fixture
