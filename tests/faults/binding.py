@@ -6,8 +6,10 @@ RESET = "/agent-bindings/[^/]+/reset-token"
 
 
 def noting_the_human(call):
-    call.state.setdefault("human", call.headers["authorization"])
-    return call.forward()
+    response = call.forward()
+    if succeeded(response):  # An agent asks too, as the capability's probe.
+        call.state["human"] = call.headers["authorization"]
+    return response
 
 
 def as_the_human(call):
