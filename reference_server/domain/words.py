@@ -36,6 +36,22 @@ _STOP_WORDS = frozenset(
     )
 )
 
+# What stemming cannot join: "What did she buy?" must find "I bought a kiln".
+_IRREGULAR = """
+    become became, begin began begun, break broke broken, bring brought, build built, buy bought,
+    catch caught, child children, choose chose chosen, come came, draw drew drawn,
+    drink drank drunk, drive drove driven, eat ate eaten, fall fell fallen, feed fed, feel felt,
+    fight fought, find found, fly flew flown, forget forgot forgotten, freeze froze frozen,
+    get got gotten, give gave given, go goes went gone, grow grew grown, hear heard,
+    hide hid hidden, hold held, keep kept, know knew known, lead led, lose lost, make made, man men,
+    mean meant, meet met, pay paid, ride rode ridden, run ran, say said, see saw seen, sell sold,
+    send sent, shoot shot, sing sang sung, sit sat, sleep slept, speak spoke spoken, spend spent,
+    stand stood, steal stole stolen, swim swam, take took taken, teach taught, tell told,
+    think thought, throw threw thrown, understand understood, wake woke, wear wore worn,
+    woman women, write wrote written
+"""
+_BASE_FORMS = {form: forms[0] for forms in map(str.split, _IRREGULAR.split(",")) for form in forms}
+
 
 def words(text: str) -> list[str]:
     """The words of a text, in order, without case or accents."""
@@ -85,4 +101,5 @@ def _pieces(text: str) -> list[str]:
 def _stems(pieces: list[str]) -> list[str]:
     # Porter's algorithm is frozen, so stored terms stay valid whatever the library's version.
     stemmer = Stemmer.Stemmer("porter", 0)
-    return [stem[:_MAX_WORD] or "s" for stem in stemmer.stemWords(pieces)]
+    bases = list(map(_BASE_FORMS.get, pieces, pieces))
+    return [stem[:_MAX_WORD] or "s" for stem in stemmer.stemWords(bases)]

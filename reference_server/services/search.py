@@ -5,16 +5,13 @@ from msgspec import Struct
 from reference_server.domain.issues import Issue
 from reference_server.domain.paging import Paged, Window
 from reference_server.domain.qualifiers import Qualifier, extract
-from reference_server.domain.ranking import rank
 from reference_server.domain.repos import Repo, RepoFilter, RepoName, RepoSort
 from reference_server.domain.search_query import SearchQuery, parse_query
-from reference_server.domain.words import phrases_in
+from reference_server.services import matching
 from reference_server.services.access import readable
 from reference_server.services.context import Context
 from reference_server.services.lag import lagging
 from reference_server.storage.issue_lists import Scope
-from reference_server.storage.issue_search import IssueSearch
-from reference_server.storage.transaction import Transaction
 
 
 class Hit(Struct, frozen=True):
@@ -36,11 +33,11 @@ def issues(ctx: Context, query: SearchQuery, window: Window) -> Paged[Hit]:
         if not query.text:
             page = tx.issue_lists.matching(scope, query.filter, window)
             return Paged([Hit(issue, 1.0, None) for issue in page.items], page.total)
-        lengths, scores = _match(tx, scope, query)
-        places = {key: place for place, key in enumerate(scores, 1)}
-        ids = window.of(list(lengths if query.sorted else scores))
-        found = tx.issue_lists.load(scope, ids.items)
-        return Paged([Hit(issue, scores[issue.id], places[issue.id]) for issue in found], ids.total)
+        ranking = matching.by_words(ctx.store, tx, scope, query, window)
+        places = {key: place for place, key in enumerate(ranking.scores, ranking.skipped + 1)}
+        found = tx.issue_lists.load(scope, ranking.page(window))
+        hits = [Hit(issue, ranking.scores[issue.id], places[issue.id]) for issue in found]
+        return Paged(hits, ranking.total)
 
 
 def repos(ctx: Context, text: str, sort: RepoSort, descending: bool, window: Window) -> Paged[Repo]:
@@ -72,21 +69,3 @@ def repos(ctx: Context, text: str, sort: RepoSort, descending: bool, window: Win
             descending=descending,
         )
         return tx.repos.readable(ctx.actor, wanted, window)
-
-
-def _match(
-    tx: Transaction, scope: Scope, query: SearchQuery
-) -> tuple[dict[int, int], dict[int, float]]:
-    """The matching issues twice: with lengths in the filter's order, and with scores by rank."""
-    index = IssueSearch(tx)
-    occurrences = index.occurrences(scope, query.terms, query.fields)
-    candidates: set[int] = set().union(*occurrences)
-    if query.exact:
-        candidates.intersection_update(*occurrences)
-    lengths = tx.issue_lists.among(scope, query.filter, candidates)
-    if query.phrases:
-        missing = {key: set(query.phrases) for key in lengths}
-        for key, text in index.texts(lengths, query.fields):
-            missing[key] -= phrases_in(text, missing[key])
-        lengths = {key: length for key, length in lengths.items() if not missing[key]}
-    return lengths, rank(occurrences, lengths, tx.issue_lists.size(scope))

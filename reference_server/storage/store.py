@@ -14,6 +14,7 @@ from sqlite_utils import Database
 from reference_server.domain.errors import CannotStart
 from reference_server.storage import migrations
 from reference_server.storage.git import GitStore
+from reference_server.storage.shortlists import Shortlists
 from reference_server.storage.transaction import Transaction
 
 if sys.platform != "win32":
@@ -35,6 +36,7 @@ class Store:
         self.folder = folder
         self.git = GitStore(folder / "git", durable=durable)
         self._durable = durable
+        self.shortlists = Shortlists()
         self._idle: list[sqlite3.Connection] = []  # Grows to one for each busy thread.
         self._thread_lock = threading.Lock()
         self._lock_path = str(folder / "write.lock")

@@ -5,7 +5,7 @@ bm25 would mix in every tenant's statistics, so the index gives counts and `doma
 """
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -56,6 +56,19 @@ class TextIndex(Queries):
             },
         )
         return [_weigh(_decode_ids(row)) for row in rows]
+
+    def occurrences_in(
+        self, repo_id: int, wanted: Sequence[str], keys: Iterable[int]
+    ) -> list[dict[int, int]]:
+        """The same for a few documents, at a cost that does not grow with the repository."""
+        found: dict[str, dict[int, int]] = {f"{term}_{repo_id}": {} for term in wanted}
+        sql = f"""SELECT t.rowid, t.title, t.body
+            FROM json_each(?) j CROSS JOIN {self.table} t ON t.rowid = j.value"""
+        for key, title, body in self.execute(sql, (as_json(keys),)):
+            for counts in map(found.get, title.split() * _TITLE_WEIGHT + body.split()):
+                if counts is not None:
+                    counts[key] = counts.get(key, 0) + 1
+        return list(found.values())
 
 
 def _weigh(hits: list[int]) -> Counter[int]:
