@@ -16,7 +16,7 @@ def expand(written: Any, *, is_reply: bool = False) -> Json:
         case {"anyOf": choices}:
             return {"anyOf": [expand(choice, is_reply=is_reply) for choice in choices]}
         case {"is": base, **keywords}:
-            return expand(base, is_reply=is_reply) | keywords
+            return expand(base, is_reply=is_reply) | {str(k): v for k, v in keywords.items()}
     return _object(written, is_reply)
 
 
