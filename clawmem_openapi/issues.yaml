@@ -73,7 +73,7 @@ paths:
       200: [Milestone]
     post:
       id: issues/create-milestone
-      body: {<<: &plan {description: Text, state: State, due_on: Time}, title!: Line}
+      body: {<<: &plan {description: Text, state: State, due_on: Time}, title!: MilestoneTitle}
       example: {title: Launch}
       x-creates: {path: "/repos/{owner}/{repo}/milestones/{milestone_number}", key: number}
       201: Milestone
@@ -81,13 +81,14 @@ paths:
     get: {id: issues/get-milestone, 200: Milestone}
     patch:
       id: issues/update-milestone
-      body: {<<: *plan, title: Line}
+      body: {<<: *plan, title: MilestoneTitle}
       example: {state: closed}
       200: Milestone
     delete: {id: issues/delete-milestone, 204: }
 
 inputs:
   MilestoneNumber: integer
+  MilestoneTitle: Line
 
 replies:
   Issue:

@@ -54,6 +54,7 @@ def execute(session: Session, jobs: int, on_result: Callable[[Result], None]) ->
         seconds=round(time.monotonic() - started, 1),
         rerun=session.rerun,
         capabilities=session.capabilities,
+        operations=session.operations,
         requirements=results,
         cleanup=session.cleanup,
     )

@@ -17,6 +17,7 @@ from conformance.report.model import Finding
 from conformance.report.tally import Phase, is_known
 from conformance.spec.catalogue import catalogue
 from conformance.world.ledger import Ledger
+from conformance.world.reach import note_reach
 from conformance.world.run import Run
 from conformance.world.world import World
 
@@ -77,6 +78,7 @@ class Executor:
         phase = Phase(item.nodeid, call.when, call.duration, finding)
         if world and call.when == "teardown":
             phase.measurements = world.measurements
+            note_reach(self._run, world.transcript)
             del item.stash[_WORLD]
         setattr(report, PHASE, msgspec.json.encode(phase).decode())
         return report

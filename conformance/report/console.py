@@ -12,7 +12,13 @@ from rich.table import Table
 from conformance.client.redaction import one_line
 from conformance.report.failure import describe
 from conformance.report.model import Cleanup, Report, Result, Verdict
-from conformance.report.summary import HEADLINES, area_rows, outcomes_seen, worth_explaining
+from conformance.report.summary import (
+    HEADLINES,
+    area_rows,
+    outcomes_seen,
+    reach_line,
+    worth_explaining,
+)
 from conformance.report.verdict import counted
 from conformance.spec.catalogue import Requirement
 
@@ -56,6 +62,8 @@ def progress(console: Console, selected: list[Requirement]) -> Iterator[Callable
 def print_report(console: Console, report: Report) -> None:
     _print_failures(console, report)
     console.print(_areas(report.requirements))
+    if report.complete and report.operations:
+        console.print(reach_line(report))
     for line in (*_not_judged(report.requirements), *cleanup_lines(report.cleanup)):
         console.print(line)
 

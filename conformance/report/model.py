@@ -75,5 +75,6 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
     seconds: float
     rerun: str
     capabilities: dict[str, bool]
+    operations: dict[str, bool]  # Whether each of the OpenAPI document got a 2xx in any check.
     requirements: list[Result]
     cleanup: Cleanup | None

@@ -9,7 +9,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescap
 from conformance.report.console import cleanup_lines
 from conformance.report.failure import describe, replay
 from conformance.report.model import Report
-from conformance.report.summary import HEADLINES, area_rows, outcomes_seen, worth_explaining
+from conformance.report.summary import (
+    HEADLINES,
+    area_rows,
+    outcomes_seen,
+    reach_line,
+    worth_explaining,
+)
 from conformance.spec.document import markdown_text
 
 _GREEN, _AMBER, _RED, _GREY = "#1a7f37", "#9a6700", "#cf222e", "#6e7781"
@@ -33,6 +39,7 @@ def html_page(report: Report) -> str:
         script=script,
         script_digest=digest,
         replay=replay,
+        reach=reach_line(report),
         cleanup=cleanup_lines(report.cleanup),
     )
 

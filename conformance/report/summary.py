@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import get_args
 
-from conformance.report.model import Outcome, Result, Verdict
+from conformance.report.model import Outcome, Report, Result, Verdict
 
 HEADLINES: dict[Verdict, str] = {
     "conforms": "Conforms",
@@ -33,6 +33,11 @@ def area_rows(results: list[Result]) -> list[Row]:
         Row(area, Counter(r.outcome for r in group), round(sum(r.seconds for r in group), 1))
         for area, group in (*groups, ("all", results))
     ]
+
+
+def reach_line(report: Report) -> str:
+    reached = sum(report.operations.values())
+    return f"{reached} of {len(report.operations)} REST operations answered with a 2xx."
 
 
 def worth_explaining(results: list[Result]) -> list[Result]:

@@ -24,6 +24,7 @@ from conformance.spec.selection import Selection
 from conformance.world import provisioning
 from conformance.world.cleanup import created_orgs, sweep
 from conformance.world.ledger import Ledger
+from conformance.world.reach import reach
 from conformance.world.run import Run
 
 TOKENS_VARIABLE = "CLAWMEM_CONFORMANCE_TOKENS"
@@ -44,6 +45,7 @@ class Session:
     fail_fast: bool = False
     cleanup: Cleanup | None = field(default=None, init=False)
     capabilities: dict[str, bool] = field(default_factory=dict, init=False)
+    operations: dict[str, bool] = field(default_factory=dict, init=False)
 
     @classmethod
     def configured(
@@ -163,6 +165,7 @@ class Session:
             for name in CAPABILITIES
             for present in ledger.entries(f"capability-{name}", bool)
         }
+        self.operations = reach(run)
         if self.settings.target:  # Our own server's data goes with it.
             self.cleanup = sweep(run, anonymous, keep_orgs=bool(self.settings.identities_file))
         self._save_identities(run)

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from conformance.spec.catalogue import catalogue
+from conformance.spec.operations import operations
 from tests.commands import clawmem
 from tests.scripted import Answer, relay, scripted
 
@@ -31,6 +32,7 @@ def test_the_reference_server_meets_every_requirement(tmp_path):
     unmet = {id: outcome for id, outcome in run.outcomes.items() if outcome != "passed"}
     assert set(unmet.values()) <= {"unsupported"}, run.out
     assert {catalogue()[id].capability for id in unmet} <= {"semantic-search", None}
+    assert run.report["operations"] == {str(it): True for it in operations().values()}
     suites = ElementTree.parse(tmp_path / "clawmem-report" / "junit.xml").getroot()
     assert (suites.get("tests"), suites.get("failures")) == (str(len(catalogue())), "0")
 

@@ -1,0 +1,102 @@
+"""Turns a generated input into a request that touches only what the run created."""
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import quote
+
+from conformance.checks.contract import schemas
+from conformance.checks.contract.aims import aims
+from conformance.checks.contract.generating import Input, example
+from conformance.checks.contract.scene import Scene
+from conformance.client.http import Http, Options, segment
+from conformance.client.reply import Reply
+from conformance.spec.operations import Json, Operation
+
+# A mention or a reference could reach someone else's login or issue.
+_HARMLESS = str.maketrans("@#", "＠＃")
+_SEARCH_SYNTAX = re.compile(r'[:"()\\-]|\b(?:OR|NOT)\b')
+
+
+@dataclass(frozen=True)
+class Request:
+    operation: Operation
+    caller: Http
+    path: str
+    query: dict[str, str]
+    body: Any
+
+    def send(self, http: Http | None = None, prefix: str = "") -> Reply:
+        options: Options = {"params": self.query}
+        if isinstance(self.body, bytes):
+            options["content"] = self.body
+        elif self.body is not None:
+            options["json"] = self.body
+        http, method = http or self.caller, self.operation.method
+        if self.operation.is_extension and not prefix:
+            return http.extension(method, self.path, **options)
+        return http.request(method, prefix + self.path, **options)
+
+    @property
+    def is_malformed(self) -> bool:
+        if not self.operation.body or self.body is None:
+            return False
+        if isinstance(self.body, bytes):
+            return bool(self.body.strip())
+        return schemas.is_malformed(self.body, self.operation.body["schema"])
+
+
+def confine(operation: Operation, generated: Input, scene: Scene, **given: object) -> Request:
+    """`given` outranks the scene, by the name of a path parameter or of a shared schema."""
+    aimed = aims(operation)
+
+    def real(name: str) -> Any:
+        return given[name] if name in given else getattr(scene, aimed[name])
+
+    def replace(name: str, value: Any) -> Any:
+        if name == "Query":
+            scope = f"repo:{scene.owner}/{scene.repo} user:{scene.owner}"
+            return f"{_SEARCH_SYNTAX.sub(' ', _as_text(value))} {scope}"
+        return real(name) if name in aimed or name in given else value
+
+    def confined(value: Any, schema: Json, fallback: Any) -> Any:
+        if isinstance(value, dict) and isinstance(fallback, dict):
+            # What the example aims at a real thing is always sent: `private`, say.
+            fields = schema.get("properties", {})
+            value = value | {k: it for k, it in fallback.items() if is_aimed(fields.get(k, {}))}
+        return schemas.declared(_harmless(value), schema, replace)
+
+    def is_aimed(schema: Json) -> bool:
+        name = schema.get("$ref", "").rpartition("/")[2]
+        return name in aimed or (name == "Query" and not generated.query.get("q"))
+
+    path = operation.path.format_map(
+        {name: _in_path(name, str(real(name))) for name in operation.path_parameters}
+    )
+    plain, body = example(operation), generated.body
+    parameters = {"properties": {it["name"]: it["schema"] for it in operation.query}}
+    query = confined(generated.query, parameters, plain.query)
+    if operation.body and not isinstance(body, bytes):
+        body = confined(body, operation.body["schema"], plain.body)
+    texts = {name: _as_text(value) for name, value in query.items()}
+    return Request(operation, real("caller").http, path, texts, body)
+
+
+def _in_path(name: str, value: str) -> str:
+    return segment(value) if name in ("name", "slug") else quote(value)
+
+
+def _as_text(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+def _harmless(value: Any) -> Any:
+    match value:
+        case str():
+            return value.translate(_HARMLESS)
+        case list():
+            return list(map(_harmless, value))
+        case dict():
+            return {key: _harmless(it) for key, it in value.items()}
+    return value
