@@ -56,6 +56,7 @@ _EXCEPTIONS = {
     "repos/add-collaborator": {"username": "newcomer"},
     "repos/decline-invitation-for-authenticated-user": {"caller": "dave"},
     "repos/get-commit": {"ref": "commit_sha"},
+    "repos/list-invitations": {"repo": "inviting_repo"},
     "repos/transfer": {"Login": "org", "RepoName": "repo"},
     "repos/update": {"RepoName": "repo"},
     "teams/update-in-org": {"TeamName": "team_slug"},

@@ -26,7 +26,7 @@ class Input:
     body: Any = None  # Bytes are sent as they are, None is no body, and the rest is JSON.
 
     @classmethod
-    def of(cls, case: Case) -> "Input":
+    def of(cls, case: Case[Any]) -> "Input":
         return cls(dict(case.query or {}), None if isinstance(case.body, NotSet) else case.body)
 
 
@@ -81,7 +81,7 @@ def _at_random(shape: str, mode: GenerationMode, count: int, seed: int) -> list[
         database=None,
     )
     @hypothesis.given(_alone(shape).as_strategy(mode))
-    def draw(case: Case) -> None:
+    def draw(case: Case[Any]) -> None:
         drawn.append(Input.of(case))
 
     draw()

@@ -129,6 +129,11 @@ class Scene:
             raise Unsupported("the backend grants access without an invitation")
         return id
 
+    @property
+    def inviting_repo(self) -> str:
+        _ = self.invitation_id
+        return self.repo
+
     def _remove_dave_later(self) -> None:
         self.at_exit.callback(self.http.delete, self._below(f"/collaborators/{self.dave.login}"))
 

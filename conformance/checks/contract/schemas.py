@@ -18,7 +18,7 @@ def errors(value: Any, schema: Json) -> list[ValidationError]:
 
 
 def is_malformed(value: Any, schema: Json) -> bool:
-    """Whether it lacks a field, or has a wrong type or word. Limits and nulls are a backend's own."""
+    """Whether it lacks a field, or has a wrong type or word. Limits and nulls may differ."""
     return any(map(_is_beyond_doubt, errors(value, schema)))
 
 

@@ -1,4 +1,4 @@
-"""Stories that create things and follow the document's links from each to what can be done to it."""
+"""Stories that create things, and follow the document's links to what can be done to each."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -114,7 +114,8 @@ class Linked(Story):
 
     def _send(self, operation: Operation, generated: Input, thing: Thing | None) -> Reply:
         # No two labels, milestones or pages may share a name.
-        given = dict.fromkeys(("LabelName", "MilestoneTitle", "slug"), self.world.word())
+        unique = ("LabelName", "MilestoneTitle", "slug")
+        given: dict[str, Any] = dict.fromkeys(unique, self.world.word())
         if thing:
             given |= {self.kind.parameter: thing.key, "RepoName": thing.key, "TeamName": thing.key}
             given |= {"PageSha": thing.stated.get("sha")} if thing.stated else {}
