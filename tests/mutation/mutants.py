@@ -9,7 +9,7 @@ from reference_server import services
 from tests.mutation.operators import replacements
 
 SERVICES = Path(services.__file__).parent
-# The suite by design does not judge these: the inspector's pages and sign-in, and a fault on demand.
+# By design the suite does not judge the inspector's pages and sign-in, nor a fault on demand.
 LEFT_OUT = ("inspection.py", "sessions.py", "lag.py")
 PROBE = "_reached_"
 

@@ -6,12 +6,15 @@ import pytest
 
 from conformance.checks.git.files import THREE_CHANGES, content_of, expect_three_changes
 from conformance.checks.git.notes import (
+    FILES,
     Notes,
     seeded_notes,  # noqa: F401
 )
+from conformance.client.agent import Agent
 from conformance.client.doc import Doc, pluck
 from conformance.client.expect import expect
 from conformance.client.git import blob_sha
+from conformance.client.observe import expect_fields, the_one
 
 
 @pytest.mark.requirement("GIT-049")
@@ -96,3 +99,40 @@ def test_trees_and_blobs_are_those_of_git(notes: Notes) -> None:
 
     blob = notes.http.get(f"{notes.repo.path}/git/blobs/{blob_sha(raw)}").doc()
     expect("the blob", content_of(blob)).equals(raw)
+
+
+@pytest.mark.requirement("GIT-056")
+def test_objects_are_read_by_name(notes: Notes) -> None:
+    notes.work.run("tag", "--annotate", "--message=The first", "v1")
+    notes.work.push("v1")
+    tree = notes.work.sha("HEAD^{tree}")
+
+    def read(path: str) -> Doc:
+        return notes.http.get(f"{notes.repo.path}/git/{path}").doc()
+
+    expect_fields("the commit", read(f"commits/{notes.first}"), {"tree.sha": tree})
+    tag = read(f"tags/{notes.work.sha('v1')}")
+    expect_fields("the tag", tag, {"tag": "v1", "object.sha": notes.first})
+    listing = read(f"trees/{notes.base}")
+    expect_fields("the tree", listing, {"truncated": False})
+    file = the_one(listing.docs("tree"), "path", "notes.md")
+    expect_fields("the file", file, {"size": len(FILES["notes.md"])})
+
+
+@pytest.mark.requirement("GIT-080")
+def test_what_git_lacks_is_refused(alice: Agent) -> None:
+    repo, unknown = alice.create_repo(auto_init=True), "1" * 40
+    commits = f"{repo.path}/commits"
+    tip = alice.http.get(commits).docs()[0].text("sha")
+
+    for path in (
+        f"commits/{unknown}",
+        "commits?sha=missing",
+        "branches/missing",
+        f"compare/{tip}...missing",
+        f"git/trees/{unknown}",
+    ):
+        alice.http.get(f"{repo.path}/{path}").expect(404, 422)
+    alice.http.patch(f"{repo.path}/git/refs/heads/missing", json={"sha": tip}).expect(404, 422)
+    alice.http.delete(f"{repo.path}/git/refs/heads/missing").expect(404, 422)
+    alice.http.get(f"{alice.create_repo(auto_init=False).path}/commits").expect(409)

@@ -17,6 +17,7 @@ from conformance.client.agent import Agent
 from conformance.client.expect import expect
 from conformance.client.git import Git, blob_sha
 from conformance.client.http import segment
+from conformance.client.observe import expect_fields
 from conformance.client.reply import Reply
 from conformance.errors import setting_up
 from conformance.world.world import World
@@ -205,3 +206,22 @@ def test_the_readme_is_found(notes: Notes) -> None:
     readme = notes.http.get(f"{notes.repo.path}/readme").doc()
 
     expect("the readme", content_of(readme)).equals(b"# Team memory\n")
+
+
+@pytest.mark.requirement("GIT-058")
+def test_a_write_describes_the_file(alice: Agent) -> None:
+    contents = f"{alice.create_repo(auto_init=True).path}/contents"
+    url = f"{contents}/ops/rota.md"
+
+    for status, text, fields in ((201, "Alice", {}), (200, "Then Bob", {"sha": blob_sha("Alice")})):
+        written = alice.http.put(url, json=file_body(text, **fields)).expect(status).doc()
+        wanted: dict[str, object] = {
+            "path": "ops/rota.md",
+            "sha": blob_sha(text),
+            "size": len(text),
+        }
+        expect_fields("the file", written.doc("content"), wanted)
+
+    other = f"{contents}/other.md"
+    alice.http.put(other, json={"message": "Write", "content": "QUJD*!*!"}).expect(400, 422)
+    alice.http.delete(other, json={"message": "Delete", "sha": blob_sha("ABC")}).expect(404)

@@ -55,6 +55,17 @@ def test_only_those_with_access_are_assignable(alice: Agent, bob: Agent, strange
     alice.http.get(f"{path}/{stranger.login}").expect(404)
 
 
+@pytest.mark.requirement("ISSUES-064")
+def test_one_assignee_and_never_a_stranger(alice: Agent, stranger: Agent) -> None:
+    task = alice.remember(alice.create_repo(), "A task", assignee=alice.login)
+    _expect_assigned(alice, task, alice)
+
+    for login in (stranger.login, alice.fresh_name()):
+        # GitHub passes over such a name, and others refuse it.
+        alice.http.post(f"{task.path}/assignees", json={"assignees": [login]}).expect(200, 201, 422)
+        _expect_assigned(alice, task, alice)
+
+
 def _expect_assigned(reader: Agent, task: Memory, *assignees: Agent) -> None:
     issue = reader.http.get(task.path).doc()
     logins = pluck(issue.docs("assignees"), "login") if issue["assignees"] else []

@@ -8,6 +8,7 @@ from conformance.checks.clock import next_second
 from conformance.client.agent import Agent
 from conformance.client.doc import pluck
 from conformance.client.expect import expect
+from conformance.client.observe import expect_fields
 from conformance.client.things import Memory, label_names
 from conformance.errors import Violation
 
@@ -147,6 +148,23 @@ def test_an_edit_locks_and_unlocks(alice: Agent) -> None:
         alice.http.patch(memory.path, json={"locked": locked}).expect_ok()
 
         expect("locked", alice.http.get(memory.path).doc().flag("locked")).equals(locked)
+
+
+@pytest.mark.requirement("ISSUES-065")
+def test_an_edit_keeps_the_reasons_for_closing_and_locking(alice: Agent) -> None:
+    task = alice.remember(alice.create_repo(), "Draft")
+    alice.edit(task, state="closed", state_reason="not_planned")
+    alice.http.put(f"{task.path}/lock", json={"lock_reason": "resolved"}).expect_ok()
+
+    alice.edit(task, title="Final")
+
+    wanted: dict[str, object] = {
+        "state_reason": "not_planned",
+        "closed_by.login": alice.login,
+        "locked": True,
+        "active_lock_reason": "resolved",
+    }
+    expect_fields("the issue", alice.http.get(task.path).doc(), wanted)
 
 
 def _lock(agent: Agent, memory: Memory) -> tuple[bool, object]:

@@ -4,8 +4,9 @@ import pytest
 
 from conformance.checks.issues.listing import expect_listed
 from conformance.client.agent import Agent
-from conformance.client.doc import pluck
+from conformance.client.doc import Doc, pluck
 from conformance.client.expect import expect
+from conformance.client.observe import expect_fields, listed
 from conformance.client.things import Memory, Repo
 
 
@@ -93,6 +94,59 @@ def test_a_milestone_counts_its_issues(alice: Agent) -> None:
     for milestone in (before, edited, alice.http.get(path).doc()):
         counts = milestone.number("open_issues"), milestone.number("closed_issues")
         expect("the open and closed issues", counts).equals((2, 1))
+
+
+@pytest.mark.requirement("ISSUES-058")
+def test_a_milestone_keeps_what_an_edit_leaves_out(alice: Agent) -> None:
+    milestones = f"{alice.create_repo().path}/milestones"
+    wanted = {"description": "Invited", "state": "closed", "due_on": "2040-03-04T12:00:00Z"}
+    created = alice.http.post(milestones, json={"title": "Beta", **wanted}).doc()
+    path = f"{milestones}/{created.number('number')}"
+
+    def expect_as_wanted(it: Doc) -> None:
+        expect_fields("the milestone", it, {key: wanted[key] for key in ("description", "state")})
+        # GitHub keeps the day and picks the hour.
+        expect("the day due", it.text("due_on")[:10]).equals(wanted["due_on"][:10])
+        expect("having closed_at", bool(it["closed_at"])).equals(wanted["state"] == "closed")
+
+    expect_as_wanted(created)
+    for edit in (
+        {"description": "Everyone"},
+        {"state": "open"},
+        {"due_on": "2041-05-06T12:00:00Z"},
+        {"state": "closed"},
+    ):
+        alice.http.patch(path, json=edit).expect_ok()
+        wanted |= edit
+        expect_as_wanted(alice.http.get(path).doc())
+
+
+@pytest.mark.requirement("ISSUES-059")
+def test_milestones_are_listed_by_due_date(alice: Agent) -> None:
+    path = f"{alice.create_repo().path}/milestones"
+    for year in ("2041", "2040", "2042"):
+        alice.http.post(path, json={"title": year, "due_on": f"{year}-03-04T12:00:00Z"}).expect_ok()
+
+    rising, falling = (alice.http.get(path + query).docs() for query in ("", "?direction=desc"))
+
+    expect("the milestones", pluck(rising, "title")).equals(["2040", "2041", "2042"])
+    expect("the milestones", pluck(falling, "title")).equals(["2042", "2041", "2040"])
+
+
+@pytest.mark.requirement("ISSUES-060")
+def test_a_milestone_needs_a_title_of_its_own(alice: Agent) -> None:
+    repo = alice.create_repo()
+    path = f"{repo.path}/milestones"
+    beta, launch = _milestone(alice, repo, "Beta"), _milestone(alice, repo, "Launch")
+
+    for title in ("", "Beta"):
+        alice.http.post(path, json={"title": title}).expect(422)
+    alice.http.patch(f"{path}/{launch}", json={"title": "Beta"}).expect(422)
+
+    expect("the milestones", listed(alice, path, "title")).holds_exactly(["Beta", "Launch"])
+    missing = f"{path}/{beta + launch + 1000}"
+    alice.http.patch(missing, json={"title": "Later"}).expect(404)
+    alice.http.delete(missing).expect(404)
 
 
 def _milestone(agent: Agent, repo: Repo, title: str) -> int:

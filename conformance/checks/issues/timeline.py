@@ -147,6 +147,25 @@ def test_code_and_self_make_no_link(world: World, alice: Agent) -> None:
     world.eventually(lambda: _expect_referrers(alice, skill, last))
 
 
+@pytest.mark.requirement("ISSUES-063")
+def test_links_follow_edits(world: World, alice: Agent) -> None:
+    repo = alice.create_repo()
+    skill = alice.remember(repo, "A skill")
+    link = f"See #{skill.number}"
+    lesson, talk = alice.remember(repo, "A lesson", link), alice.remember(repo, "A talk")
+    comment = alice.comment(talk, "Nothing yet")
+    alice.comment(talk, "Nor here")
+
+    alice.http.patch(comment.path, json={"body": link}).expect_ok()
+    world.eventually(lambda: _expect_referrers(alice, skill, lesson, talk))
+
+    alice.edit(lesson, body="Stands alone")
+    world.eventually(lambda: _expect_referrers(alice, skill, talk))
+
+    alice.http.patch(comment.path, json={"body": "Nothing after all"}).expect_ok()
+    world.eventually(lambda: _expect_referrers(alice, skill))
+
+
 def _timeline(agent: Agent, memory: Memory) -> list[Doc]:
     return agent.http.get_all(f"{memory.path}/timeline")
 

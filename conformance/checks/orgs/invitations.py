@@ -210,3 +210,16 @@ def test_a_senseless_invitation_is_refused(
     door.ask(alice, role="emperor").expect(422)
 
     door.expect_no_invitation()
+
+
+@pytest.mark.requirement("ORGS-053")
+def test_a_pending_seat_is_withdrawn(world: World) -> None:
+    org = world.spare_org()
+    erin = world.outsider_to(org)
+    kept, withdrawn = org.create_team(erin), org.create_team(erin)
+
+    withdrawn.remove(erin)
+
+    erin.http.patch(f"/user/memberships/orgs/{org.login}", json={"state": "active"}).expect_ok()
+    expect("the team that was left", seated(withdrawn)).equals([])
+    expect("the other team", seated(kept)).equals([erin.login])

@@ -7,7 +7,8 @@ from conformance.client.agent import Agent
 from conformance.client.doc import pluck
 from conformance.client.expect import expect
 from conformance.client.observe import expect_fields, expect_level, listed, the_one
-from conformance.errors import setting_up
+from conformance.client.sharing import share
+from conformance.errors import Unsupported, setting_up
 from conformance.model.levels import Level
 from conformance.world.world import World
 
@@ -158,3 +159,21 @@ def test_leaving_an_organization_leaves_its_teams(world: World, bob: Agent) -> N
         expect_level(erin, repo, Level.NONE)
         expect("the team's members", seated(team)).equals([bob.login])
     expect_level(bob, repo, Level.WRITE)
+
+
+@pytest.mark.requirement("ORGS-052")
+def test_an_outside_collaborator_is_removed_everywhere(world: World, alice: Agent) -> None:
+    org = world.spare_org()
+    erin = world.outsider_to(org)
+    repos, personal = [org.create_repo(), org.create_repo()], alice.create_repo()
+    for repo in (*repos, personal):
+        share(repo, by=alice, to=erin, level=Level.READ)
+
+    removed = alice.http.delete(f"{org.path}/outside_collaborators/{erin.login}")
+
+    if removed.status in (404, 405):
+        raise Unsupported("an outside collaborator cannot be removed from all repositories at once")
+    removed.expect_ok()
+    for repo in repos:
+        expect_level(erin, repo, Level.NONE, "after the removal")
+    expect_level(erin, personal, Level.READ, "outside the organization")

@@ -228,3 +228,18 @@ def test_outside_collaborators_are_those_granted_but_not_members(
 
     org.admit(erin)
     outside().lacks(erin.login, alice.login)
+
+
+@pytest.mark.requirement("ORGS-054")
+def test_an_edit_changes_one_field(world: World, alice: Agent) -> None:
+    path = world.spare_org().path
+    before = alice.http.get(path).doc()
+    wanted = {field: before.get(field) or "" for field in ("name", "description")}
+    world.at_exit.callback(alice.http.patch, path, json=dict(wanted))
+
+    for field in ("name", "description", "name"):
+        wanted[field] = world.word()
+        alice.http.patch(path, json={field: wanted[field]}).expect_ok()
+
+        stored = alice.http.get(path).doc()
+        expect("the profile", {key: stored.get(key) or "" for key in wanted}).equals(wanted)

@@ -10,6 +10,7 @@ from conformance.checks.git.notes import (
 from conformance.checks.pulls.proposals import Proposal, propose
 from conformance.client.doc import Doc, pluck
 from conformance.client.expect import expect
+from conformance.client.observe import expect_fields
 from conformance.errors import setting_up
 from conformance.world.world import World
 
@@ -93,3 +94,23 @@ def test_a_merged_pull_request_outlives_its_branch(world: World, notes: Notes) -
 
     expect_three_changes(_part(proposal, "files"))
     expect("the commits", pluck(_part(proposal, "commits"), "sha")).holds_exactly(proposal.commits)
+
+
+@pytest.mark.requirement("PULLS-030")
+def test_the_changes_are_counted(world: World, notes: Notes) -> None:
+    proposal = _overtaken(notes)
+    wanted = {"commits": 2, "changed_files": 3, "additions": 3, "deletions": 2, "rebaseable": True}
+
+    world.eventually(lambda: expect_fields("the pull request", proposal.read(), dict(wanted)))
+
+
+@pytest.mark.requirement("PULLS-035")
+def test_the_patches_apply(notes: Notes) -> None:
+    proposal = propose(notes, "draft", THREE_CHANGES, {"new.md": "Newer\n"})
+
+    mail = notes.http.get(proposal.path, headers={"Accept": "application/vnd.github.v3.patch"})
+
+    notes.work.switch("patched", start=notes.first)
+    notes.work.try_local("am", stdin=mail.expect_ok().content).expect_ok()
+    patched, sent = (notes.work.run("log", "--format=%T %s", it) for it in ("patched", "draft"))
+    expect("each commit's tree and subject", patched).equals(sent)

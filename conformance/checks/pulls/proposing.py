@@ -196,3 +196,17 @@ def test_a_proposal_is_not_recalled_as_a_memory(world: World, alice: Agent, note
             expect(f"the hits of is:{kind}", pluck(items, "number")).equals([number])
 
     world.eventually(expect_apart)
+
+
+@pytest.mark.requirement("PULLS-032")
+def test_the_list_is_sorted(notes: Notes) -> None:
+    older, newer = propose(notes, "older"), propose(notes, "newer")
+    notes.http.post(f"{older.issue_path}/comments", json={"body": "Popular"}).expect_ok()
+
+    for query, wanted in {
+        "": [newer, older],
+        "?direction=asc": [older, newer],
+        "?sort=popularity&direction=desc": [older, newer],
+    }.items():
+        numbers = pluck(notes.http.get(f"{notes.repo.path}/pulls{query}").docs(), "number")
+        expect("the pull requests", numbers).equals([it.number for it in wanted])

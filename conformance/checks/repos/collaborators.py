@@ -165,3 +165,29 @@ def test_an_unknown_user_or_permission_is_refused(world: World, alice: Agent, bo
     alice.http.put(f"{path}/{bob.login}", json={"permission": "everything"}).expect(422)
 
     expect_level(bob, repo, Level.NONE)
+
+
+@pytest.mark.requirement("REPOS-043")
+def test_a_collaborator_leaves(alice: Agent, bob: Agent) -> None:
+    repo = alice.create_repo()
+    share(repo, by=alice, to=bob, level=Level.READ)
+
+    bob.http.delete(f"{repo.path}/collaborators/{bob.login}").expect_ok()
+
+    expect_level(bob, repo, Level.NONE, "after leaving")
+
+
+@pytest.mark.requirement("REPOS-044")
+def test_collaborators_are_filtered(world: World, alice: Agent, bob: Agent, dave: Agent) -> None:
+    repo = world.org().create_repo()
+    share(repo, by=alice, to=bob, level=Level.ADMIN)
+    share(repo, by=alice, to=dave, level=Level.READ)
+
+    for params, wanted in (
+        ({"affiliation": "outside"}, [dave]),
+        ({"affiliation": "direct"}, [bob, dave]),
+        ({"permission": "admin"}, [bob]),
+    ):
+        logins = pluck(alice.http.get_all(f"{repo.path}/collaborators", params), "login")
+        guests = [login for login in logins if login != alice.login]
+        expect("the collaborators", guests).holds_exactly(agent.login for agent in wanted)

@@ -73,3 +73,22 @@ def test_a_change_of_privacy_takes_effect_at_once(world: World, alice: Agent, da
             dave.http.get(path).expect(*statuses)
             if private:
                 world.anonymous.get(path).expect_refusal()
+
+
+@pytest.mark.requirement("REPOS-041")
+def test_settings_stay_until_an_edit_names_them(alice: Agent) -> None:
+    home = "https://example.invalid/"
+    wanted: dict[str, object] = {"homepage": home, "has_issues": False, "has_wiki": False}
+    repo = alice.create_repo(homepage=home, has_issues=False, has_wiki=False)
+    edits: list[dict[str, object]] = [
+        {"description": "Changes none of them"},
+        {"has_issues": True},
+        {"homepage": f"{home}new"},
+        {"has_wiki": True},
+    ]
+
+    for edit in edits:
+        alice.http.patch(repo.path, json=edit).expect_ok()
+
+        wanted |= edit
+        expect_fields("the repository", alice.http.get(repo.path).doc(), wanted)

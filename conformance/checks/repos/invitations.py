@@ -138,3 +138,19 @@ def test_a_second_invitation_replaces_the_first(
     second.accept()
     dave.http.patch(invitation.path)
     expect_level(dave, repo, Level.READ)
+
+
+@pytest.mark.requirement("REPOS-042")
+def test_a_changed_invitation_grants_the_new_level(alice: Agent, bob: Agent) -> None:
+    repo = alice.create_repo()
+    key = invite(repo, by=alice, to=bob, level=Level.ADMIN)
+    if key is None:
+        raise Unsupported("access is granted without an invitation")
+
+    changed = alice.http.patch(f"{repo.path}/invitations/{key}", json={"permissions": "write"})
+
+    if changed.status in (404, 405):
+        raise Unsupported("an invitation cannot be changed")
+    changed.expect_ok()
+    bob.http.patch(f"/user/repository_invitations/{key}").expect_ok()
+    expect_level(bob, repo, Level.WRITE, "after the change")

@@ -230,3 +230,14 @@ def test_each_step_has_githubs_status(world: World, alice: Agent, dave: Agent) -
     org = world.org(Level.ADMIN)
     alice.http.post(f"{repo.path}/transfer", json={"new_owner": org.login}).expect(202)
     alice.http.delete(_await_arrival(world, alice, replace(repo, owner=org.login)).path).expect(204)
+
+
+@pytest.mark.requirement("REPOS-045")
+def test_a_transfer_takes_githubs_word_for_a_new_name(world: World, alice: Agent) -> None:
+    repo, org, name = alice.create_repo(), world.org(), world.name()
+
+    request = {"new_owner": org.login, "new_name": name}
+    alice.http.post(f"{repo.path}/transfer", json=request).expect_ok()
+
+    moved = world.eventually(lambda: alice.http.get(f"/repos/{org.login}/{name}").doc())
+    expect("the id under the new name", moved.number("id")).equals(repo.id)

@@ -1,5 +1,7 @@
 """Searching for repositories."""
 
+from functools import partial
+
 import pytest
 
 from conformance.client.agent import Agent
@@ -29,3 +31,29 @@ def test_a_repository_is_found_by_name_or_description(world: World, alice: Agent
 
     world.eventually(lambda: expect_found(successor, described))
     world.eventually(lambda: expect_found(word, named))
+
+
+@pytest.mark.requirement("SEARCH-038")
+def test_qualifiers_filter_repositories(world: World, alice: Agent) -> None:
+    word, org = world.name().rpartition("-")[2] + world.word(), world.org()
+    named = alice.create_repo(name=f"{world.name()}-{word}")
+    public = alice.create_repo(private=False, description=f"Memories of {word}")
+    shared = org.create_repo(description=f"Memories of {word}")
+
+    def expect_found(qualifiers: str, wanted: list[Repo]) -> None:
+        reply = alice.http.get("/search/repositories", params={"q": f"{word} {qualifiers}"})
+        names = pluck(reply.doc().docs("items"), "full_name")
+        expect("the repositories", names).holds_exactly(repo.full_name for repo in wanted)
+
+    own = f"user:{alice.login}"
+    for qualifiers, wanted in {
+        own: [named, public],
+        f"{own} in:name": [named],
+        f"{own} in:description": [public],
+        f"{own} is:private": [named],
+        f"{own} is:public": [public],
+        f"{own} fork:only": [],
+        f"org:{org.login}": [shared],
+        f"repo:{public.full_name}": [public],
+    }.items():
+        world.eventually(partial(expect_found, qualifiers, wanted))

@@ -1,0 +1,41 @@
+"""What a read gets when it names no file or no branch."""
+
+import pytest
+
+from conformance.checks.git.files import content_of
+from conformance.checks.git.notes import (
+    Notes,
+    seeded_notes,  # noqa: F401
+)
+from conformance.client.expect import expect
+from conformance.client.observe import expect_fields
+
+
+@pytest.mark.requirement("GIT-057")
+def test_the_readme_of_a_branch_and_of_a_directory(notes: Notes) -> None:
+    notes.advance({"README.md": "Root\n", "ops/README.md": "Ops\n", "ABOUT.md": "A decoy\n"})
+    notes.branch_off("draft", {"README.md": "Draft\n"})
+
+    for below, path, text in (
+        ("", "README.md", b"Root\n"),
+        ("?ref=draft", "README.md", b"Draft\n"),
+        ("/ops", "ops/README.md", b"Ops\n"),
+    ):
+        readme = notes.http.get(f"{notes.repo.path}/readme{below}").doc()
+        expect("the readme", (readme["path"], content_of(readme))).equals((path, text))
+
+
+@pytest.mark.requirement("GIT-059")
+def test_the_default_branch_moves_and_stays(notes: Notes) -> None:
+    path = notes.repo.path
+    (tip,) = notes.branch_off("next", {"notes.md": "Next\n"})
+
+    notes.http.patch(path, json={"default_branch": "next"}).expect_ok()
+    notes.http.patch(path, json={"default_branch": "missing"}).expect(422)
+    notes.http.delete(f"{path}/git/refs/heads/next").expect_refusal()
+    notes.advance({"notes.md": "No longer the default\n"})
+
+    expect_fields("the repository", notes.http.get(path).doc(), {"default_branch": "next"})
+    file = notes.http.get(f"{path}/contents/notes.md").doc()
+    expect("the file", content_of(file)).equals(b"Next\n")
+    expect("the commit that a clone checks out", notes.clone().sha()).equals(tip)
