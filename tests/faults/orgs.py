@@ -206,4 +206,7 @@ FAULTS = {
     "ORGS-045: a grant of someone else's repository is accepted": [
         on("PUT", TEAM_GRANT, changing_status(404, 204))
     ],
+    "ORGS-052: the removal is only acknowledged": [
+        on("DELETE", f"{ORG}/outside_collaborators/[^/]+", only_acknowledging())
+    ],
 }

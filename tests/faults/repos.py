@@ -208,4 +208,7 @@ FAULTS = {
         on("DELETE", INVITATION, as_anyone),
     ],
     "REPOS-038: inviting again keeps the first level": [on("PUT", COLLABORATOR, cached)],
+    "REPOS-042: the new level is not stored": [
+        on("PATCH", rf"{REPO}/invitations/\d+", ignoring_field("permissions"))
+    ],
 }
