@@ -45,15 +45,13 @@ class Server:
     Its arguments are further options of `serve`: `Server("--dialect", "ext")`.
     """
 
-    url: str
-    api_url: str
-
-    def __init__(self, *options: str | os.PathLike[str]) -> None:
-        self._options = options
+    def __init__(self, *options: str | int | Path) -> None:
+        self._options = [str(option) for option in options]
+        self._key = os.urandom(20).hex()
+        self._url: str | None = None
 
     def __enter__(self) -> Self:
         self._log = tempfile.TemporaryFile()
-        self._key = os.urandom(20).hex()
         options = ["--temporary", "--port", "0", "--exit-with-stdin", *self._options]
         # With -P and our folder first, the user's packages cannot shadow ours.
         path = os.pathsep.join(filter(None, [str(_HOME), os.environ.get("PYTHONPATH")]))
@@ -66,20 +64,30 @@ class Server:
             start_new_session=True,  # Ctrl-C reaches our caller, which may still need the server.
         )
         try:
-            self.url = self._await_url()
+            self._url = self._await_url()
         except BaseException:
             self.__exit__()
             raise
-        self.api_url = f"{self.url}/api/v3"
         return self
 
     def __exit__(self, *_exception: object) -> None:
+        self._url = None
         with self._log, self._process:
             self._process.terminate()
             try:
                 self._process.wait(_STOP_SECONDS)
             except subprocess.TimeoutExpired:
                 self._process.kill()
+
+    @property
+    def url(self) -> str:
+        if self._url is None:
+            raise RuntimeError("the server runs only inside `with Server() as server:`")
+        return self._url
+
+    @property
+    def api_url(self) -> str:
+        return f"{self.url}/api/v3"
 
     def agent(self, prefix: str = "agent") -> Agent:
         """Register a new agent, whatever faults and rate limits are in force."""

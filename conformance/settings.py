@@ -54,7 +54,9 @@ def read_toml(path: Path, format: int) -> dict[str, object]:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise CannotJudge(f"{path} is not valid TOML: {error}") from error
     if table.get("format", format) != format:
-        raise CannotJudge(f"{path} has format {table['format']!r}; this release reads {format}")
+        raise CannotJudge(
+            f"{path} has format {table['format']!r}; this release reads only format = {format}"
+        )
     return table
 
 

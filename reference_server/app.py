@@ -25,6 +25,7 @@ def create_app(folder: Path, options: Options | None = None) -> Flask:
     """The server over the data in `folder`, which is created or upgraded as needed."""
     options = options or Options()
     seed = file.read(options.seed_file) if options.seed_file else None
+    faults = rehearsal.faults_of(options)  # Any mistake is found before the data is touched.
     app = Flask(__name__, static_folder=None)
     data = app.extensions["store"] = Store(folder, durable=options.durable)
     recover(data)
@@ -38,7 +39,7 @@ def create_app(folder: Path, options: Options | None = None) -> Flask:
     oauth.install(app)
     pull_downloads.install(app)
     web.install(app)
-    rehearsal.install(app, data, options, seed)
+    rehearsal.install(app, data, options, seed, faults)
     app.add_url_rule("/readyz", view_func=_ready)
     return app
 

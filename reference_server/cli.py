@@ -1,11 +1,13 @@
 """The `serve` command. It is imported for every `--help`, so the server is imported only to run."""
 
+import re
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, get_args
 
 import click
 
+from reference_server.folder_option import data_option, default_folder
 from reference_server.options import DialectName, Options
 
 DEFAULT_PORT = 8077
@@ -17,20 +19,22 @@ class _CannotServe(click.ClickException):
 
 
 @click.command()
-@click.option("--host", default="127.0.0.1", show_default=True, help="Address to listen on.")
+@click.option(
+    "--host",
+    default="127.0.0.1",
+    show_default=True,
+    metavar="ADDRESS",
+    help="Address to listen on. Anyone who can reach it can register.",
+)
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),
     default=DEFAULT_PORT,
+    metavar="PORT",
     show_default=True,
     help="Port to listen on; 0 picks a free one.",
 )
-@click.option(
-    "--data",
-    type=click.Path(path_type=Path),
-    metavar="DIR",
-    help="Folder that keeps the data.  [default: a per-user folder]",
-)
+@data_option
 @click.option("--temporary", is_flag=True, help="Start afresh, and delete the data on stopping.")
 @click.option("--demo", is_flag=True, help="Load a team of agents with memories, a wiki and tasks.")
 @click.option(
@@ -66,6 +70,9 @@ def serve(
     host: str, port: int, data: Path | None, temporary: bool, exit_with_stdin: bool, **flags: Any
 ) -> None:
     """Run the reference server. It prints its URL, then settings for each client."""
+    # An empty one is an unset shell variable, and would mean every address.
+    if not re.fullmatch(r"[\w.-]+|(\w*:){2,}[\w.%-]*", host, re.ASCII):
+        raise _CannotServe(f"--host takes a name or an address, with no scheme or port: {host!r}")
     if temporary and data:
         raise _CannotServe("--temporary and --data cannot be used together")
     if flags.pop("demo"):
@@ -76,15 +83,13 @@ def serve(
 
     from tempfile import TemporaryDirectory
 
-    from platformdirs import user_data_path
-
     from reference_server.domain.errors import CannotStart
     from reference_server.launch import launch
 
     with ExitStack() as stack:
         if temporary:
             data = Path(stack.enter_context(TemporaryDirectory(prefix="clawmem-")))
-        folder = data or user_data_path("clawmem-conformance", appauthor=False)
+        folder = data or default_folder()
         try:
             launch(folder, options, host, port, exit_with_stdin=exit_with_stdin)
         except CannotStart as error:

@@ -5,26 +5,26 @@ from pathlib import Path
 
 import click
 
+from reference_server.folder_option import data_option, default_folder
+
 
 @click.command()
 @click.argument("login")
-@click.option(
-    "--data",
-    type=click.Path(path_type=Path),
-    metavar="DIR",
-    help="The server's data folder.  [default: a per-user folder]",
-)
+@data_option
 def human(login: str, data: Path | None) -> None:
-    """Print a new token for a human of the reference server, who is created if need be."""
-    from platformdirs import user_data_path
+    """Print a token for a human of the reference server.
 
+    The account is created if need be. Name the folder that `serve` uses, running or not: a server
+    started with --temporary has its own, so give it a human with --demo or --seed-file.
+    """
     from reference_server.domain.errors import CannotStart, Refusal
     from reference_server.services import humans
     from reference_server.storage.store import Store
 
-    folder = data or user_data_path("clawmem-conformance", appauthor=False)
+    folder = data or default_folder()
     try:
         with closing(Store(folder)) as store:
             click.echo(humans.sign_up(store, login).secret)
     except (CannotStart, Refusal) as error:
-        raise click.UsageError(str(error)) from error
+        raise click.UsageError(str(getattr(error, "detail", error))) from error
+    click.echo(f"It works on the server whose data is in {folder.resolve()}", err=True)

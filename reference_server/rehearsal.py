@@ -3,7 +3,7 @@
 from flask import Flask
 
 from reference_server.domain.errors import CannotStart, Refusal
-from reference_server.domain.faults import parse_faults
+from reference_server.domain.faults import Fault, parse_faults
 from reference_server.options import Options
 from reference_server.protocols import control
 from reference_server.protocols.dialects import Dialect
@@ -15,17 +15,23 @@ from reference_server.storage.store import Store
 from reference_server.storage.tallies import Tallies
 
 
-def install(app: Flask, store: Store, options: Options, seed: Seed | None) -> None:
-    if not (options.dialect or options.faults or options.control_key):
+def faults_of(options: Options) -> list[Fault]:
+    try:
+        return parse_faults(options.faults)
+    except Refusal as error:
+        raise CannotStart(error.message) from error
+
+
+def install(
+    app: Flask, store: Store, options: Options, seed: Seed | None, faults: list[Fault]
+) -> None:
+    if not (options.dialect or faults or options.control_key):
         return
     tallies = Tallies(store.folder)
     if options.dialect:
         Dialect(app, options.dialect, tallies)
     injector = Injector(app, tallies)
-    try:
-        injector.switch(parse_faults(options.faults), options.fault_seed)
-    except Refusal as error:
-        raise CannotStart(error.message) from error
+    injector.switch(faults, options.fault_seed)
 
     def reset() -> None:
         empty(store)

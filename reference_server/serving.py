@@ -1,5 +1,6 @@
 """Running a WSGI application until told to stop: under gunicorn, or else waitress."""
 
+import errno
 import os
 import signal
 import socket
@@ -56,6 +57,8 @@ def _listen(host: str, port: int) -> socket.socket:
         return socket.create_server((host, port), family=family, backlog=2048)
     except OSError as error:
         reason = (error.strerror or str(error)).partition(" (while")[0]
+        if error.errno == errno.EADDRINUSE:
+            reason += "; choose another with --port, or --port 0 for any free one"
         raise CannotStart(f"cannot listen on {host} port {port}: {reason}") from error
 
 

@@ -23,7 +23,7 @@ _REQUIREMENTS_WORTH_A_SECOND_JOB = 100
 @click.option("--target", metavar="URL", help="An origin, or a URL that ends in /api/v3.")
 @options.depth
 @options.area
-@click.option("--requirement", "ids", multiple=True, metavar="ID", help="Repeatable.")
+@click.option("--requirement", "ids", multiple=True, metavar="ID", help="Repeatable; see `list`.")
 @options.profile
 @click.option("--fail-fast", is_flag=True, help="Stop at the first failed MUST.")
 @click.option("--seed", type=int, metavar="N", help="Repeat a run's generated data.")
@@ -57,7 +57,14 @@ _REQUIREMENTS_WORTH_A_SECOND_JOB = 100
     metavar="SECONDS",
     help="Wait this long for a target that is starting.",
 )
-@click.option("--report-dir", type=Path, metavar="DIR", default="clawmem-report", show_default=True)
+@click.option(
+    "--report-dir",
+    type=Path,
+    metavar="DIR",
+    default="clawmem-report",
+    show_default=True,
+    help="Where the reports go.",
+)
 def run(
     target: str | None,
     depth: Depth,

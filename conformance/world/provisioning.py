@@ -92,12 +92,12 @@ def load_identities(path: Path, api_url: str) -> Identities | None:
     if not path.exists():
         return None
     try:
-        saved = msgspec.json.decode(path.read_bytes(), type=Identities)
-    except (OSError, msgspec.DecodeError) as error:
+        saved = msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=Identities)
+    except (OSError, UnicodeDecodeError, msgspec.DecodeError) as error:
         raise CannotJudge(f"cannot read the identities in {path}: {error}") from error
     if saved.format != FORMAT:
         raise CannotJudge(f"{path} has format {saved.format}; this release reads {FORMAT}")
-    if saved.api_url != api_url:
+    if saved.api_url.rstrip("/") != api_url:
         raise CannotJudge(f"{path} holds tokens for {saved.api_url}, which is not this target")
     return saved
 

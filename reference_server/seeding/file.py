@@ -14,7 +14,7 @@ from reference_server.domain.errors import CannotStart, Refusal
 from reference_server.domain.inputs import Line, Name, Names, Text
 
 FORMAT = 1
-MAX_BYTES = 16 * 1024 * 1024
+MAX_CHARACTERS = 16_000_000
 
 Client = Literal["mcp", "hermes", "openclaw"]
 Grant = Literal["read", "write", "admin"]
@@ -123,11 +123,11 @@ def at(place: str) -> Iterator[None]:
 
 def read(path: Path) -> Seed:
     try:
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-        if len(content) > MAX_BYTES:
-            raise CannotStart(f"{path} is larger than {MAX_BYTES >> 20} MiB")
-        table = tomllib.loads(content.decode("utf-8-sig"))
+        with path.open(encoding="utf-8-sig") as file:
+            content = file.read(MAX_CHARACTERS + 1)
+        if len(content) > MAX_CHARACTERS:
+            raise CannotStart(f"{path} is longer than {MAX_CHARACTERS:,} characters")
+        table = tomllib.loads(content)
     except OSError as error:
         raise CannotStart(f"cannot read {path}: {error.strerror}") from error
     except UnicodeDecodeError as error:

@@ -2,6 +2,7 @@ import pytest
 
 from conformance.errors import CannotJudge
 from conformance.settings import Settings, load_settings
+from conformance.world.provisioning import load_identities
 
 CLEAN = """\
 target = "https://memory.example"
@@ -51,6 +52,15 @@ def test_a_mistake_is_named(tmp_path, content, message):
     with pytest.raises(CannotJudge) as raised:
         load(tmp_path, content)
     assert message in str(raised.value)
+
+
+def test_identities_edited_by_hand_are_read_for_their_own_target_alone(tmp_path):
+    file, api = tmp_path / "saved.json", "https://memory.example/api/v3"
+    text = f'{{"format": 1, "api_url": "{api}/",\r\n"tokens": ["one"], "orgs": {{}}}}'
+    file.write_bytes(text.encode("utf-8-sig"))
+    assert load_identities(file, api).tokens == ("one",)
+    with pytest.raises(CannotJudge, match="not this target"):
+        load_identities(file, "https://memory.example/api")
 
 
 @pytest.mark.parametrize("tail", ["", "/", "/api/v3", "/api/v3/", " "])

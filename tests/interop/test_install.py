@@ -1,29 +1,66 @@
-"""The kit as users get it: installed away from the checkout."""
+"""The kit as users get it: installed away from the checkout, with only what it declares."""
 
 import sys
 from pathlib import Path
+
+import pytest
 
 from tests.commands import execute
 from tests.crowded import crowd
 
 CHECKOUT = Path(__file__).parents[2]
+A_PLUGINS_TEST = """\
+import httpx
+def test_a_new_agent_has_no_memories(clawmem_server):
+    agent = clawmem_server.agent()
+    url = f"{clawmem_server.api_url}/repos/{agent.repo}/issues"
+    assert httpx.get(url, headers={"Authorization": f"token {agent.token}"}).json() == []
+"""
 
 
-def test_a_wheel_and_a_git_url_both_give_a_working_command(tmp_path):
-    def succeed(*command, folder=tmp_path):
-        done = execute(folder, *command)
-        assert done.status == 0, done.out + done.err
-        return done
+def succeed(folder, *command):
+    done = execute(folder, *command)
+    assert done.status == 0, done.out + done.err
+    return done
 
-    (project := tmp_path / "project").mkdir()
-    crowd(project)
-    programs = tmp_path / "venv" / "bin"
-    succeed(sys.executable, "-m", "venv", programs.parent)
-    succeed(sys.executable, "-m", "build", "--outdir", tmp_path, CHECKOUT)
 
-    for source in (next(tmp_path.glob("*.whl")), f"git+{CHECKOUT.as_uri()}"):
-        succeed(programs / "pip", "install", "--no-compile", source)
-        run = succeed(programs / "clawmem-conformance", "run", "--depth", "smoke", folder=project)
-        assert list(run.outcomes.values()).count("passed") >= 20
-        succeed(programs / "pytest", "--clawmem", "--clawmem-depth=smoke", "-n2", folder=project)
-        succeed(programs / "pip", "uninstall", "--yes", "clawmem-conformance")
+@pytest.fixture(scope="module")
+def venv(tmp_path_factory):
+    """Both sources share it, so that the dependencies are installed once."""
+    folder = tmp_path_factory.mktemp("venv", numbered=False)
+    succeed(folder, sys.executable, "-m", "venv", "--without-pip", folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def programs(venv, request):
+    pip = [sys.executable, "-m", "pip", "--python", venv]
+    source = f"git+{CHECKOUT.as_uri()}"
+    if request.param == "wheel":
+        succeed(venv, sys.executable, "-m", "pip", "wheel", "--no-deps", CHECKOUT)
+        [source] = venv.glob("*.whl")
+    succeed(venv, *pip, "install", "--no-compile", source)
+    yield venv / "bin"
+    succeed(venv, *pip, "uninstall", "--yes", "clawmem-conformance")
+
+
+def installed_from(*sources):
+    return pytest.mark.parametrize("programs", sources, indirect=True)
+
+
+@installed_from("wheel")
+def test_the_fixture_works_in_an_empty_folder(programs, tmp_path):
+    (tmp_path / "test_plugin.py").write_text(A_PLUGINS_TEST)
+    assert "1 passed" in succeed(tmp_path, programs / "pytest").out
+
+
+@installed_from("wheel")
+def test_plain_pytest_judges_in_anothers_project(programs, tmp_path):
+    command = [programs / "pytest", "--clawmem", "--clawmem-requirement=ISSUES-001", "-n2"]
+    assert " passed" in succeed(crowd(tmp_path), *command).out
+
+
+@installed_from("wheel", "git")
+def test_the_command_judges_in_anothers_project(programs, tmp_path):
+    run = succeed(crowd(tmp_path), programs / "clawmem-conformance", "run", "--depth", "smoke")
+    assert list(run.outcomes.values()).count("passed") >= 20

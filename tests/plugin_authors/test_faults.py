@@ -111,9 +111,10 @@ def test_a_bad_fault_is_named_and_none_is_set(clawmem_server, alice, fault, caus
     assert statuses(alice, 1) == [200]
 
 
-def test_a_bad_fault_stops_the_start(tmp_path):
+def test_a_bad_fault_stops_the_start_before_any_data_is_touched(tmp_path):
     with pytest.raises(CannotStart, match="the fault 'slow'"):
         create_app(tmp_path, Options(faults=("slow",)))
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("faults", [(), ("500 /elsewhere",)])

@@ -49,11 +49,18 @@ def test_reset_returns_to_the_seed(tmp_path, monkeypatch):
             assert [it["title"] for it in found] == ["Memory: Seeded"]
             assert [it["slug"] for it in ann.get("/repos/ann/notes/wiki/pages")] == ["home"]
             assert ann.post("/repos/ann/notes/issues", title="Next")["number"] == 2
+    with pytest.raises(RuntimeError, match="only inside `with"):
+        server.agent()
 
 
 def test_a_bad_option_says_why_the_server_did_not_start():
-    with pytest.raises(RuntimeError, match="'v4' is not one of"), Server("--dialect", "v4"):
+    with pytest.raises(RuntimeError, match="70000 is not in the range"), Server("--port", 70000):
         pass
+
+
+def test_a_server_that_was_not_entered_says_so():
+    with pytest.raises(RuntimeError, match="only inside `with"):
+        Server().agent()
 
 
 def test_a_bad_prefix_says_why(clawmem_server):

@@ -115,8 +115,9 @@ def test_starting_again_adds_what_is_new_and_keeps_every_change(seeded):
         assert Caller(client, first["bob"].token).status("GET", "/user") == 401
 
 
-def test_a_file_saved_on_windows_gives_the_same_memory(seeded):
-    with seeded(SMALL.replace("\n", "\r\n").encode("utf-8-sig")) as (client, identities):
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_line_ends_and_a_byte_order_mark_do_not_change_a_memory(seeded, line_end):
+    with seeded(SMALL.replace("\n", line_end).encode("utf-8-sig")) as (client, identities):
         body = Caller(client, identities["ann"].token).get("/repos/ann/notes/issues/1")["body"]
     assert body.endswith("detail: |-\n  Café at nine\n  咖啡")
     assert sha256("Café at nine\n咖啡".encode()).hexdigest() in body
