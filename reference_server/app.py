@@ -4,7 +4,7 @@ from pathlib import Path
 
 from flask import Flask
 
-from reference_server import rehearsal
+from reference_server import embedding, rehearsal
 from reference_server.options import Options
 from reference_server.protocols import (
     git_http,
@@ -17,6 +17,7 @@ from reference_server.protocols import (
 )
 from reference_server.protocols.caller import store
 from reference_server.seeding import file, loading
+from reference_server.services import vector_indexing
 from reference_server.services.recovery import recover
 from reference_server.storage.store import Store
 
@@ -26,9 +27,11 @@ def create_app(folder: Path, options: Options | None = None) -> Flask:
     options = options or Options()
     seed = file.read(options.seed_file) if options.seed_file else None
     faults = rehearsal.faults_of(options)  # Any mistake is found before the data is touched.
+    embedder = embedding.chosen_by(options)
     app = Flask(__name__, static_folder=None)
-    data = app.extensions["store"] = Store(folder, durable=options.durable)
+    data = app.extensions["store"] = Store(folder, durable=options.durable, embedder=embedder)
     recover(data)
+    vector_indexing.prepare(data)
     if seed:
         app.extensions["seeded"] = loading.load(data, seed, options.seed_file)
     data.close()  # Workers may yet be forked.

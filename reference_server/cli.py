@@ -8,7 +8,7 @@ from typing import Any, get_args
 import click
 
 from reference_server.folder_option import data_option, default_folder
-from reference_server.options import DialectName, Options
+from reference_server.options import DEFAULT_MODEL, DialectName, Options
 
 DEFAULT_PORT = 8077
 _DEMO = Path(__file__).parent / "seeding" / "demo.toml"
@@ -64,6 +64,17 @@ class _CannotServe(click.ClickException):
     help="Have the routes and rate limits of this dialect of agent-git-service.",
 )
 @click.option("--durable", is_flag=True, help="Wait for the disk, so a power cut loses nothing.")
+@click.option("--semantic", is_flag=True, help="Search by meaning too. Needs the extra `semantic`.")
+@click.option(
+    "--semantic-model",
+    metavar="NAME|DIR",
+    help=f"An ONNX model on Hugging Face or in a folder.  [default: {DEFAULT_MODEL}]",
+)
+@click.option(
+    "--semantic-url",
+    metavar="URL",
+    help="An OpenAI-compatible API that has --semantic-model. Its key is in CLAWMEM_SEMANTIC_KEY.",
+)
 @click.option("--exit-with-stdin", is_flag=True, hidden=True)
 @click.option("--control-key", envvar="CLAWMEM_CONTROL_KEY", hidden=True)
 def serve(

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 DialectName = Literal["v3", "ext"]
+DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,4 +15,7 @@ class Options:
     fault_seed: int = 0
     dialect: DialectName | None = None
     durable: bool = False
+    semantic: bool = False
+    semantic_model: str | None = None
+    semantic_url: str | None = None
     control_key: str | None = None  # Opens `protocols.control` to the program that started us.

@@ -15,6 +15,7 @@ from reference_server.domain.errors import CannotStart
 from reference_server.domain.workspace import MAX_STREAMS
 
 Engine = Literal["gunicorn", "waitress"]
+Hook = Callable[[], None]
 
 DEFAULT_ENGINE: Engine = "waitress" if sys.platform == "win32" else "gunicorn"
 WORKERS = 2
@@ -34,6 +35,7 @@ def serve(
     port: int = 0,
     *,
     on_ready: Callable[[str], None] = announce,
+    in_each_worker: Hook = lambda: None,
     exit_with_stdin: bool = False,
     engine: Engine = DEFAULT_ENGINE,
 ) -> None:
@@ -48,7 +50,7 @@ def serve(
         if exit_with_stdin:
             threading.Thread(target=_stop_when_stdin_closes, daemon=True).start()
         run = _run_gunicorn if engine == "gunicorn" else _run_waitress
-        run(app, listener, lambda: on_ready(origin))
+        run(app, listener, in_each_worker, lambda: on_ready(origin))
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -83,7 +85,7 @@ def _exit_at_end_of(pipe: int) -> None:
     os._exit(1)
 
 
-def _run_gunicorn(app: WSGIApplication, listener: socket.socket, ready: Callable[[], None]) -> None:
+def _run_gunicorn(app: WSGIApplication, listener: socket.socket, begin: Hook, ready: Hook) -> None:
     from gunicorn.app.base import BaseApplication
     from gunicorn.http import message
 
@@ -92,6 +94,7 @@ def _run_gunicorn(app: WSGIApplication, listener: socket.socket, ready: Callable
     def worker_started(worker: Any) -> None:
         os.close(masters_end)
         threading.Thread(target=_exit_at_end_of, args=[masters_pulse], daemon=True).start()
+        begin()
         if worker.age == WORKERS:  # The last of the first workers; their replacements are older.
             ready()
 
@@ -128,7 +131,7 @@ def _run_gunicorn(app: WSGIApplication, listener: socket.socket, ready: Callable
             raise
 
 
-def _run_waitress(app: WSGIApplication, listener: socket.socket, ready: Callable[[], None]) -> None:
+def _run_waitress(app: WSGIApplication, listener: socket.socket, begin: Hook, ready: Hook) -> None:
     from waitress.server import create_server
 
     server = create_server(
@@ -137,5 +140,6 @@ def _run_waitress(app: WSGIApplication, listener: socket.socket, ready: Callable
         threads=WORKERS * THREADS + MAX_STREAMS,
         max_request_header_size=MAX_REQUEST_LINE,
     )
+    begin()
     ready()
     server.run()

@@ -1,5 +1,6 @@
 """Which issues have a query's words, and how well they match."""
 
+from collections.abc import Collection
 from itertools import islice
 from typing import NamedTuple
 
@@ -26,6 +27,7 @@ class Ranking(NamedTuple):
     scores: dict[int, float]  # Best first, which a `sort:` keeps `order` from being.
     total: int
     skipped: int = 0  # How many matches precede the run.
+    complete: Collection[int] = ()  # Those with every term, if all matches were scored.
 
     def page(self, window: Window) -> list[int]:
         return Window(window.offset - self.skipped, window.limit).of(self.order).items
@@ -38,10 +40,10 @@ def by_words(
     is_recall = query.terms and not (query.exact or query.sorted) and can_shortlist(query.filter)
     if scope.repo and size > LARGE_REPO and is_recall:
         return _score_the_likeliest(store, tx, scope.repo, query, window)
-    return _score_all(tx, scope, query)
+    return score_all(tx, scope, query)
 
 
-def _score_all(tx: Transaction, scope: Scope, query: SearchQuery) -> Ranking:
+def score_all(tx: Transaction, scope: Scope, query: SearchQuery) -> Ranking:
     index = IssueSearch(tx)
     occurrences = index.occurrences(scope, query.terms, query.fields)
     candidates: set[int] = set().union(*occurrences)
@@ -54,7 +56,11 @@ def _score_all(tx: Transaction, scope: Scope, query: SearchQuery) -> Ranking:
             missing[key] -= phrases_in(text, missing[key])
         lengths = {key: length for key, length in lengths.items() if not missing[key]}
     scores = rank(occurrences, lengths, tx.issue_lists.size(scope))
-    return Ranking(list(lengths if query.sorted else scores), scores, len(scores))
+    order, complete = (
+        list(lengths if query.sorted else scores),
+        candidates.intersection(*occurrences),
+    )
+    return Ranking(order, scores, len(scores), complete=complete)
 
 
 def _score_the_likeliest(

@@ -1,23 +1,32 @@
 """Searching issues and repositories."""
 
+from typing import NamedTuple
+
 from msgspec import Struct
 
+from reference_server.domain.blending import blend
 from reference_server.domain.issues import Issue
 from reference_server.domain.paging import Paged, Window
 from reference_server.domain.qualifiers import Qualifier, extract
 from reference_server.domain.repos import Repo, RepoFilter, RepoName, RepoSort
 from reference_server.domain.search_query import SearchQuery, parse_query
-from reference_server.services import matching
+from reference_server.services import matching, meaning
 from reference_server.services.access import readable
 from reference_server.services.context import Context
 from reference_server.services.lag import lagging
 from reference_server.storage.issue_lists import Scope
 
 
+class Standing(NamedTuple):
+    rank: int  # From 1.
+    score: float
+
+
 class Hit(Struct, frozen=True):
     issue: Issue
     score: float
-    rank: int | None  # From 1, by words. None if the query has only qualifiers.
+    by_words: Standing | None = None
+    by_meaning: Standing | None = None  # Its score is a cosine.
 
 
 def understand(ctx: Context, text: str) -> SearchQuery:
@@ -32,12 +41,28 @@ def issues(ctx: Context, query: SearchQuery, window: Window) -> Paged[Hit]:
         scope = Scope(ctx.actor, repo)
         if not query.text:
             page = tx.issue_lists.matching(scope, query.filter, window)
-            return Paged([Hit(issue, 1.0, None) for issue in page.items], page.total)
-        ranking = matching.by_words(ctx.store, tx, scope, query, window)
-        places = {key: place for place, key in enumerate(ranking.scores, ranking.skipped + 1)}
-        found = tx.issue_lists.load(scope, ranking.page(window))
-        hits = [Hit(issue, ranking.scores[issue.id], places[issue.id]) for issue in found]
+            return Paged([Hit(issue, 1.0) for issue in page.items], page.total)
+        if cosines := meaning.cosines(ctx.store, tx, scope, query):
+            words = matching.score_all(tx, scope, query)
+            scores = blend(words.scores, cosines, words.complete)
+            ranking = matching.Ranking(list(scores), scores, len(scores))
+        else:
+            ranking = words = matching.by_words(ctx.store, tx, scope, query, window)
+        page_ids = ranking.page(window)
+        by_words = _standings(page_ids, words.scores, words.skipped)
+        by_meaning = _standings(page_ids, dict(sorted(cosines.items(), key=lambda it: -it[1])))
+        hits = [
+            Hit(it, ranking.scores[it.id], by_words.get(it.id), by_meaning.get(it.id))
+            for it in tx.issue_lists.load(scope, page_ids)
+        ]
         return Paged(hits, ranking.total)
+
+
+def _standings(
+    wanted: list[int], best_first: dict[int, float], skipped: int = 0
+) -> dict[int, Standing]:
+    ranks = {key: rank for rank, key in enumerate(best_first, skipped + 1)}
+    return {key: Standing(ranks[key], best_first[key]) for key in wanted if key in ranks}
 
 
 def repos(ctx: Context, text: str, sort: RepoSort, descending: bool, window: Window) -> Paged[Repo]:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
+from reference_server.domain.embedder import Embedder
 from reference_server.domain.errors import CannotStart
 from reference_server.storage import migrations
 from reference_server.storage.git import GitStore
@@ -32,8 +33,11 @@ class Store:
     or failing raises `OSError`, from the database as from Git.
     """
 
-    def __init__(self, folder: Path, *, durable: bool = False) -> None:
+    def __init__(
+        self, folder: Path, *, durable: bool = False, embedder: Embedder | None = None
+    ) -> None:
         self.folder = folder
+        self.embedder = embedder
         self.git = GitStore(folder / "git", durable=durable)
         self._durable = durable
         self.shortlists = Shortlists()

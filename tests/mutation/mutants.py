@@ -9,8 +9,8 @@ from reference_server import services
 from tests.mutation.operators import replacements
 
 SERVICES = Path(services.__file__).parent
-# By design the suite does not judge the inspector's pages and sign-in, nor a fault on demand.
-LEFT_OUT = ("inspection.py", "sessions.py", "lag.py")
+# The inspector and faults on demand, which the suite does not judge, and what needs a model.
+LEFT_OUT = ("inspection.py", "sessions.py", "lag.py", "meaning.py", "vector_indexing.py")
 PROBE = "_reached_"
 
 

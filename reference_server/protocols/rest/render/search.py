@@ -10,6 +10,12 @@ from reference_server.protocols.rest.replies import Json
 from reference_server.services.search import Hit
 
 _FRAGMENT_MARGIN = 100
+_PATHS = {
+    (False, False): "qualifier_only",
+    (True, False): "lexical_only",
+    (False, True): "semantic_only",
+    (True, True): "hybrid",
+}
 
 
 def hit(site: Site, it: Hit) -> Json:
@@ -18,15 +24,15 @@ def hit(site: Site, it: Hit) -> Json:
 
 
 def explanation(query: SearchQuery, it: Hit) -> Json:
-    matched = _matched_terms(query, it)
+    matched, words, meaning = _matched_terms(query, it), it.by_words, it.by_meaning
     return {
         "score": it.score,
-        "search_path": "lexical_only" if it.rank else "qualifier_only",
-        "lexical_rank": it.rank or 0,
-        "lexical_score": it.score if it.rank else 0,
-        "semantic_rank": 0,
-        "semantic_distance": None,
-        "matched_fields": list(matched) or (["comments"] if it.rank else []),
+        "search_path": _PATHS[bool(words), bool(meaning)],
+        "lexical_rank": words.rank if words else 0,
+        "lexical_score": words.score if words else 0,
+        "semantic_rank": meaning.rank if meaning else 0,
+        "semantic_distance": 1 - meaning.score if meaning else None,
+        "matched_fields": list(matched) or (["comments"] if words else []),
         "matched_terms": sorted(set().union(*matched.values())),
     }
 
