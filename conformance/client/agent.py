@@ -17,6 +17,7 @@ class Agent:
     login: str
     http: Http
     fresh_name: Callable[[], str]
+    speaks_github: bool = False  # Where ClawMem and GitHub differ, set-up tries GitHub's way first.
 
     @property
     def token(self) -> str:
@@ -44,10 +45,16 @@ class Agent:
         self, repo: Repo, title: str, body: str = "", labels: Iterable[str] = (), **fields: object
     ) -> Memory:
         request: dict[str, object] = {"title": title, "body": body, **fields}
-        if names := list(labels):
-            self.create_labels(repo, *names)
-            request["labels"] = names
-        return Memory.of(repo, self.http.post(f"{repo.path}/issues", json=request).doc())
+        path, names = f"{repo.path}/issues", list(labels)
+        self.create_labels(repo, *names)
+        reply = self.http.post(path, json=request | ({"labels": names} if names else {}))
+        if not (names and reply.status == 422):
+            return Memory.of(repo, reply.doc())
+        # Refusing labels by name breaks LABELS-005, and need not block all that uses a label.
+        memory = Memory.of(repo, self.http.post(path, json=request).doc())
+        with setting_up("LABELS-005"):
+            self.http.post(f"{memory.path}/labels", json={"labels": names}).expect_ok()
+        return self.read(memory)
 
     @setting_up("ISSUES-002")
     def read(self, memory: Memory) -> Memory:

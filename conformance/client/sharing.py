@@ -12,9 +12,13 @@ from conformance.model.levels import Level
 
 
 def _grant(by: Agent, path: str, level: Level) -> Reply:
-    reply = by.http.put(path, json={"permission": level.word})
-    if reply.status == 422:
-        reply = by.http.put(path, json={"permission": level.github_word})
+    """The profile's own word goes first: a backend may take an unknown one for its default."""
+    first, second = level.word, level.github_word
+    if by.speaks_github:
+        first, second = second, first
+    reply = by.http.put(path, json={"permission": first})
+    if not reply.ok and second != first:
+        reply = by.http.put(path, json={"permission": second})
     return reply.expect_ok()
 
 

@@ -1,7 +1,6 @@
 """Removes what a run created, and nothing else: every name must carry the run's prefix."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -74,8 +73,13 @@ def sweep(run: Run, anonymous: Http, *, keep_orgs: bool) -> Cleanup:
         http = anonymous.signed(account.login, account.token)
         owned_orgs = [*run.orgs.values(), *orgs.values()] if account == run.accounts[0] else []
         try:
-            for path in list(_listed(http, account, owned_orgs)):
-                if _is_ours(path, run.prefix):
+            for listing in _listings(http, owned_orgs):
+                try:
+                    paths = _leftovers(http, account, listing, run.prefix)
+                except Violation as error:  # The other lists may work.
+                    problems.append(f"as {account.login}, listing {listing}: {error}")
+                    continue
+                for path in paths:
                     (removed if http.delete(path).ok else left).add(path)
             _revoke_tokens(http, run.prefix)
             for agent in adopted if account == run.human else []:
@@ -99,14 +103,17 @@ def sweep(run: Run, anonymous: Http, *, keep_orgs: bool) -> Cleanup:
     )
 
 
-def _listed(http: Http, account: Account, orgs: list[str]) -> Iterator[str]:
+def _listings(http: Http, orgs: list[str]) -> list[str]:
     if http.get("/user").status == 401:  # A check of token resets has revoked this one.
-        return
-    for repo in http.get_all("/user/repos"):
-        if repo.text("full_name").startswith(f"{account.login}/"):
-            yield _path_of(repo, "/user/repos")
-    for listing in (f"/orgs/{org}/{kind}" for org in orgs for kind in ("repos", "teams")):
-        yield from (_path_of(doc, listing) for doc in http.get_all(listing))
+        return []
+    return ["/user/repos", *(f"/orgs/{org}/{kind}" for org in orgs for kind in ("repos", "teams"))]
+
+
+def _leftovers(http: Http, account: Account, listing: str, prefix: str) -> list[str]:
+    paths = [_path_of(doc, listing) for doc in http.get_all(listing)]
+    if listing == "/user/repos":  # It also holds what others share with the account.
+        paths = [path for path in paths if path.startswith(f"/repos/{account.login}/")]
+    return [path for path in paths if _is_ours(path, prefix)]
 
 
 def _revoke_tokens(http: Http, prefix: str) -> None:

@@ -61,7 +61,8 @@ class World:
         return self.acting("human", self.run.human)
 
     def acting(self, name: str, account: Account) -> Agent:
-        return Agent(account.login, self.anonymous.signed(name, account.token), self.name)
+        http = self.anonymous.signed(name, account.token)
+        return Agent(account.login, http, self.name, self.run.selection.profile == "github")
 
     def register(self, prefix_login: str, default_repo_name: str) -> Reply:
         """Try to create an account, within the run's allowance. Few checks may do so."""

@@ -88,6 +88,18 @@ def test_a_failed_clean_up_is_reported_apart_from_the_verdict(tmp_path, clawmem_
     assert "Could not remove /repos/" in run.out
 
 
+def test_a_list_that_fails_does_not_stop_the_clean_up(tmp_path, clawmem_server):
+    def lacks_the_list(asked):
+        return asked.method == "GET" and "/teams?" in asked.path and Answer(404, {})
+
+    with relay(clawmem_server.url, lacks_the_list) as target:
+        run = clawmem(tmp_path, "run", "--target", target.url, "--requirement", "ORGS-003")
+
+    [problem] = run.report["cleanup"]["problems"]
+    assert "/teams" in problem
+    assert count(target, "DELETE", "-memory") == len(run.report["cleanup"]["accounts"])
+
+
 @pytest.mark.parametrize(("stop", "jobs"), [(signal.SIGINT, 1), (signal.SIGTERM, 2)])
 def test_an_interrupted_run_cleans_up_and_does_not_pass(tmp_path, clawmem_server, stop, jobs):
     agents, tokens = supplied(clawmem_server)

@@ -1,0 +1,90 @@
+"""Servers that others wrote, each with the accounts and organizations that its settings name.
+
+`python -m tests.interop.peers NAME FILE` starts one, writes its settings, and runs until Ctrl-C.
+"""
+
+import secrets
+import signal
+import sys
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import httpx
+import tomlkit
+
+from conformance.settings import ORG_ROLES
+from conformance.world.run import CAST
+from loadtests.benchmark.emulator import SCRIPT, running_emulator
+from loadtests.benchmark.gitea import Gitea
+from tests.interop.tools import npm_file, program
+
+ORGS = {role: f"suite-{role}" for role in ORG_ROLES}
+MEMBERS = ("bob", "carol")
+
+
+@contextmanager
+def gitea():
+    """It has no default permission and no invitations, so a team stands in for both."""
+    with TemporaryDirectory(prefix="peer-") as folder:
+        installation = Gitea(program("gitea"), Path(folder), indexer="db")
+        tokens = [installation.add_user(login) for login in CAST]
+        with installation.running() as server, _owner(server, tokens) as owner:
+            for role, org in ORGS.items():
+                owner.post("/orgs", json={"username": org})
+                if role != "spare":
+                    team = owner.post(f"/orgs/{org}/teams", json=_everyone(role)).json()
+                    for login in MEMBERS:
+                        owner.put(f"/teams/{team['id']}/members/{login}")
+            yield _settings(server, tokens)
+
+
+@contextmanager
+def emulator():
+    logins = {secrets.token_hex(20): login for login in CAST}
+    tokens = list(logins)
+    orgs = dict.fromkeys(ORGS.values(), CAST[0])
+    with (
+        TemporaryDirectory(prefix="peer-") as folder,
+        running_emulator(program("node"), npm_file(SCRIPT), Path(folder), logins, orgs) as server,
+        _owner(server, tokens) as owner,
+    ):
+        for role, org in ORGS.items():
+            default = "none" if role == "spare" else role
+            owner.patch(f"/orgs/{org}", json={"default_repository_permission": default})
+        yield _settings(server, tokens)
+
+
+def _everyone(default):
+    level = "read" if default == "none" else default
+    return {
+        "name": "everyone",
+        "permission": level,
+        "units_map": dict.fromkeys(("repo.code", "repo.issues", "repo.pulls", "repo.wiki"), level),
+        "includes_all_repositories": default != "none",
+    }
+
+
+def _owner(server, tokens):
+    return httpx.Client(
+        base_url=server.api_url,
+        headers={"Authorization": f"token {tokens[0]}"},
+        event_hooks={"response": [httpx.Response.raise_for_status]},
+        timeout=60,
+        trust_env=False,
+    )
+
+
+def _settings(server, tokens):
+    return tomlkit.dumps(
+        {"target": server.url, "api_url": server.api_url, "tokens": tokens, "orgs": ORGS}
+    )
+
+
+if __name__ == "__main__":
+    name, file = sys.argv[1:]
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), {"gitea": gitea, "emulator": emulator}[name]() as settings:
+        Path(file).write_text(settings)
+        print(f"{name} is running; its settings are in {file}", flush=True)
+        signal.pause()
