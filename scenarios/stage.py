@@ -79,4 +79,6 @@ class Stage:
 
 
 def _assistant(agent: Agent, runtime: Runtime) -> Assistant:
-    return Assistant(agent.login, agent.http, agent.fresh_name, runtime)
+    return Assistant(
+        agent.login, agent.http, agent.fresh_name, runtime, speaks_github=agent.speaks_github
+    )

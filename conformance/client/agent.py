@@ -4,7 +4,7 @@ The behaviour under test goes through `agent.http`, so that a fault there fails 
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from conformance.client.doc import Doc
 from conformance.client.http import Http
@@ -17,7 +17,8 @@ class Agent:
     login: str
     http: Http
     fresh_name: Callable[[], str]
-    speaks_github: bool = False  # Where ClawMem and GitHub differ, set-up tries GitHub's way first.
+    # Where ClawMem and GitHub differ, set-up then tries GitHub's way first.
+    speaks_github: bool = field(default=False, kw_only=True)
 
     @property
     def token(self) -> str:

@@ -73,13 +73,8 @@ def sweep(run: Run, anonymous: Http, *, keep_orgs: bool) -> Cleanup:
         http = anonymous.signed(account.login, account.token)
         owned_orgs = [*run.orgs.values(), *orgs.values()] if account == run.accounts[0] else []
         try:
-            for listing in _listings(http, owned_orgs):
-                try:
-                    paths = _leftovers(http, account, listing, run.prefix)
-                except Violation as error:  # The other lists may work.
-                    problems.append(f"as {account.login}, listing {listing}: {error}")
-                    continue
-                for path in paths:
+            for path in _listed(http, account, owned_orgs, problems):
+                if _is_ours(path, run.prefix):
                     (removed if http.delete(path).ok else left).add(path)
             _revoke_tokens(http, run.prefix)
             for agent in adopted if account == run.human else []:
@@ -103,17 +98,18 @@ def sweep(run: Run, anonymous: Http, *, keep_orgs: bool) -> Cleanup:
     )
 
 
-def _listings(http: Http, orgs: list[str]) -> list[str]:
+def _listed(http: Http, account: Account, orgs: list[str], problems: list[str]) -> list[str]:
     if http.get("/user").status == 401:  # A check of token resets has revoked this one.
         return []
-    return ["/user/repos", *(f"/orgs/{org}/{kind}" for org in orgs for kind in ("repos", "teams"))]
-
-
-def _leftovers(http: Http, account: Account, listing: str, prefix: str) -> list[str]:
-    paths = [_path_of(doc, listing) for doc in http.get_all(listing)]
-    if listing == "/user/repos":  # It also holds what others share with the account.
-        paths = [path for path in paths if path.startswith(f"/repos/{account.login}/")]
-    return [path for path in paths if _is_ours(path, prefix)]
+    paths: list[str] = []
+    owned = {"/user/repos": f"/repos/{account.login}/"}  # That list holds shared ones too.
+    for listing in (*owned, *(f"/orgs/{org}/{it}" for org in orgs for it in ("repos", "teams"))):
+        try:
+            found = [_path_of(doc, listing) for doc in http.get_all(listing)]
+            paths += [path for path in found if path.startswith(owned.get(listing, "/"))]
+        except Violation as error:  # The other lists may work.
+            problems.append(f"as {account.login}, listing {listing}: {error}")
+    return paths
 
 
 def _revoke_tokens(http: Http, prefix: str) -> None:

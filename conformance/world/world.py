@@ -62,7 +62,8 @@ class World:
 
     def acting(self, name: str, account: Account) -> Agent:
         http = self.anonymous.signed(name, account.token)
-        return Agent(account.login, http, self.name, self.run.selection.profile == "github")
+        speaks_github = self.run.selection.profile == "github"
+        return Agent(account.login, http, self.name, speaks_github=speaks_github)
 
     def register(self, prefix_login: str, default_repo_name: str) -> Reply:
         """Try to create an account, within the run's allowance. Few checks may do so."""

@@ -34,3 +34,27 @@ def sign_in(page, server, token):
     page.get_by_label("Token").fill(token)
     page.keyboard.press("Enter")
     page.get_by_role("button", name="Sign out").wait_for()
+
+
+# Each way in sets the title, so that a test can tell whether any ran.
+MARKUP = (
+    "<script>document.title='ran'</script><img src=x onerror=\"document.title='ran'\">"
+    "</textarea></pre></title><svg onload=\"document.title='ran'\" id=planted>"
+)
+
+
+@pytest.fixture
+def unguarded_page(chromium):
+    """It ignores the content security policy, so that only escaping keeps markup inert."""
+    with chromium.new_context(bypass_csp=True) as context:
+        yield context.new_page()
+
+
+def is_inert(page):
+    return page.title() != "ran" and page.locator("#planted, [onerror]").count() == 0
+
+
+def requests_of(page):
+    urls = []
+    page.on("request", lambda request: urls.append(request.url))
+    return urls

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.interop.browser import chromium, page  # noqa: F401
+from tests.interop.browser import chromium, page, unguarded_page  # noqa: F401
 from tests.server.agents import Agent
 from tests.server.processes import running
 
