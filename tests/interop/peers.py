@@ -76,9 +76,8 @@ def _owner(server, tokens):
 
 
 def _settings(server, tokens):
-    return tomlkit.dumps(
-        {"target": server.url, "api_url": server.api_url, "tokens": tokens, "orgs": ORGS}
-    )
+    where = {"target": server.url, "api_url": server.api_url}
+    return tomlkit.dumps({**where, "tokens": tokens, "orgs": ORGS, "patience": {"lag": 5}})
 
 
 if __name__ == "__main__":
