@@ -77,7 +77,7 @@ def _owner(server, tokens):
 
 def _settings(server, tokens):
     where = {"target": server.url, "api_url": server.api_url}
-    return tomlkit.dumps({**where, "tokens": tokens, "orgs": ORGS, "patience": {"lag": 5}})
+    return tomlkit.dumps({**where, "tokens": tokens, "orgs": ORGS, "patience": {"lag": 3}})
 
 
 if __name__ == "__main__":

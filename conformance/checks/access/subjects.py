@@ -30,7 +30,10 @@ def new_event(stage: Stage) -> int:
 
 @setting_up("REPOS-003")
 def invitations_to(repo: Repo, invitee: Agent) -> list[int]:
-    pending = invitee.http.get_all("/user/repository_invitations")
+    path = "/user/repository_invitations"
+    if invitee.http.get(path, params={"per_page": 1}).status == 404:
+        return []  # The backend grants at once, and has no invitations.
+    pending = invitee.http.get_all(path)
     return [
         invitation.number("id")
         for invitation in pending

@@ -90,6 +90,7 @@ def test_an_issue_counts_its_comments(world: World, alice: Agent) -> None:
     expect_two("an edit's reply", [alice.http.patch(session.path, json={"body": "Done"}).doc()])
     expect_two("the issue", [alice.http.get(session.path).doc()])
     expect_two("the list", alice.issues(session.repo))
+    alice.search(session.repo, word)  # A backend without search is told that, and not this.
     world.eventually(lambda: expect_two("a search", hits(alice, scoped(session.repo, word))))
 
 

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import pytest
 
 from conformance.client.agent import Agent
+from conformance.client.expect import expect
 from conformance.client.git import Changes, Clone, Git
 from conformance.client.http import Http
 from conformance.client.things import Repo
+from conformance.errors import setting_up
 from conformance.world.world import World
 
 FILES = {"notes.md": "Deploy any day\n", "ops/rota.md": "Alice, then Bob\n"}
@@ -33,6 +35,14 @@ class Notes:
     ) -> "Notes":
         git = Git(world, owner)
         work = git.seed(repo, files, message)
+
+        def expect_noticed() -> None:
+            """A server may notice the first push a little late, and call the repository empty."""
+            reply = owner.http.get(f"{repo.path}/commits", params={"per_page": 1})
+            expect("the status of the list of commits", reply.status).differs_from(409)
+
+        with setting_up("GIT-050"):
+            world.eventually(expect_noticed)
         return cls(owner, repo, git, work, work.branch, work.sha())
 
     @property

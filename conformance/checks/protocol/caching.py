@@ -64,7 +64,7 @@ def _change(kind: str, alice: Agent) -> Change:
     return {
         "absent-issue": Change(f"{issues}/{memory.number + 1}", "ISSUES-001", create),
         "title": Change(memory.path, "ISSUES-003", retitle),
-        "issue-labels": Change(memory.path, "ISSUES-003", label),
+        "issue-labels": Change(memory.path, "LABELS-006", label),
         "new-issue": Change(issues, "ISSUES-005", create),
         "listed-title": Change(issues, "ISSUES-005", retitle),
         "comment": Change(f"{memory.path}/comments", "COMMENTS-002", comment),
