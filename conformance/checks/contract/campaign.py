@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from conformance.checks.contract import guards, judging
+from conformance.checks.contract import absences, guards, judging
 from conformance.checks.contract.aims import EXAMPLE_ONLY, aims, sendable
 from conformance.checks.contract.generating import Input, example, generate
 from conformance.checks.contract.requests import Request, confine
@@ -45,8 +45,15 @@ class Campaign:
         self._findings.served = [it.id for it in served]
         for operation in (it for it in served if it.id not in EXAMPLE_ONLY):
             self._fuzz(operation)
+        for operation in served if Rule.MISSING_IS_REFUSED in self._rules else ():
+            self._try_missing(operation)
         self._change_scene()
         return self._findings
+
+    def _try_missing(self, operation: Operation) -> None:
+        if absences.missable(operation) and self._prepare(operation, example(operation)):
+            with self._judging(Rule.MISSING_IS_REFUSED, operation):
+                absences.expect_missed(operation, self._scene)
 
     def _fuzz(self, operation: Operation) -> None:
         run = self._world.run

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 import msgspec
 
-from conformance.checks.contract import guards
+from conformance.checks.contract import absences, guards
 from conformance.checks.contract.aims import EXAMPLE_ONLY
 from conformance.client.transcript import Exchange
 from conformance.spec.operations import Operation
@@ -19,6 +19,7 @@ class Rule(StrEnum):
     MALFORMED_IS_REFUSED = "CONTRACT-006"
     TOKEN_NEEDED = "CONTRACT-007"
     GRANT_NEEDED = "CONTRACT-008"
+    MISSING_IS_REFUSED = "CONTRACT-010"
 
     def concerns(self, operation: Operation) -> bool:
         match self:
@@ -28,6 +29,8 @@ class Rule(StrEnum):
                 return guards.is_guarded(operation)
             case Rule.GRANT_NEEDED:
                 return guards.is_private(operation)
+            case Rule.MISSING_IS_REFUSED:
+                return bool(absences.missable(operation))
         return True
 
 

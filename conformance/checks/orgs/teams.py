@@ -181,6 +181,16 @@ def test_a_maintainer_manages_the_teams_members(world: World, bob: Agent, carol:
     expect("the team's members", seated(team)).equals([bob.login])
 
 
+@pytest.mark.requirement("ORGS-055")
+def test_a_maintainer_edits_the_team(world: World, alice: Agent, bob: Agent) -> None:
+    team = world.org().create_team()
+    team.add(bob, role="maintainer")
+
+    bob.http.patch(team.path, json={"description": "On call"}).expect_ok()
+
+    expect("the description", alice.http.get(team.path).doc().get("description")).equals("On call")
+
+
 @pytest.mark.requirement("ORGS-041")
 @pytest.mark.parametrize("standing", ["in-team", "in-org", "outsider", "maintains-another"])
 def test_others_cannot_manage_a_team(

@@ -210,3 +210,15 @@ def test_the_list_is_sorted(notes: Notes) -> None:
     }.items():
         numbers = pluck(notes.http.get(f"{notes.repo.path}/pulls{query}").docs(), "number")
         expect("the pull requests", numbers).equals([it.number for it in wanted])
+
+
+@pytest.mark.requirement("PULLS-040")
+def test_a_head_may_name_its_owner_and_needs_a_commit(notes: Notes) -> None:
+    notes.work.push(f"{notes.base}:refs/heads/idle")
+    notes.branch_off("draft", {"notes.md": "Not on Fridays\n"})
+
+    _open(notes, "idle", notes.base).expect(422)
+    opened = _open(notes, f"{notes.repo.owner}:draft", notes.base).doc()
+
+    expect("the head", opened.text("head.ref")).equals("draft")
+    expect("the list", _listed(notes)).equals([opened.number("number")])

@@ -122,3 +122,32 @@ def test_an_old_revision_cannot_be_written(wiki: Wiki) -> None:
         wiki.http.delete(wiki.url("deploy"), params={"ref": ref}).expect(400)
 
     expect("the body", wiki.read("deploy").body).equals(DRAFTS[-1])
+
+
+@pytest.mark.requirement("WIKI-081")
+def test_an_earlier_revision_has_the_present_labels(wiki: Wiki) -> None:
+    first = wiki.write("deploy", DRAFTS[0])
+    [commit] = wiki.revisions("deploy")
+    wiki.write("deploy", DRAFTS[1])
+    wiki.label("deploy", "topic:deploys")
+
+    old = Page.of(wiki.http.get(wiki.url("deploy"), params={"ref": commit}).doc())
+
+    expect("its sha and labels", [old.sha, sorted(old.labels)]).equals(
+        [first.sha, ["topic:deploys"]]
+    )
+
+
+@pytest.mark.requirement("WIKI-082")
+def test_every_revision_has_a_message(wiki: Wiki) -> None:
+    def messages(slug: str) -> list[str]:
+        return pluck(wiki.http.get(wiki.url(slug, "/history")).docs(), "message")
+
+    wiki.write("rota", "Alice, then Bob")
+    wiki.delete("rota")
+    for message in messages("rota"):
+        expect("the automatic message", message).contains("rota")
+
+    wiki.write("deploy", DRAFTS[0])
+    wiki.http.delete(wiki.url("deploy"), json={"message": "Out of date"}).expect_ok()
+    expect("the deletion's message", messages("deploy")[0]).contains("Out of date")

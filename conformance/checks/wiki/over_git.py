@@ -10,6 +10,7 @@ from conformance.checks.wiki.fixtures import unused_wiki  # noqa: F401
 from conformance.client.expect import expect
 from conformance.client.git import Clone, Git, Store
 from conformance.client.wiki import Wiki
+from conformance.errors import setting_up
 from conformance.world.world import World
 
 
@@ -250,3 +251,49 @@ def test_a_push_can_start_a_wiki(world: World, wiki: Wiki) -> None:
     clone.try_push("HEAD:refs/heads/master").expect_ok()
 
     expect("the wiki", wiki.bodies()).equals({"home": "Welcome"})
+
+
+@pytest.mark.requirement("WIKI-083")
+def test_a_forced_push_rebuilds_the_wiki(world: World, wiki: Wiki) -> None:
+    wiki.write("deploy", "Any day")
+    kept = wiki.revisions("deploy")
+    wiki.write("deploy", "A pasted secret")
+    wiki.write("rota", "Alice, then Bob")
+    clone = _clone(world, wiki)
+    clone.run("reset", "--hard", "HEAD~2")
+    replacement = clone.commit({"deploy.md": "Not on Fridays"})
+
+    clone.try_push("--force").expect_ok()
+
+    expect("the wiki", wiki.bodies()).equals({"deploy": "Not on Fridays"})
+    expect("the revisions", wiki.revisions("deploy")).equals([replacement, *kept])
+
+
+@pytest.mark.requirement("WIKI-084")
+def test_a_pushed_revision_names_a_known_author(world: World, wiki: Wiki) -> None:
+    wiki.write("deploy", "Any day")
+    clone, login = _clone(world, wiki), world.agent("bob").login
+    for name in (login, world.name()):
+        author = f"--author={name} <{world.word()}@example.invalid>"
+        clone.commit({"deploy.md": f"Ask {name}"}, "Revise", author)
+
+    clone.push()
+
+    unknown, known, _ = wiki.http.get(wiki.url("deploy", "/history")).docs()
+    expect("the known author", known.text("author.login")).equals(login)
+    expect("the unknown author", unknown.get("author")).equals(None)
+
+
+@pytest.mark.requirement("WIKI-085")
+def test_a_wiki_that_is_off_is_closed_to_git(world: World, wiki: Wiki) -> None:
+    wiki.write("deploy", "Any day")
+    clone = _clone(world, wiki)
+    clone.commit({"deploy.md": "Not on Fridays"})
+    with setting_up("REPOS-041"):
+        wiki.http.patch(wiki.repo.path, json={"has_wiki": False}).expect_ok()
+
+    Git(world, wiki.agent).try_ls_remote(wiki.repo, Store.WIKI).expect_refusal()
+    clone.try_push().expect_refusal()
+
+    wiki.http.patch(wiki.repo.path, json={"has_wiki": True}).expect_ok()
+    expect("the wiki", wiki.bodies()).equals({"deploy": "Any day"})

@@ -78,3 +78,29 @@ def test_a_batch_has_limits(wiki: Wiki) -> None:
     _batch(wiki, *(f"page-{n}" for n in range(51))).expect(422)
     _batch(wiki).expect(422)
     _batch(wiki, "long", body_limit=100_001).expect(422)
+
+
+@pytest.mark.requirement("WIKI-078")
+def test_the_tree_and_a_batch_can_look_back(wiki: Wiki) -> None:
+    page = wiki.write("deploy", "Any day")
+    [earlier] = wiki.revisions("deploy")
+    wiki.write("deploy", "Not on Fridays")
+    wiki.write("rota", "Alice, then Bob")
+
+    entries = wiki.http.get(f"{wiki.base}/tree", params={"ref": earlier}).docs()
+    batch = _batch(wiki, "deploy", ref=earlier).doc().docs("items")
+
+    expect("the tree", [(it["path"], it["sha"]) for it in entries]).equals([("deploy", page.sha)])
+    expect("the batch's bodies", pluck(batch, "body")).equals(["Any day"])
+
+
+@pytest.mark.requirement("WIKI-079")
+def test_a_batch_includes_backlinks_when_asked(wiki: Wiki) -> None:
+    wiki.write("deploy", "Any day")
+    wiki.write("home", "See [[deploy]]")
+
+    reply = _batch(wiki, "deploy", "home", include=["backlinks", "backlink_count"])
+
+    pages = reply.doc().docs("items")
+    expect("the counts", pluck(pages, "backlink_count")).equals([1, 0])
+    expect("the backlinks", pluck(pages[0].docs("backlinks"), "slug")).equals(["home"])

@@ -151,3 +151,13 @@ def test_search_ignores_case_and_reads_slugs(world: World, wiki: Wiki) -> None:
 
     _best_hit(world, wiki, in_body.upper(), "deploy")
     _best_hit(world, wiki, in_slug, f"ops/{in_slug}-guide")
+
+
+@pytest.mark.requirement("WIKI-080")
+def test_search_reads_labels(world: World, wiki: Wiki) -> None:
+    word = world.word()
+    for slug in ("about", "deploy", "rota"):
+        wiki.write(slug, "Nothing to see")
+    wiki.label("deploy", word)
+
+    _best_hit(world, wiki, word, "deploy")
