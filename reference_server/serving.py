@@ -1,6 +1,7 @@
 """Running a WSGI application until told to stop: under gunicorn, or else waitress."""
 
 import errno
+import gc
 import os
 import signal
 import socket
@@ -47,6 +48,7 @@ def serve(
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         origin = _origin(host, listener.getsockname()[1])
         app = make_app()
+        gc.freeze()  # Or each collection walks every module, and copies their pages into a worker.
         if exit_with_stdin:
             threading.Thread(target=_stop_when_stdin_closes, daemon=True).start()
         run = _run_gunicorn if engine == "gunicorn" else _run_waitress
@@ -102,7 +104,7 @@ def _run_gunicorn(app: WSGIApplication, listener: socket.socket, begin: Hook, re
     settings = {
         "bind": f"fd://{listener.detach()}",
         "workers": WORKERS,
-        "worker_class": "gthread",
+        "worker_class": "reference_server.worker.TurnTakingWorker",
         "threads": THREADS + MAX_STREAMS,
         "keepalive": _KEEPALIVE_SECONDS,
         "graceful_timeout": _DRAIN_SECONDS,

@@ -26,6 +26,7 @@ class Node(StrEnum):
     ORGANIZATION_INVITATION = "OI"
 
 
+@lru_cache(maxsize=8192)
 def node_id(kind: Node, key: int) -> str:
     return f"{kind}_kw{urlsafe_b64encode(key.to_bytes(_KEY_BYTES)).decode()}"
 

@@ -1,18 +1,21 @@
 """Routing on the request's target as it was sent, so that `%2F` stays inside its segment."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache, partial
 from string import punctuation
+from typing import Any
 from urllib.parse import quote, unquote
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask
-from werkzeug.routing import BaseConverter, IntegerConverter, PathConverter
+from werkzeug.routing import BaseConverter, IntegerConverter, PathConverter, Rule
 
 from reference_server.domain.repos import RepoName
 
 API_PREFIX = "/api/v3"
 EXT_PREFIX = "/api/ext/v1"
 UNPREFIXED_HOST = "api.github.localhost"
+_REPO = "<repo:ref>"
 
 
 def _escape(segment: str) -> str:
@@ -63,19 +66,32 @@ class _Integer(IntegerConverter):
     regex = "[0-9]{1,18}"  # Longer ones would overflow the database.
 
 
-class _Repo(BaseConverter):
-    regex = "[^/]+/[^/]+"
-    part_isolating = False
+class _Rule(Rule):
+    """Spells `<repo:ref>` as two segments. One converter for both would make Werkzeug try every
+    such route in turn, where it can otherwise walk a tree."""
 
-    def to_python(self, value: str) -> RepoName:
-        return RepoName(*map(_unescape, value.split("/")))
+    def __init__(self, string: str, **options: Any) -> None:
+        if _REPO in string:
+            # Or `DELETE .../labels/NAME` with an empty name would mean every label.
+            options["strict_slashes"] = not string.endswith("/")
+        super().__init__(string.replace(_REPO, "<repo_owner>/<repo_name>"), **options)
+
+    def _compile_builder(self, append_unknown: bool = True) -> Callable[..., tuple[str, str]]:
+        """Put off until `url_for` needs it: for all routes it is a quarter of the start-up."""
+        compile_builder = cache(partial(super()._compile_builder, append_unknown))
+        return lambda rule, **values: compile_builder()(rule, **values)
+
+
+def _join_repo_name(_: str | None, values: dict[str, Any] | None) -> None:
+    if values and "repo_owner" in values:
+        values["ref"] = RepoName(values.pop("repo_owner"), values.pop("repo_name"))
 
 
 def install(app: Flask) -> None:
     """Call before adding routes. `<repo:ref>` matches `owner/name` and gives a `RepoName`."""
-    app.url_map.converters.update(
-        default=_Segment, string=_Segment, path=_Path, int=_Integer, repo=_Repo
-    )
+    app.url_map.converters.update(default=_Segment, string=_Segment, path=_Path, int=_Integer)
+    app.url_rule_class = _Rule
+    app.url_value_preprocessor(_join_repo_name)
     app.url_map.strict_slashes = False
     app.url_map.merge_slashes = False
     app.url_map.redirect_defaults = False

@@ -17,7 +17,7 @@ from reference_server.storage.text_index import TextIndex
 from reference_server.storage.transaction import Transaction
 
 LARGE_REPO = 1000  # In a repository with more issues, only the likeliest matches are scored.
-TIER = 100
+TIER = 50
 
 
 class Ranking(NamedTuple):

@@ -98,6 +98,9 @@ class Store:
         db.execute("PRAGMA foreign_keys = ON")
         db.execute(f"PRAGMA synchronous = {'FULL' if self._durable else 'NORMAL'}")
         db.execute("PRAGMA temp_store = MEMORY")
+        db.execute(
+            "PRAGMA wal_autocheckpoint = 4000"
+        )  # Each checkpoint stalls writers for an fsync.
         db.create_function("casefold", 1, lambda text: text and text.casefold(), deterministic=True)
         return db
 

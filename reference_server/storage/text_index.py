@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from reference_server.storage.transaction import Transaction
 
 _TITLE_WEIGHT = 2
+_FEW_TERMS = 12  # Up to here, scanning a text for each term beats splitting it.
 _decode_ids = msgspec.json.Decoder(list[int]).decode
 
 
@@ -64,8 +65,15 @@ class TextIndex(Queries):
         found: dict[str, dict[int, int]] = {f"{term}_{repo_id}": {} for term in wanted}
         sql = f"""SELECT t.rowid, t.title, t.body
             FROM json_each(?) j CROSS JOIN {self.table} t ON t.rowid = j.value"""
-        for key, title, body in self.execute(sql, (as_json(keys),)):
-            for counts in map(found.get, title.split() * _TITLE_WEIGHT + body.split()):
+        rows = self.execute(sql, (as_json(keys),))
+        texts = {key: f" {title}" * _TITLE_WEIGHT + f" {body}" for key, title, body in rows}
+        if len(found) <= _FEW_TERMS:
+            return [
+                {key: count for key, text in texts.items() if (count := text.count(spaced))}
+                for spaced in (f" {term}" for term in found)
+            ]
+        for key, text in texts.items():
+            for counts in map(found.get, text.split()):
                 if counts is not None:
                     counts[key] = counts.get(key, 0) + 1
         return list(found.values())
