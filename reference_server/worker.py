@@ -11,9 +11,18 @@ from typing import Any
 from gunicorn.workers.gthread import ThreadWorker
 
 _PATIENCE_SECONDS = 0.005
+_DRAINED_BYTES = 60_000
 
 
 class TurnTakingWorker(ThreadWorker):  # type: ignore[misc]
+    def handle_request(self, req: Any, conn: Any) -> Any:
+        # A refusal leaves the body unread, and gunicorn drops a connection that has much left.
+        # Said in the reply, that cannot cost the client its next request.
+        headers = dict(req.headers)
+        if "TRANSFER-ENCODING" in headers or int(headers.get("CONTENT-LENGTH", 0)) > _DRAINED_BYTES:
+            req.force_close()
+        return super().handle_request(req, conn)
+
     def enqueue_req(self, conn: Any) -> None:
         running = threading.Lock()
         running.acquire()

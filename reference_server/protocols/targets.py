@@ -90,7 +90,7 @@ def _join_repo_name(_: str | None, values: dict[str, Any] | None) -> None:
 def install(app: Flask) -> None:
     """Call before adding routes. `<repo:ref>` matches `owner/name` and gives a `RepoName`."""
     app.url_map.converters.update(default=_Segment, string=_Segment, path=_Path, int=_Integer)
-    app.url_rule_class = _Rule
+    app.url_rule_class = _Rule  # type: ignore[assignment]
     app.url_value_preprocessor(_join_repo_name)
     app.url_map.strict_slashes = False
     app.url_map.merge_slashes = False

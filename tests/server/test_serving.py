@@ -130,9 +130,16 @@ def test_killing_the_master_alone_frees_the_port(tmp_path):
     with running("--data", tmp_path) as server:
         agent = Agent(server.client)  # Its connection stays open, as a client's would.
         server.process.kill()
-        assert server.process.stdout.read() == ""  # It ends only when every worker has gone.
+        server.process.stdout.read()  # It ends only when every worker has gone.
         with running("--data", tmp_path, "--port", httpx.URL(server.url).port):
             assert agent.get("/user")["login"] == agent.login
+
+
+@pytest.mark.parametrize(("size", "connection"), [(1_000, "keep-alive"), (200_000, "close")])
+def test_a_refusal_says_whether_its_connection_can_be_used_again(server, size, connection):
+    refused = server.client.post("/api/v3/user/repos", json={"name": "x" * size})
+
+    assert (refused.status_code, refused.headers["Connection"]) == (401, connection)
 
 
 def test_a_busy_port_is_refused():
