@@ -9,7 +9,7 @@ local function now()
   return tonumber(clock.seconds) + tonumber(clock.micros) / 1e6
 end
 
-local requests, busy, seconds, pattern, matches = {}
+local requests, busy, seconds, pattern, opening, matches = {}
 local sent, right, began = -1, 0 -- wrk asks for one request that it does not send.
 
 local function finish(report)
@@ -22,7 +22,9 @@ function init(arguments)
     table.insert(requests, request)
   end
   busy, seconds = tonumber(arguments[2]), tonumber(arguments[3])
-  pattern, matches = arguments[4], tonumber(arguments[5])
+  pattern, matches = "^" .. arguments[4], tonumber(arguments[5])
+  -- Seeking the pattern's literal start is far cheaper, and wrk shares the cores with the server.
+  opening = arguments[4]:match("^[^(%%]*")
 end
 
 function request()
@@ -37,9 +39,15 @@ function request()
 end
 
 function response(status, _, body)
-  local first, agreeing, found = body:match(pattern), 0, 0
-  for capture in body:gmatch(pattern) do
-    found, agreeing = found + 1, agreeing + (capture == first and 1 or 0)
+  local agreeing, found, first = 0, 0
+  local at = body:find(opening, 1, true)
+  while at do
+    local capture = body:match(pattern, at)
+    if capture then
+      first = first or capture
+      found, agreeing = found + 1, agreeing + (capture == first and 1 or 0)
+    end
+    at = body:find(opening, at + 1, true)
   end
   if status >= 300 or found ~= matches or agreeing ~= found then
     finish(("a wrong reply: %d %s"):format(status, body:sub(1, 200)))
