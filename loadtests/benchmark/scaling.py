@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
+from itertools import product
 from pathlib import Path
 from random import Random
 from statistics import quantiles
@@ -26,6 +27,7 @@ GROWTH = 10
 NEIGHBOURS_ISSUES = 20
 _SEEDERS = 4
 _WARM_UP = 20
+_EARLIER_RECALLS = 2_000
 
 
 def _recalls(reply: Any, number: int) -> bool:
@@ -34,15 +36,24 @@ def _recalls(reply: Any, number: int) -> bool:
     return bool(found) and all(asked & words for words in found)
 
 
+_RECALL = Operation(
+    f"Recall with {PROMPT_WORDS} words, on a new server",
+    lambda backend, n: backend.search(READ, prompt(n)),
+    _recalls,
+    LIST.expected,
+)
+# With prompts of its own: what carries over is the words that prompts share.
+_LATER_RECALL = Operation(
+    f"The same, after {_EARLIER_RECALLS:,} more",
+    lambda backend, n: backend.search(READ, prompt(-n)),
+    lambda reply, n: _recalls(reply, -n),
+    LIST.expected,
+)
 _OPERATIONS = (
     GET._replace(is_right=lambda reply, n: (reply["number"], bool(reply["body"])) == (n, True)),
     LIST,
-    Operation(
-        f"Recall with {PROMPT_WORDS} words",
-        lambda backend, n: backend.search(READ, prompt(n)),
-        _recalls,
-        LIST.expected,
-    ),
+    _RECALL,
+    _LATER_RECALL,
     CREATE._replace(call=lambda backend, n: backend.create(READ, memory(n))),
 )
 
@@ -69,6 +80,9 @@ def measure(
         p95 = {}
         for operation in _OPERATIONS:
             click.echo(f"{operation.title}...", err=True)
+            if operation is _LATER_RECALL:
+                for number, user in product(range(_EARLIER_RECALLS), users.values()):
+                    user.send(_RECALL.call(user, issues + number))
             times, chance = defaultdict(list), Random(0)
             for _ in range(_WARM_UP + samples):
                 place = chance.random()

@@ -57,7 +57,7 @@ def _medians(samples: Samples) -> dict[str, Medians]:
 
 
 def _number(value: float) -> str:
-    return f"{value:,.0f}" if value >= 10 else f"{value:#.2g}"
+    return f"{value:,.0f}" if value >= 9.95 else f"{value:#.2g}"
 
 
 def _table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -155,11 +155,9 @@ class _RepoSets:
         return bitset([self._places[key] for key in tx.issue_lists.among(self._scope, wanted, ids)])
 
     def _holders(self, counts: Mapping[int, int]) -> _Holders:
-        places = self._places
-        return _Holders(
-            bitset([places[key] for key in counts]),
-            bitset([places[key] for key, count in counts.items() if count > 1]),
-        )
+        places = list(map(self._places.__getitem__, counts))
+        repeated = [place for place, n in zip(places, counts.values(), strict=True) if n > 1]
+        return _Holders(bitset(places), bitset(repeated))
 
 
 def _keep(kept: dict[K, V], key: K, value: V, most: int) -> None:
