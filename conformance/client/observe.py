@@ -1,6 +1,6 @@
 """Finds out how things stand, for a check to compare with how they should."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Any
@@ -25,7 +25,7 @@ def the_one(docs: Iterable[Doc], field: str, value: object) -> Doc:
     return found[0]
 
 
-def expect_fields(subject: str, doc: Doc, wanted: dict[str, object]) -> None:
+def expect_fields(subject: str, doc: Doc, wanted: Mapping[str, object]) -> None:
     for field, value in wanted.items():
         expect(f'"{field}" of {subject}', doc.at(field)).equals(value)
 

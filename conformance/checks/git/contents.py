@@ -225,3 +225,19 @@ def test_a_write_describes_the_file(alice: Agent) -> None:
     other = f"{contents}/other.md"
     alice.http.put(other, json={"message": "Write", "content": "QUJD*!*!"}).expect(400, 422)
     alice.http.delete(other, json={"message": "Delete", "sha": blob_sha("ABC")}).expect(404)
+
+
+@pytest.mark.requirement("GIT-081")
+def test_submodules_and_links_are_told_from_files(notes: Notes) -> None:
+    url, target, work = "https://example.invalid/skills.git", "../elsewhere", notes.work
+    work.commit({".gitmodules": f'[submodule "s"]\npath = skills\nurl = {url}\n', "t": target})
+    for entry in (f"160000,{notes.first},skills", f"120000,{blob_sha(target)},link"):
+        work.run("update-index", "--add", "--cacheinfo", entry)
+    work.run("commit", "--quiet", "--message", "Point elsewhere")
+    work.push()
+
+    for path, fields in {
+        "skills": {"type": "submodule", "sha": notes.first, "submodule_git_url": url},
+        "link": {"type": "symlink", "target": target},
+    }.items():
+        expect_fields(path, notes.http.get(f"{notes.repo.path}/contents/{path}").doc(), fields)

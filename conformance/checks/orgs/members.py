@@ -177,3 +177,20 @@ def test_an_outside_collaborator_is_removed_everywhere(world: World, alice: Agen
     for repo in repos:
         expect_level(erin, repo, Level.NONE, "after the removal")
     expect_level(erin, personal, Level.READ, "outside the organization")
+
+
+@pytest.mark.requirement("ORGS-056")
+def test_a_member_is_no_outside_collaborator(world: World, alice: Agent) -> None:
+    org = world.spare_org()  # A wrong removal here takes nothing from another check.
+    erin, repo, dave = world.outsider_to(org), org.create_repo(), world.agent("dave")
+    org.admit(erin)
+    share(repo, by=alice, to=dave, level=Level.READ)
+    outsiders = f"{org.path}/outside_collaborators"
+
+    erin.http.delete(f"{outsiders}/{dave.login}").expect_refusal()
+    removed = alice.http.delete(f"{outsiders}/{erin.login}")
+
+    if removed.status in (404, 405):
+        raise Unsupported("an outside collaborator cannot be removed from all repositories at once")
+    removed.expect(422)
+    expect_level(dave, repo, Level.READ, "after a member tried to remove them")

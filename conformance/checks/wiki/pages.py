@@ -199,3 +199,17 @@ def test_a_wiki_goes_with_its_repository(world: World, alice: Agent, wiki: Wiki)
     successor.write("home", "A fresh start")
     expect("the new wiki", successor.bodies()).equals({"home": "A fresh start"})
     successor.http.get(successor.url("deploy")).expect(404)
+
+
+@pytest.mark.requirement("WIKI-086")
+def test_a_missing_page_cannot_be_changed(wiki: Wiki) -> None:
+    page = wiki.write("deploy", "Any day")
+    move = {"new_slug": "moved", "if_match": page.sha}
+
+    wiki.http.delete(wiki.url("missing")).expect(404)
+    wiki.http.put(wiki.url("missing", "/labels"), json={"labels": []}).expect(404)
+    wiki.http.post(wiki.url("missing", "/move"), json=move).expect(404)
+    for overview in ("pages", "tree"):
+        wiki.http.get(f"{wiki.base}/{overview}", params={"path": "Not a slug"}).expect(422)
+
+    expect("the wiki", wiki.bodies()).equals({"deploy": "Any day"})
