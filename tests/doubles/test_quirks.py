@@ -6,6 +6,7 @@ from tests.doubles.bench import complaints
 
 BROKEN_BY = {
     "REPOS-031": "no route to ask about one collaborator",
+    "CONTRACT-001": "the same route, as an operation of the document",
     "ISSUES-029": "lists without bodies",
     "LABELS-008": "a bare array of labels is refused",
     "LABELS-019": "unknown labels are dropped",

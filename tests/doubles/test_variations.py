@@ -60,4 +60,4 @@ def test_the_optional_capabilities_and_the_other_wiki_prefix_conform(double, pro
 
     assert (report.verdict, complaints(report), double.crashes()) == ("conforms", {}, [])
     assert report.capabilities == {name: name != "semantic-search" for name in CAPABILITIES}
-    assert double.felt() == ON_THE_WIRE
+    assert double.felt() == ON_THE_WIRE - {"only one wiki prefix"}  # It has the one tried first.

@@ -41,7 +41,7 @@ class Notes:
             reply = owner.http.get(f"{repo.path}/commits", params={"per_page": 1})
             expect("the status of the list of commits", reply.status).differs_from(409)
 
-        with setting_up("GIT-050"):
+        with setting_up("GIT-049"):
             world.eventually(expect_noticed)
         return cls(owner, repo, git, work, work.branch, work.sha())
 

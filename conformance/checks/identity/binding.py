@@ -21,6 +21,8 @@ from conformance.world.provisioning import account_in
 from conformance.world.run import Account
 from conformance.world.world import World
 
+_UNBOUND = "ward-unbound"
+
 
 class Adoption(msgspec.Struct, frozen=True):
     repo_path: str
@@ -65,7 +67,8 @@ class Ward:
             _confirm(self.agent, invite).expect_ok()
             return invite
 
-        return self.world.ledger.once("ward-invite", bind, str)
+        unbindings = len(self.world.ledger.entries(_UNBOUND, bool))
+        return self.world.ledger.once(f"ward-invite-{unbindings}", bind, str)
 
 
 def _invite(by: Agent) -> Reply:
@@ -164,3 +167,21 @@ def test_a_reset_replaces_every_token(world: World) -> None:
     login = ward.agent.http.get("/user").doc().text("login")
     expect("the new token's account", login).equals(ward.agent.login)
     ward.agent.http.get(adoption.repo_path).expect_ok()
+
+
+@pytest.mark.requirement("IDENTITY-107")
+def test_the_human_can_end_a_binding(world: World, stranger: Agent) -> None:
+    ward, _, _ = _bound(world)
+    binding = f"/agent-bindings/{ward.agent.login}"
+
+    by_stranger, by_human = (it.http.extension("DELETE", binding) for it in (stranger, ward.human))
+
+    if by_stranger.ok or by_human.ok:
+        world.ledger.add(_UNBOUND, True)  # The next check binds the ward again.
+    by_stranger.expect_refusal()
+    if by_human.status in (404, 405):
+        raise Unsupported("a binding cannot be ended")
+    by_human.expect_ok()
+    expect("the human's agents", _agents_of(ward.human)).lacks(ward.agent.login)
+    ward.reset(by=ward.human).expect_refusal()
+    ward.agent.http.get("/user").expect_ok()

@@ -289,7 +289,7 @@ def test_a_wiki_that_is_off_is_closed_to_git(world: World, wiki: Wiki) -> None:
     wiki.write("deploy", "Any day")
     clone = _clone(world, wiki)
     clone.commit({"deploy.md": "Not on Fridays"})
-    with setting_up("REPOS-041"):
+    with setting_up("REPOS-014"):
         wiki.http.patch(wiki.repo.path, json={"has_wiki": False}).expect_ok()
 
     Git(world, wiki.agent).try_ls_remote(wiki.repo, Store.WIKI).expect_refusal()
