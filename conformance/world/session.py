@@ -76,6 +76,8 @@ class Session:
             words += ["--config", str(self.settings_file)]
         if self.selection.depth != "standard":
             words += ["--depth", self.selection.depth]
+        if self.selection.profile != "clawmem":
+            words += ["--profile", self.selection.profile]
         return join([*words, "--seed", str(self.seed)])
 
     @contextmanager

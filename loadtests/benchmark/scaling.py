@@ -27,7 +27,7 @@ GROWTH = 10
 NEIGHBOURS_ISSUES = 20
 _SEEDERS = 4
 _WARM_UP = 20
-_EARLIER_RECALLS = 2_000
+_EARLIER_RECALLS = 4  # For each sample.
 
 
 def _recalls(reply: Any, number: int) -> bool:
@@ -44,7 +44,7 @@ _RECALL = Operation(
 )
 # With prompts of its own: what carries over is the words that prompts share.
 _LATER_RECALL = Operation(
-    f"The same, after {_EARLIER_RECALLS:,} more",
+    f"The same, after {_EARLIER_RECALLS} times as many",
     lambda backend, n: backend.search(READ, prompt(-n)),
     lambda reply, n: _recalls(reply, -n),
     LIST.expected,
@@ -81,7 +81,7 @@ def measure(
         for operation in _OPERATIONS:
             click.echo(f"{operation.title}...", err=True)
             if operation is _LATER_RECALL:
-                for number, user in product(range(_EARLIER_RECALLS), users.values()):
+                for number, user in product(range(_EARLIER_RECALLS * samples), users.values()):
                     user.send(_RECALL.call(user, issues + number))
             times, chance = defaultdict(list), Random(0)
             for _ in range(_WARM_UP + samples):
