@@ -34,7 +34,8 @@ def test_the_specification_is_the_generated_one(tmp_path):
 def test_links_between_pages_lead_somewhere():
     broken = []
     for page, text in PAGES.items():
-        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
+        prose = re.sub(r"`[^`\n]+`", "", text)
+        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
             target = (page.parent / path).resolve() if path else page
             if not target.exists() or (anchor and anchor not in anchors(target)):
                 broken.append((page.name, path, anchor))
