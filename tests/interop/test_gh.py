@@ -174,7 +174,7 @@ def test_an_issue_from_creation_to_deletion(sh, alice):
 def test_issue_list_and_search(sh, alice):
     alice.remember("Deploys freeze on Fridays", labels=["type:memory", "kind:lesson"])
     alice.remember("Warm the cache", labels=["type:memory"], assignees=[alice.login])
-    alice.remember("Deploys froze once", labels=["type:memory"], state="closed")
+    alice.remember("Deploys failed once", labels=["type:memory"], state="closed")
 
     assert sh.column("gh issue list") == ["2", "1"]
     assert sh.column("gh issue list -s closed") == ["3"]
