@@ -50,7 +50,8 @@ class Janitor:
                 status = 0
             if 200 <= status < 300:
                 self._ledger.add("removed", path)
-            elif status not in (301, 307, 404):  # Deleted, renamed or transferred by the check.
+            # These may mean that the check deleted or moved it. If not, the sweep meets it again.
+            elif status not in (301, 307, 403, 404):
                 self._ledger.add("refused", path)
 
 
