@@ -8,7 +8,7 @@ import httpx
 
 from conformance.client.doc import Doc, as_doc, as_docs
 from conformance.client.redaction import one_line
-from conformance.errors import Violation
+from conformance.errors import Unsupported, Violation
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,12 @@ class Reply:
 
     def expect_refusal(self) -> Self:
         return self._demand(400 <= self.status < 500, "a 4xx status")
+
+    def if_offered(self, what: str) -> Self:
+        """For a MUST that binds only a backend which accepts the request. A SHOULD asks it to."""
+        if not self.ok:
+            raise Unsupported(f"the backend does not offer {what}")
+        return self
 
     def violation(self, expected: str) -> Violation:
         got = f"{self.status} {one_line(self.text)}".strip()

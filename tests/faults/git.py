@@ -5,8 +5,11 @@ import time
 from urllib.parse import unquote
 
 from tests.doubles.aftermath import (
+    amending,
     caller,
+    earlier,
     fetch,
+    journaling,
     upto,
     when_refused,
 )
@@ -36,6 +39,7 @@ from tests.doubles.tampering import (
     followed_by,
     has_field,
     has_param,
+    ignoring_field,
     ignoring_param,
     leave_room_for_a_race,
     on,
@@ -174,6 +178,11 @@ def pushing_to_the_code(call):
     return call.but(path=call.path.replace(".issues.git", ".git")).forward()
 
 
+def as_last_edited(call, repo):
+    edits = earlier(call, "PATCH", re.escape(call.path))
+    return repo | edits[-1].json if edits else repo
+
+
 FAULTS = {
     "GIT-001: HEAD is not advertised": [on("POST", FETCH, hiding_refs(b" HEAD"))],
     "GIT-002: the default branch follows every push": [
@@ -281,4 +290,9 @@ FAULTS = {
     ],
     "GIT-067: memories of one title share a file": [on("POST", ISSUES, reusing_a_twin)],
     "GIT-068: a deleted repository's history stays under its name": UNDELETING,
+    "GIT-082: the new default branch never reaches HEAD": [
+        journaling,
+        on("PATCH", REPO, ignoring_field("default_branch")),
+        on("GET", REPO, amending(as_last_edited)),
+    ],
 }

@@ -11,6 +11,7 @@ from tests.doubles.aftermath import (
 from tests.doubles.tampering import (
     ISSUE,
     ISSUES,
+    REPO,
     altering_each,
     altering_field,
     altering_param,
@@ -27,6 +28,7 @@ from tests.doubles.tampering import (
     leave_room_for_a_race,
     on,
     one_at_a_time,
+    only_acknowledging,
     refusing,
 )
 
@@ -41,6 +43,10 @@ def is_closed(call):
 
 def closes(call):
     return call.json.get("state") == "closed"
+
+
+def clears_the_milestone(call):
+    return call.json.get("milestone") is None
 
 
 def on_the_first_issue(call):
@@ -222,5 +228,17 @@ FAULTS = {
             f"{ISSUE}/comments",
             altering_field("body", lambda text: text.replace("#", "# ")),
         )
+    ],
+    "ISSUES-066: an edit does not close a milestone": [
+        on("PATCH", rf"{REPO}/milestones/\d+", ignoring_field("state"))
+    ],
+    "ISSUES-066: a null milestone is taken for none given": [
+        on("PATCH", ISSUE, ignoring_field("milestone"), clears_the_milestone)
+    ],
+    "ISSUES-067: unlocking is only acknowledged": [
+        on("DELETE", f"{ISSUE}/lock", only_acknowledging())
+    ],
+    "ISSUES-068: the body of a DELETE is not read": [
+        on("DELETE", f"{ISSUE}/assignees", altering_field("assignees", lambda _: []))
     ],
 }

@@ -129,4 +129,5 @@ FAULTS = {
     "LABELS-018: adding writes back the set that it read": [
         on("POST", ATTACHED, writing_back_the_whole_set)
     ],
+    "LABELS-024: clearing is only acknowledged": [on("DELETE", ATTACHED, only_acknowledging())],
 }

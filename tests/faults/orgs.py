@@ -32,6 +32,7 @@ from tests.doubles.tampering import (
     unguarded,
 )
 
+DEFAULT = "default_repository_permission"
 INVITATION = r"/user/organization_invitations/\d+"
 MEMBERSHIP = f"{ORG}/memberships/[^/]+"
 TEAM_MEMBER = f"{TEAM}/memberships/[^/]+"
@@ -103,6 +104,29 @@ def accept_for_them(call, _):
 
 def as_the_caller_holds_them(call, repos):
     return [fetch(call, f"/repos/{repo['full_name']}") for repo in repos]
+
+
+def last_invitation(call):
+    return earlier(call, "POST", f"{ORG}/invitations")[-1]
+
+
+def names_teams(call):
+    return "team_ids" in last_invitation(call).json
+
+
+@followed_by
+def in_the_teams_of_any_organization(call, _):
+    invitation = last_invitation(call)
+    for org in fetch(invitation, "/user/orgs"):
+        teams = f"/orgs/{org['login']}/teams"
+        for team in fetch(invitation, teams):
+            if team["id"] in invitation.json["team_ids"]:
+                invitation.ask("PUT", f"{teams}/{team['slug']}/memberships/{caller(call)}", {})
+                call.ask("PATCH", f"/user/memberships/orgs/{org['login']}", {"state": "active"})
+
+
+def is_about_the_caller(call):
+    return last_segment(call) == caller(call)
 
 
 FAULTS = {
@@ -208,5 +232,19 @@ FAULTS = {
     ],
     "ORGS-052: the removal is only acknowledged": [
         on("DELETE", f"{ORG}/outside_collaborators/[^/]+", only_acknowledging())
+    ],
+    "ORGS-057: a role is never lowered": [
+        on("PUT", MEMBERSHIP, altering_field("role", lambda _: "admin"))
+    ],
+    "ORGS-058: a default of none is taken for none given": [
+        on("PATCH", ORG, altering_field(DEFAULT, lambda word: word.replace("none", "read")))
+    ],
+    "ORGS-059: a team's id is not checked against the organization": [
+        journaling,
+        on("POST", f"{ORG}/invitations", ignoring_field("team_ids")),
+        on("PATCH", INVITATION, in_the_teams_of_any_organization, names_teams),
+    ],
+    "ORGS-060: leaving is only acknowledged": [
+        on("DELETE", MEMBERSHIP, only_acknowledging(), when=is_about_the_caller)
     ],
 }

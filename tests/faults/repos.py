@@ -211,4 +211,5 @@ FAULTS = {
     "REPOS-042: the new level is not stored": [
         on("PATCH", rf"{REPO}/invitations/\d+", ignoring_field("permissions"))
     ],
+    "REPOS-046: leaving is only acknowledged": [on("DELETE", COLLABORATOR, only_acknowledging())],
 }

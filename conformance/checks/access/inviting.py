@@ -7,7 +7,6 @@ from conformance.checks.access.matrix import Stage
 from conformance.checks.repos.invitations import Invitation
 from conformance.client.agent import Agent
 from conformance.client.observe import expect_level
-from conformance.errors import Unsupported
 from conformance.model.levels import Level
 from conformance.world.world import World
 
@@ -18,8 +17,7 @@ NONE, READ, WRITE, ADMIN = Level
 def test_a_withdrawn_invitation_is_void(alice: Agent, dave: Agent) -> None:
     offer = Invitation.send(alice.create_repo(), by=alice, to=dave)
 
-    if not offer.withdraw(by=alice).ok:
-        raise Unsupported("the backend does not withdraw an invitation by its id")
+    offer.withdraw(by=alice).if_offered("withdrawing an invitation by its id")
 
     offer.expect_void()
 

@@ -9,6 +9,7 @@ from conformance.checks.git.notes import (
 )
 from conformance.client.expect import expect
 from conformance.client.observe import expect_fields
+from conformance.errors import Unsupported
 
 
 @pytest.mark.requirement("GIT-057")
@@ -38,4 +39,16 @@ def test_the_default_branch_moves_and_stays(notes: Notes) -> None:
     expect_fields("the repository", notes.http.get(path).doc(), {"default_branch": "next"})
     file = notes.http.get(f"{path}/contents/notes.md").doc()
     expect("the file", content_of(file)).equals(b"Next\n")
+    expect("the commit that a clone checks out", notes.clone().sha()).equals(tip)
+
+
+@pytest.mark.requirement("GIT-082")
+def test_git_and_rest_agree_on_the_default_branch(notes: Notes) -> None:
+    (tip,) = notes.branch_off("next", {"notes.md": "Next\n"})
+    path = notes.repo.path
+
+    notes.http.patch(path, json={"default_branch": "next"}).if_offered("a new default branch")
+    if notes.http.get(path).doc().get("default_branch") != "next":
+        raise Unsupported("an edit does not change the default branch")
+
     expect("the commit that a clone checks out", notes.clone().sha()).equals(tip)

@@ -77,3 +77,12 @@ def test_an_unknown_token_is_not_taken_for_no_token(world: World, alice: Agent) 
 
     unknown.get("/user").expect(401)
     unknown.get(public.path).expect(401)
+
+
+@pytest.mark.requirement("IDENTITY-025")
+@pytest.mark.parametrize("private", [True, False], ids=["private", "public"])
+def test_a_write_without_a_token_asks_for_one(world: World, alice: Agent, private: bool) -> None:
+    repo = alice.create_repo(private=private)
+
+    world.anonymous.post(f"{repo.path}/issues", json={"title": "Unsigned"}).expect(401)
+    world.anonymous.patch(repo.path, json={"description": "Unsigned"}).expect(401)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from conformance.checks.clock import next_second
 from conformance.checks.issues.listing import expect_listed
 from conformance.client.agent import Agent
 from conformance.client.doc import Doc, pluck
@@ -147,6 +148,21 @@ def test_a_milestone_needs_a_title_of_its_own(alice: Agent) -> None:
     missing = f"{path}/{beta + launch + 1000}"
     alice.http.patch(missing, json={"title": "Later"}).expect(404)
     alice.http.delete(missing).expect(404)
+
+
+@pytest.mark.requirement("ISSUES-069")
+def test_a_milestone_tells_its_times(alice: Agent) -> None:
+    milestones = f"{alice.create_repo().path}/milestones"
+    created = alice.http.post(milestones, json={"title": "Beta"}).doc()
+    expect("closed_at", created["closed_at"]).equals(None)
+    next_second()
+
+    edited = alice.http.patch(f"{milestones}/{created.number('number')}", json={"title": "Next"})
+
+    expect("created_at", edited.doc().time("created_at")).equals(created.time("created_at"))
+    expect("updated_at", edited.doc().time("updated_at")).satisfies(
+        "to have moved forward", lambda time: time > created.time("updated_at")
+    )
 
 
 def _milestone(agent: Agent, repo: Repo, title: str) -> int:

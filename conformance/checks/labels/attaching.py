@@ -147,6 +147,16 @@ def test_an_issues_labels_are_listed_and_cleared(alice: Agent) -> None:
     expect_labelled(alice, other, *other.labels)
 
 
+@pytest.mark.requirement("LABELS-024")
+def test_an_acknowledged_clearing_leaves_no_label(alice: Agent) -> None:
+    memory, other = _two_lessons(alice)
+
+    alice.http.delete(f"{memory.path}/labels").if_offered("removing all of an issue's labels")
+
+    expect_labelled(alice, memory)
+    expect_labelled(alice, other, *other.labels)
+
+
 @pytest.mark.requirement("LABELS-021")
 def test_a_change_returns_the_resulting_set(alice: Agent) -> None:
     memory, _ = _two_lessons(alice)

@@ -168,6 +168,16 @@ def test_an_invitation_is_its_invitees_alone(alice: Agent, bob: Agent, door: Doo
     door.accept(invitation).expect_ok()
 
 
+@pytest.mark.requirement("ORGS-022")
+def test_nobody_else_activates_an_invitation(stranger: Agent, door: Door) -> None:
+    invitation = door.invite()
+
+    stranger.http.patch(f"/user/memberships/orgs/{door.org.login}", json={"state": "active"})
+
+    expect("the members", door.org.members()).lacks(stranger.login, door.guest.login)
+    door.accept(invitation).expect_ok()
+
+
 @pytest.mark.requirement("ORGS-023")
 def test_only_an_owner_invites(bob: Agent, stranger: Agent, door: Door) -> None:
     for caller in (bob, stranger, door.guest):
@@ -223,3 +233,18 @@ def test_a_pending_seat_is_withdrawn(world: World) -> None:
     erin.http.patch(f"/user/memberships/orgs/{org.login}", json={"state": "active"}).expect_ok()
     expect("the team that was left", seated(withdrawn)).equals([])
     expect("the other team", seated(kept)).equals([erin.login])
+
+
+@pytest.mark.requirement("ORGS-059")
+def test_an_invitation_opens_no_team_of_another_organization(world: World, alice: Agent) -> None:
+    org, other = world.spare_org(), world.org()
+    door = Door(org, world.outsider_to(org))
+    team, repo = other.create_team(), other.create_repo()
+    team.grant(repo, Level.READ)
+
+    asked = door.ask(alice, team_ids=[id_of(team)])
+    with setting_up("ORGS-016"):
+        door.accept(asked.doc().number("id") if asked.ok else door.invite()).expect_ok()
+
+    expect("the other organization's team", seated(team)).equals([])
+    expect_level(door.guest, repo, Level.NONE)

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import pytest
 
-from conformance.checks.orgs.standing import owners
+from conformance.checks.orgs.standing import DEFAULT, owners, restore_default_afterwards
 from conformance.client.agent import Agent
 from conformance.client.expect import expect
 from conformance.client.observe import expect_fields, expect_level, listed
@@ -13,8 +13,6 @@ from conformance.client.sharing import Org, invite, share, unshare
 from conformance.errors import Unjudged, Unsupported, Violation, setting_up
 from conformance.model.levels import Level
 from conformance.world.world import World
-
-_DEFAULT = "default_repository_permission"
 
 
 def _create(world: World, creator: Agent, **fields: str) -> Reply:
@@ -33,21 +31,13 @@ def _create(world: World, creator: Agent, **fields: str) -> Reply:
     return reply
 
 
-def _restore_default_afterwards(world: World, org: Org) -> None:
-    def restore() -> None:
-        with suppress(Violation, Unjudged):
-            org.owner.http.patch(org.path, json={_DEFAULT: "none"})
-
-    world.at_exit.callback(restore)
-
-
 @pytest.mark.requirement("ORGS-001")
 def test_a_new_organization_is_stored_and_grants_nothing(world: World, alice: Agent) -> None:
     org = Org(world.name(), alice)
 
     created = _create(world, alice, login=org.login, name="Release 团队").doc()
 
-    wanted: dict[str, object] = {"login": org.login, "name": "Release 团队", _DEFAULT: "none"}
+    wanted: dict[str, object] = {"login": org.login, "name": "Release 团队", DEFAULT: "none"}
     expect_fields("the reply", created, wanted)
     expect_fields("the organization", alice.http.get(org.path).doc(), wanted)
     expect("its owners", owners(org)).contains(alice.login)
@@ -58,7 +48,7 @@ def test_a_new_organization_is_stored_and_grants_nothing(world: World, alice: Ag
 def test_the_default_permission_is_stored(world: World, alice: Agent, default: Level) -> None:
     stored = alice.http.get(world.org(default).path).doc()
 
-    expect_fields("the organization", stored, {_DEFAULT: default.word})
+    expect_fields("the organization", stored, {DEFAULT: default.word})
 
 
 @pytest.mark.requirement("ORGS-003")
@@ -91,7 +81,7 @@ def test_a_taken_login_is_refused(world: World, alice: Agent) -> None:
 
 @pytest.mark.requirement("ORGS-011")
 def test_a_senseless_organization_is_refused(world: World, alice: Agent) -> None:
-    _create(world, alice, **{_DEFAULT: "everything"}).expect(422)
+    _create(world, alice, **{DEFAULT: "everything"}).expect(422)
     _create(world, alice, login=" ").expect(422)
 
 
@@ -118,12 +108,12 @@ def test_a_new_default_applies_at_once(world: World, alice: Agent) -> None:
     erin = world.outsider_to(org)
     org.admit(erin)
     repo = org.create_repo()
-    _restore_default_afterwards(world, org)
+    restore_default_afterwards(world, org)
 
     for level in (Level.WRITE, Level.READ, Level.NONE):
-        alice.http.patch(org.path, json={_DEFAULT: level.word}).expect_ok()
+        alice.http.patch(org.path, json={DEFAULT: level.word}).expect_ok()
 
-        expect_fields("the organization", alice.http.get(org.path).doc(), {_DEFAULT: level.word})
+        expect_fields("the organization", alice.http.get(org.path).doc(), {DEFAULT: level.word})
         expect_level(erin, repo, level)
 
 
@@ -135,11 +125,11 @@ def test_only_an_owner_changes_the_default(world: World, alice: Agent, standing:
     if standing == "member":
         org.admit(erin)
     repo = org.create_repo()
-    _restore_default_afterwards(world, org)
+    restore_default_afterwards(world, org)
 
-    erin.http.patch(org.path, json={_DEFAULT: "read"}).expect_refusal()
+    erin.http.patch(org.path, json={DEFAULT: "read"}).expect_refusal()
 
-    expect("the default", alice.http.get(org.path).doc().get(_DEFAULT)).differs_from("read")
+    expect("the default", alice.http.get(org.path).doc().get(DEFAULT)).differs_from("read")
     expect_level(erin, repo, Level.NONE)
 
 

@@ -1,9 +1,14 @@
 """How someone stands in an organization, for the checks of this area to share."""
 
+from contextlib import suppress
+
 from conformance.client.doc import pluck
 from conformance.client.observe import listed
 from conformance.client.sharing import Org, Team
-from conformance.errors import setting_up
+from conformance.errors import Unjudged, Violation, setting_up
+from conformance.world.world import World
+
+DEFAULT = "default_repository_permission"
 
 
 @setting_up("ORGS-027")
@@ -23,3 +28,11 @@ def seated(team: Team) -> list[str]:
 @setting_up("ORGS-004")
 def id_of(team: Team) -> int:
     return team.org.owner.http.get(team.path).doc().number("id")
+
+
+def restore_default_afterwards(world: World, org: Org) -> None:
+    def restore() -> None:
+        with suppress(Violation, Unjudged):
+            org.owner.http.patch(org.path, json={DEFAULT: "none"})
+
+    world.at_exit.callback(restore)

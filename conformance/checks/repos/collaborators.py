@@ -177,6 +177,18 @@ def test_a_collaborator_leaves(alice: Agent, bob: Agent) -> None:
     expect_level(bob, repo, Level.NONE, "after leaving")
 
 
+@pytest.mark.requirement("REPOS-046")
+def test_an_acknowledged_departure_ends_access(alice: Agent, bob: Agent) -> None:
+    repo = alice.create_repo()
+    share(repo, by=alice, to=bob, level=Level.WRITE)
+    with setting_up("REPOS-003"):
+        bob.http.get(repo.path).expect_ok()
+
+    bob.http.delete(f"{repo.path}/collaborators/{bob.login}").if_offered("leaving a repository")
+
+    expect_level(bob, repo, Level.NONE, "after leaving")
+
+
 @pytest.mark.requirement("REPOS-044")
 def test_collaborators_are_filtered(world: World, alice: Agent, bob: Agent, dave: Agent) -> None:
     repo = world.org().create_repo()

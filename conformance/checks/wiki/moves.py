@@ -194,5 +194,6 @@ def test_a_refused_move_names_its_cause(wiki: Wiki) -> None:
     )
     partly = refusal(_move_prefix(wiki, "ops", "sre", alerts, backup), 422, "IF_MATCH_INCOMPLETE")
     expect("the slugs without a sha", partly["missing_slugs"]).equals([deploy.slug])
+    _move_prefix(wiki, "ops", "ops", alerts, backup, deploy).expect(422)
     _move(wiki, replace(deploy, slug="missing"), "release").expect(404)
     wiki.http.post(wiki.url(deploy.slug, "/move"), json={"new_slug": "release"}).expect(422)
