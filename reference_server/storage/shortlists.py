@@ -26,6 +26,7 @@ _KEPT_ISSUES = 200_000  # Over all repositories.
 _KEPT_TERMS = 2048  # For each repository, as are the filters.
 _KEPT_FILTERS = 16
 _COMMON = 16  # A term in fewer issues is as quick to read again.
+_COMMON_SHARE = 1 / 400  # Keeping rarer terms would push out those that are slower to read.
 _MOST_PATCHES = 1000  # After more changes, starting afresh is cheaper.
 
 
@@ -121,8 +122,9 @@ class _RepoSets:
         missing = [term for term in terms if term not in found]
         counts = TextIndex(tx, "issue_text").occurrences(self._repo_id, missing, ("title", "body"))
         rare: dict[str, _Holders] = {}
+        common = max(_COMMON, _COMMON_SHARE * len(self.ids))
         for term, by_issue in zip(missing, counts, strict=True):
-            (found if len(by_issue) >= _COMMON else rare)[term] = self._holders(by_issue)
+            (found if len(by_issue) >= common else rare)[term] = self._holders(by_issue)
         for term, holders in found.items():
             _keep(self._terms, term, holders, _KEPT_TERMS)
         return [found.get(term) or rare[term] for term in terms]
