@@ -95,15 +95,19 @@ class World:
         """Erin, who is not in `org`, lent to this check to be invited, join and leave."""
         self.at_exit.enter_context(self.ledger.lock("membership"))
         erin = self.agent("erin", called=called)
-        org.shut_out(erin)
+        self.shut_out(org, erin)
+        return erin
+
+    def shut_out(self, org: Org, agent: Agent) -> None:
+        """Leave `agent` neither in `org` nor invited to it, now and when this check ends."""
+        org.shut_out(agent)
 
         def restore() -> None:
             # The next borrower tries again, and is the one to report a failure.
             with suppress(SetupFailed, Unjudged):
-                org.shut_out(erin)
+                org.shut_out(agent)
 
         self.at_exit.callback(restore)
-        return erin
 
     def name(self) -> str:
         """A fresh name for a repository, team or token, which clean-up knows to be ours."""

@@ -129,6 +129,13 @@ def is_about_the_caller(call):
     return last_segment(call) == caller(call)
 
 
+def with_the_first_invitations_teams(call):
+    """A renewal is looked up by the organization alone."""
+    for first in earlier(call, "POST", call.path)[:1]:
+        call = call.with_json(call.json | {"team_ids": first.json.get("team_ids", [])})
+    return call.forward()
+
+
 FAULTS = {
     "ORGS-001: the default permission is read unless given": [
         on("POST", "/user/orgs", defaulting(default_repository_permission="read"))
@@ -246,5 +253,10 @@ FAULTS = {
     ],
     "ORGS-060: leaving is only acknowledged": [
         on("DELETE", MEMBERSHIP, only_acknowledging(), when=is_about_the_caller)
+    ],
+    "ORGS-061: a maintainer can invite": [on("PUT", TEAM_MEMBER, unguarded, when=is_a_member)],
+    "ORGS-062: an invitation inherits another's teams": [
+        journaling,
+        on("POST", f"{ORG}/invitations", with_the_first_invitations_teams),
     ],
 }

@@ -19,7 +19,7 @@ LABELS = Path(__file__).with_name("survivors.toml")
 
 
 @click.command()
-@click.option("--seed", default=3, show_default=True)
+@click.option("--seed", default=4, show_default=True)
 @click.option("--size", default=150, show_default=True, help="Mutants in the sample.")
 @click.option("--only", metavar="TEXT", help="Judge every mutant whose name holds this instead.")
 @click.option(

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from conformance.checks.orgs.standing import id_of, owners, seated
+from conformance.checks.orgs.standing import id_of, make_maintainer, owners, seated
 from conformance.client.agent import Agent
 from conformance.client.doc import Doc, pluck
 from conformance.client.expect import expect
@@ -248,3 +248,30 @@ def test_an_invitation_opens_no_team_of_another_organization(world: World, alice
 
     expect("the other organization's team", seated(team)).equals([])
     expect_level(door.guest, repo, Level.NONE)
+
+
+@pytest.mark.requirement("ORGS-061")
+def test_a_maintainer_invites_nobody(world: World, bob: Agent, door: Door) -> None:
+    team, erin = door.org.create_team(), door.guest
+    make_maintainer(world, team, bob)
+
+    bob.http.put(f"{team.path}/memberships/{erin.login}", json={"role": "member"}).expect_refusal()
+
+    erin.http.patch(f"/user/memberships/orgs/{door.org.login}", json={"state": "active"})
+    door.expect_outside()
+
+
+@pytest.mark.requirement("ORGS-062")
+def test_pending_invitations_do_not_mix(world: World, bob: Agent) -> None:
+    org = world.spare_org()
+    door = Door(org, world.outsider_to(org))
+    bobs, erins = org.create_team(), org.create_team()
+    world.shut_out(org, bob)
+    Door(org, bob).invite(role="admin", team_ids=[id_of(bobs)])
+
+    invitation = door.invite(role="direct_member", team_ids=[id_of(erins)])
+    door.accept(invitation).expect_ok()
+
+    expect("the members", org.members()).lacks(bob.login)
+    expect("the owners", owners(org)).lacks(door.guest.login)
+    expect("the team that bob was invited to", seated(bobs)).equals([])

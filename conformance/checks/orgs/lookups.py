@@ -2,9 +2,6 @@
 
 import pytest
 
-from conformance.checks.git.notes import (
-    seeded_notes,  # noqa: F401
-)
 from conformance.checks.orgs.standing import id_of
 from conformance.client.agent import Agent
 from conformance.client.doc import pluck
@@ -87,4 +84,19 @@ def test_an_invitation_shows_its_teams(world: World, alice: Agent) -> None:
     expect("the invitation's teams", slugs).equals([team.slug])
     seat = alice.http.get(f"{team.path}/memberships/{erin.login}").doc()
     expect_fields("the membership", seat, {"state": "pending", "role": "member"})
+    alice.http.get(f"{other.path}/memberships/{erin.login}").expect(404)
+
+
+@pytest.mark.requirement("ORGS-063")
+def test_only_the_invitee_is_pending(world: World, alice: Agent, stranger: Agent) -> None:
+    org, other = world.spare_org(), world.org()
+    erin, team = world.outsider_to(org), org.create_team()
+    other.shut_out(erin)
+
+    team.add(erin)
+
+    for path in (org.path, team.path):
+        pending = alice.http.get(f"{path}/memberships/{erin.login}").doc()
+        expect_fields("erin's membership", pending, {"state": "pending"})
+        alice.http.get(f"{path}/memberships/{stranger.login}").expect(404)
     alice.http.get(f"{other.path}/memberships/{erin.login}").expect(404)

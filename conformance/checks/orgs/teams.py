@@ -2,7 +2,7 @@
 
 import pytest
 
-from conformance.checks.orgs.standing import id_of, seated
+from conformance.checks.orgs.standing import id_of, make_maintainer, seated
 from conformance.client.agent import Agent
 from conformance.client.expect import expect
 from conformance.client.observe import expect_fields, expect_level, the_one
@@ -171,7 +171,7 @@ def test_adding_again_replaces_the_role(world: World, alice: Agent, bob: Agent) 
 @pytest.mark.requirement("ORGS-040")
 def test_a_maintainer_manages_the_teams_members(world: World, bob: Agent, carol: Agent) -> None:
     team = world.org().create_team()
-    team.add(bob, role="maintainer")
+    make_maintainer(world, team, bob)
     membership = f"{team.path}/memberships/{carol.login}"
 
     bob.http.put(membership, json={"role": "member"}).expect_ok()
@@ -184,7 +184,7 @@ def test_a_maintainer_manages_the_teams_members(world: World, bob: Agent, carol:
 @pytest.mark.requirement("ORGS-055")
 def test_a_maintainer_edits_the_team(world: World, alice: Agent, bob: Agent) -> None:
     team = world.org().create_team()
-    team.add(bob, role="maintainer")
+    make_maintainer(world, team, bob)
 
     bob.http.patch(team.path, json={"description": "On call"}).expect_ok()
 
@@ -201,7 +201,7 @@ def test_others_cannot_manage_a_team(
     if standing == "in-team":
         team.add(bob)
     if standing == "maintains-another":
-        org.create_team().add(bob, role="maintainer")
+        make_maintainer(world, org.create_team(), bob)
     caller = stranger if standing == "outsider" else bob
     members = seated(team)
 
