@@ -22,6 +22,14 @@ def as_owner(call):
     return call.as_owner().forward()
 
 
+def only_reads_somewhere(call):
+    return not all(repo["permissions"]["push"] for repo in fetch(call, "/user/repos"))
+
+
+def refusing(_):
+    return answer(404, {"message": "Not Found"})
+
+
 def altering_events(change):
     """`change` takes the bytes of each event of a stream, and returns what to send instead."""
 
@@ -131,4 +139,10 @@ FAULTS = {
         on("GET", f"{ISSUE}/participants/read-state", unguarded)
     ],
     "ACCESS-305: unpinning has no guard": [on("DELETE", f"{COMMENT}/pin", unguarded)],
+    "ACCESS-306: signalling needs write access": [
+        on("POST", TYPING, refusing, when=only_reads_somewhere)
+    ],
+    "ACCESS-307: counting needs write access": [
+        on("GET", f"{ISSUE}/unread-count", refusing, when=only_reads_somewhere)
+    ],
 }

@@ -14,6 +14,7 @@ from conformance.checks.access.matrix import (
     Stage,
     across,
     call,
+    expect_allowed,
     expect_refused,
     view,
 )
@@ -174,3 +175,15 @@ def test_outsiders_cannot_use_read_state(world: World, scene: Scene) -> None:
 @across((*_SHUT_OUT, *_READERS))
 def test_pinning_needs_write_access(world: World, scene: Scene) -> None:
     expect_refused(world, scene, PINS)
+
+
+@pytest.mark.requirement("ACCESS-306")
+@across(_READERS)
+def test_a_reader_can_use_presence_and_typing(world: World, scene: Scene) -> None:
+    expect_allowed(world, scene, PRESENCE, TYPING)
+
+
+@pytest.mark.requirement("ACCESS-307")
+@across(_READERS)
+def test_a_reader_can_use_read_state(world: World, scene: Scene) -> None:
+    expect_allowed(world, scene, READ_STATE)

@@ -94,6 +94,8 @@ def test_what_does_not_exist_is_404(world: World, alice: Agent, stranger: Agent)
 
     for path in (
         f"/orgs/{world.name()}",
+        f"/orgs/{world.name()}/memberships/{alice.login}",
+        f"{org.path}/memberships/{world.name()}",
         f"{org.path}/teams/{world.name()}",
         f"{world.org(Level.READ).path}/teams/{team.slug}",
         f"{org.path}/memberships/{stranger.login}",
