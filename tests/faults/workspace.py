@@ -10,6 +10,7 @@ from tests.doubles.tampering import (
     cached,
     on,
     only_acknowledging,
+    refusing,
     unguarded,
 )
 
@@ -24,10 +25,6 @@ def as_owner(call):
 
 def only_reads_somewhere(call):
     return not all(repo["permissions"]["push"] for repo in fetch(call, "/user/repos"))
-
-
-def refusing(_):
-    return answer(404, {"message": "Not Found"})
 
 
 def altering_events(change):
@@ -140,9 +137,9 @@ FAULTS = {
     ],
     "ACCESS-305: unpinning has no guard": [on("DELETE", f"{COMMENT}/pin", unguarded)],
     "ACCESS-306: signalling needs write access": [
-        on("POST", TYPING, refusing, when=only_reads_somewhere)
+        on("POST", TYPING, refusing(404), when=only_reads_somewhere)
     ],
     "ACCESS-307: counting needs write access": [
-        on("GET", f"{ISSUE}/unread-count", refusing, when=only_reads_somewhere)
+        on("GET", f"{ISSUE}/unread-count", refusing(404), when=only_reads_somewhere)
     ],
 }
