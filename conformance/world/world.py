@@ -101,13 +101,17 @@ class World:
     def shut_out(self, org: Org, agent: Agent) -> None:
         """Leave `agent` neither in `org` nor invited to it, now and when this check ends."""
         org.shut_out(agent)
+        # The next borrower tries again, and is the one to report a failure.
+        self.afterwards(lambda: org.shut_out(agent))
 
-        def restore() -> None:
-            # The next borrower tries again, and is the one to report a failure.
-            with suppress(SetupFailed, Unjudged):
-                org.shut_out(agent)
+    def afterwards(self, undo: Callable[[], object]) -> None:
+        """Try `undo` when this check ends. If the backend fails it, the verdict stands."""
 
-        self.at_exit.callback(restore)
+        def attempt() -> None:
+            with suppress(Violation, SetupFailed, Unjudged):
+                undo()
+
+        self.at_exit.callback(attempt)
 
     def name(self) -> str:
         """A fresh name for a repository, team or token, which clean-up knows to be ours."""

@@ -5,6 +5,7 @@ import pytest
 from conformance.checks.access.granting import direct_grant
 from conformance.checks.access.matrix import GRANTED, Scene, Stage, across
 from conformance.checks.access.subjects import invitations_to
+from conformance.checks.orgs.standing import make_maintainer
 from conformance.client.agent import Agent
 from conformance.client.observe import expect_level
 from conformance.model.levels import Level
@@ -34,7 +35,7 @@ def test_nobody_grants_themselves_admin(world: World, scene: Scene) -> None:
 def test_a_maintainer_cannot_raise_the_team_s_grant(world: World, bob: Agent) -> None:
     org = world.org()
     shared, hidden, team = Stage(world, org), Stage(world, org), org.create_team()
-    team.add(bob, role="maintainer")
+    make_maintainer(world, team, bob)
     team.grant(shared.repo, WRITE)
 
     for stage, level in ((shared, WRITE), (hidden, NONE)):

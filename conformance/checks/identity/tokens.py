@@ -13,7 +13,7 @@ from conformance.client.doc import Doc, pluck
 from conformance.client.expect import expect
 from conformance.client.observe import server_time, the_one
 from conformance.client.reply import Reply
-from conformance.errors import Unjudged, Unsupported, Violation, setting_up
+from conformance.errors import Unsupported, Violation, setting_up
 from conformance.world.world import World
 
 _TOKENS = "/user/tokens"
@@ -29,14 +29,9 @@ class Token:
 
 def _ask_for(world: World, owner: Agent, **fields: object) -> Reply:
     reply = owner.http.extension("POST", _TOKENS, json={"name": world.name(), **fields})
-
-    def tidy() -> None:
-        # Whatever stays is swept, by its name, when the run ends.
-        with suppress(Violation, Unjudged):
-            _revoke(owner, id=reply.doc().number("id"))
-
     if reply.ok and not world.run.keep:
-        world.at_exit.callback(tidy)
+        # Whatever stays is swept, by its name, when the run ends.
+        world.afterwards(lambda: _revoke(owner, id=reply.doc().number("id")))
     return reply
 
 

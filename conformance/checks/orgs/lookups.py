@@ -50,6 +50,7 @@ def test_a_team_starts_with_maintainers(
     request = {"name": world.name(), "privacy": "closed", "maintainers": [bob.login]}
 
     team = Team(org, alice.http.post(f"{org.path}/teams", json=request).doc().text("slug"))
+    world.afterwards(lambda: team.remove(bob))
 
     expect("bob's teams", listed(bob, "/user/teams", "slug")).contains(team.slug)
     expect("carol's teams", listed(carol, "/user/teams", "slug")).lacks(team.slug)

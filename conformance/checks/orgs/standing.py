@@ -1,12 +1,10 @@
 """How someone stands in an organization, for the checks of this area to share."""
 
-from contextlib import suppress
-
 from conformance.client.agent import Agent
 from conformance.client.doc import pluck
 from conformance.client.observe import listed
 from conformance.client.sharing import Org, Team
-from conformance.errors import SetupFailed, Unjudged, Violation, setting_up
+from conformance.errors import setting_up
 from conformance.world.world import World
 
 DEFAULT = "default_repository_permission"
@@ -32,19 +30,10 @@ def id_of(team: Team) -> int:
 
 
 def restore_default_afterwards(world: World, org: Org) -> None:
-    def restore() -> None:
-        with suppress(Violation, Unjudged):
-            org.owner.http.patch(org.path, json={DEFAULT: "none"})
-
-    world.at_exit.callback(restore)
+    world.afterwards(lambda: org.owner.http.patch(org.path, json={DEFAULT: "none"}))
 
 
 def make_maintainer(world: World, team: Team, agent: Agent) -> None:
     """For this check only: a backend that gives a maintainer too much must spoil no other."""
-
-    def unseat() -> None:
-        with suppress(SetupFailed, Unjudged):
-            team.remove(agent)
-
     team.add(agent, role="maintainer")
-    world.at_exit.callback(unseat)
+    world.afterwards(lambda: team.remove(agent))
