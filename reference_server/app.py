@@ -4,7 +4,7 @@ from pathlib import Path
 
 from flask import Flask
 
-from reference_server import embedding, rehearsal
+from reference_server import embedding, testing_aids
 from reference_server.options import Options
 from reference_server.protocols import (
     git_http,
@@ -17,8 +17,8 @@ from reference_server.protocols import (
 )
 from reference_server.protocols.caller import store
 from reference_server.seeding import file, loading
-from reference_server.services import vector_indexing
 from reference_server.services.recovery import recover
+from reference_server.services.search import vector_indexing
 from reference_server.storage.store import Store
 
 
@@ -26,7 +26,7 @@ def create_app(folder: Path, options: Options | None = None) -> Flask:
     """The server over the data in `folder`, which is created or upgraded as needed."""
     options = options or Options()
     seed = file.read(options.seed_file) if options.seed_file else None
-    faults = rehearsal.faults_of(options)  # Any mistake is found before the data is touched.
+    faults = testing_aids.faults_of(options)  # Any mistake is found before the data is touched.
     embedder = embedding.chosen_by(options)
     app = Flask(__name__, static_folder=None)
     data = app.extensions["store"] = Store(folder, durable=options.durable, embedder=embedder)
@@ -42,7 +42,7 @@ def create_app(folder: Path, options: Options | None = None) -> Flask:
     oauth.install(app)
     pull_downloads.install(app)
     web.install(app)
-    rehearsal.install(app, data, options, seed, faults)
+    testing_aids.install(app, data, options, seed, faults)
     app.add_url_rule("/readyz", view_func=_ready)
     return app
 

@@ -18,7 +18,7 @@ def human(login: str, data: Path | None) -> None:
     started with --temporary has its own, so give it a human with --demo or --seed-file.
     """
     from reference_server.domain.errors import CannotStart, Refusal
-    from reference_server.services import humans
+    from reference_server.services.accounts import humans
     from reference_server.storage.store import Store
 
     folder = data or default_folder()

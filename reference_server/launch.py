@@ -9,7 +9,7 @@ from reference_server import client_settings, serving
 from reference_server.app import create_app
 from reference_server.options import Options
 from reference_server.seeding import loading
-from reference_server.services import vector_indexing
+from reference_server.services.search import vector_indexing
 from reference_server.storage.store import Store
 
 

@@ -5,10 +5,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-from reference_server.domain.accounts import Account
+from reference_server.domain.accounts.accounts import Account
 from reference_server.domain.errors import Invalid
-from reference_server.domain.levels import Level
 from reference_server.domain.node_ids import Node, node_id
+from reference_server.domain.repos.levels import Level
 from reference_server.domain.times import Timestamp
 
 OrgRole = Literal["admin", "member"]

@@ -4,10 +4,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-from reference_server.domain.accounts import Account
+from reference_server.domain.accounts.accounts import Account
 from reference_server.domain.errors import Refusal
-from reference_server.domain.git import PULLS
-from reference_server.domain.issues import Issue
+from reference_server.domain.git.objects import PULLS
+from reference_server.domain.issues.issues import Issue
 from reference_server.domain.node_ids import Node, node_id
 from reference_server.domain.times import Timestamp
 

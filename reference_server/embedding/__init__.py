@@ -2,8 +2,8 @@
 
 import os
 
-from reference_server.domain.embedder import Embedder
 from reference_server.domain.errors import CannotStart
+from reference_server.domain.search.embedder import Embedder
 from reference_server.options import DEFAULT_MODEL, Options
 
 KEY_VARIABLE = "CLAWMEM_SEMANTIC_KEY"

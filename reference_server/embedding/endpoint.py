@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 import httpx
 import msgspec
 
-from reference_server.domain.embedder import CannotEmbed
 from reference_server.domain.errors import CannotStart
+from reference_server.domain.search.embedder import CannotEmbed
 from reference_server.embedding.vectors import cosines, pack
 
 _BATCH_SECONDS = 30

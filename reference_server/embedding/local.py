@@ -10,8 +10,8 @@ from huggingface_hub import hf_hub_download
 from huggingface_hub.errors import EntryNotFoundError
 from tokenizers import Tokenizer, Truncation
 
-from reference_server.domain.embedder import CannotEmbed
 from reference_server.domain.errors import CannotStart
+from reference_server.domain.search.embedder import CannotEmbed
 from reference_server.embedding.vectors import cosines, pack
 
 _WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")

@@ -7,7 +7,7 @@ from flask import current_app, g, request
 
 from reference_server.domain.errors import Unauthenticated
 from reference_server.protocols.targets import API_PREFIX, is_unprefixed
-from reference_server.services import identity
+from reference_server.services.accounts import identity
 from reference_server.services.context import Context
 from reference_server.storage.store import Store
 

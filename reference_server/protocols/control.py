@@ -9,7 +9,7 @@ from hmac import compare_digest
 from flask import Blueprint, Flask, Response
 from msgspec import Struct
 
-from reference_server.domain.accounts import AccountKind
+from reference_server.domain.accounts.accounts import AccountKind
 from reference_server.domain.errors import NotFound
 from reference_server.domain.faults import parse_faults
 from reference_server.protocols.caller import presented_token, store
@@ -17,7 +17,7 @@ from reference_server.protocols.faults import Injector
 from reference_server.protocols.rest.identity import registered
 from reference_server.protocols.rest.replies import reply
 from reference_server.protocols.rest.requests import body
-from reference_server.services import identity
+from reference_server.services.accounts import identity
 from reference_server.services.context import Context
 
 PREFIX = "/_control"  # No login starts with an underscore.

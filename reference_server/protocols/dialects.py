@@ -12,8 +12,8 @@ from reference_server.protocols.caller import context, presented_token
 from reference_server.protocols.rest.errors import error_reply
 from reference_server.protocols.rest.replies import reply
 from reference_server.protocols.targets import API_PREFIX, EXT_PREFIX
-from reference_server.storage.tallies import Count, Tallies
-from reference_server.storage.tokens import digest
+from reference_server.storage.accounts.tokens import digest
+from reference_server.storage.control.counters import Count, Counters
 
 _MINUTE, _HOUR = 60, 3600
 _RESOURCES = ("core", "search", "graphql")
@@ -43,9 +43,9 @@ _ANONYMOUS = {"v3": _Limit(60, _HOUR), "ext": _Limit(100, _MINUTE)}
 
 
 class Dialect:
-    def __init__(self, app: Flask, name: DialectName, tallies: Tallies) -> None:
+    def __init__(self, app: Flask, name: DialectName, counters: Counters) -> None:
         """Call after the REST routes are added."""
-        self._name, self._tallies = name, tallies
+        self._name, self._counters = name, counters
         app.before_request(self._admit)
         app.after_request(_report_rate)
         app.view_functions["api.get_rate_limit"] = self._rates
@@ -59,7 +59,7 @@ class Dialect:
         if resource := _resource(prefix, route):
             key, limit = self._allowance(resource)
             is_free = request.endpoint == "api.get_rate_limit"
-            count = (self._tallies.peek if is_free else self._tallies.count)(key, limit.seconds)
+            count = (self._counters.peek if is_free else self._counters.count)(key, limit.seconds)
             g.rate = _rate(limit, count) | {"resource": resource}
             if count.used > limit.requests and not is_free:
                 response = error_reply(429, "API rate limit exceeded")
@@ -90,7 +90,7 @@ class Dialect:
         rates = {}
         for resource in _RESOURCES:
             key, limit = self._allowance(resource)
-            rates[resource] = _rate(limit, self._tallies.peek(key, limit.seconds))
+            rates[resource] = _rate(limit, self._counters.peek(key, limit.seconds))
         return reply({"resources": rates, "rate": rates["core"]})
 
 

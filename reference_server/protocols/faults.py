@@ -16,7 +16,7 @@ from reference_server.domain.faults import Fault
 from reference_server.protocols.caller import context
 from reference_server.protocols.rest.errors import error_reply
 from reference_server.protocols.targets import API_PREFIX, EXT_PREFIX
-from reference_server.storage.tallies import Tallies
+from reference_server.storage.control.counters import Counters
 
 _SPARED = ("/readyz", "/_control/")
 
@@ -29,8 +29,8 @@ class _Plan(Struct):
 class Injector:
     """The faults in force. Made before the workers are forked, and then shared by them."""
 
-    def __init__(self, app: Flask, tallies: Tallies) -> None:
-        self._tallies = tallies
+    def __init__(self, app: Flask, counters: Counters) -> None:
+        self._counters = counters
         # The number of the plan's note, or 0: in shared memory, so that "none" is free to learn.
         self._in_force = memoryview(mmap.mmap(-1, 8)).cast("q")
         self._known = 0, _Plan([], 0)
@@ -39,7 +39,7 @@ class Injector:
     def switch(self, faults: list[Fault], seed: int) -> int:
         """Put these in force, and return the number by which to `resume` those that were."""
         former = self._in_force[0]
-        self.resume(self._tallies.post(msgspec.json.encode(_Plan(faults, seed))) if faults else 0)
+        self.resume(self._counters.post(msgspec.json.encode(_Plan(faults, seed))) if faults else 0)
         return former
 
     def resume(self, number: int) -> None:
@@ -65,7 +65,7 @@ class Injector:
     def _striking(self, number: int) -> Iterator[Fault]:
         known, plan = self._known
         if known != number:
-            plan = msgspec.json.decode(self._tallies.note(number), type=_Plan)
+            plan = msgspec.json.decode(self._counters.note(number), type=_Plan)
             self._known = number, plan
         route = request.path.removeprefix(API_PREFIX).removeprefix(EXT_PREFIX)
         for position, fault in enumerate(plan.faults):
@@ -73,10 +73,10 @@ class Injector:
                 continue
             key = f"fault {number} {position}"
             if fault.chance < 1:
-                covered = self._tallies.count(f"{key} covered").used
+                covered = self._counters.count(f"{key} covered").used
                 if not fault.is_drawn(plan.seed, position, covered):
                     continue
-            if fault.times is None or self._tallies.count(f"{key} struck").used <= fault.times:
+            if fault.times is None or self._counters.count(f"{key} struck").used <= fault.times:
                 yield fault
 
 

@@ -4,11 +4,11 @@ from flask import Blueprint, Flask, Response, request
 from msgspec import Struct
 
 from reference_server.domain import inputs
-from reference_server.domain.devices import LIFETIME_SECONDS, POLL_SECONDS, NoToken
+from reference_server.domain.accounts.devices import LIFETIME_SECONDS, POLL_SECONDS, NoToken
 from reference_server.protocols.caller import site, store
 from reference_server.protocols.rest.replies import Json, reply
 from reference_server.protocols.rest.requests import json_body
-from reference_server.services import devices
+from reference_server.services.accounts import devices
 
 VERIFICATION_PATH = "/login/device"
 MAX_FORM_BYTES = 64 * 1024

@@ -2,10 +2,10 @@
 
 from flask import Blueprint, Flask, Response
 
-from reference_server.domain.repos import RepoRef
+from reference_server.domain.repos.repos import RepoRef
 from reference_server.protocols.caller import context
 from reference_server.protocols.rest.replies import raw
-from reference_server.services import pulls
+from reference_server.services.pulls import pulls
 
 _TEXT = "text/plain; charset=utf-8"
 

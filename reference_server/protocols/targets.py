@@ -10,7 +10,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from flask import Flask
 from werkzeug.routing import BaseConverter, IntegerConverter, PathConverter, Rule
 
-from reference_server.domain.repos import RepoName
+from reference_server.domain.repos.repos import RepoName
 
 API_PREFIX = "/api/v3"
 EXT_PREFIX = "/api/ext/v1"

@@ -3,16 +3,19 @@
 from collections.abc import Mapping
 
 from reference_server.domain.errors import Refusal
-from reference_server.domain.git import BRANCHES, RefUpdate
-from reference_server.domain.git_names import check_path
+from reference_server.domain.git.names import check_path
+from reference_server.domain.git.objects import BRANCHES, RefUpdate
 from reference_server.domain.inputs import not_blank, parse
-from reference_server.domain.levels import Level
-from reference_server.domain.repos import Repo
+from reference_server.domain.repos.levels import Level
+from reference_server.domain.repos.repos import Repo
 from reference_server.seeding import file, plugin_formats
 from reference_server.seeding.file import Client, Mistake, at
-from reference_server.services import code, comments, issues, pulls, repos
-from reference_server.services.authorship import signature
 from reference_server.services.context import Context
+from reference_server.services.git import code
+from reference_server.services.git.authorship import signature
+from reference_server.services.issues import comments, issues
+from reference_server.services.pulls import pulls
+from reference_server.services.repos import repos
 from reference_server.services.wiki import pages
 from reference_server.storage.store import Store
 

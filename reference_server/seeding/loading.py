@@ -6,20 +6,21 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from reference_server.domain.accounts import Account, valid_login
+from reference_server.domain.accounts.accounts import Account, valid_login
 from reference_server.domain.errors import CannotStart
-from reference_server.domain.levels import Level, parse_grant
 from reference_server.domain.orgs import team_slug
-from reference_server.domain.repos import Repo, RepoName
+from reference_server.domain.repos.levels import Level, parse_grant
+from reference_server.domain.repos.repos import Repo, RepoName
 from reference_server.seeding import file
 from reference_server.seeding.contents import Contents, acting
 from reference_server.seeding.file import Mistake, at
-from reference_server.services import orgs, repos, teams
 from reference_server.services.context import Context
-from reference_server.storage.batch import all_or_nothing
-from reference_server.storage.orgs import Orgs
+from reference_server.services.orgs import orgs, teams
+from reference_server.services.repos import repos
+from reference_server.storage.control.batch import all_or_nothing
+from reference_server.storage.orgs.orgs import Orgs
+from reference_server.storage.orgs.teams import Teams
 from reference_server.storage.store import Store
-from reference_server.storage.teams import Teams
 from reference_server.storage.transaction import Transaction
 
 OWN_REPO = "memory"

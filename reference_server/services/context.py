@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from reference_server.domain.accounts import Account
+from reference_server.domain.accounts.accounts import Account
 from reference_server.domain.errors import Unauthenticated
 from reference_server.storage.store import Store
 

@@ -1,7 +1,7 @@
 """Finishing, at start, what a crash left half done between Git and the database."""
 
-from reference_server.services import pull_tracking
 from reference_server.services.context import Context
+from reference_server.services.pulls import pull_tracking
 from reference_server.storage.pulls import Pulls
 from reference_server.storage.store import Store
 

@@ -5,15 +5,15 @@ from typing import Any, Literal, NamedTuple
 
 import msgspec
 
-from reference_server.domain.accounts import Account
-from reference_server.domain.filters import IssueFilter
-from reference_server.domain.issues import State
-from reference_server.domain.repos import Affiliation, RepoSort
-from reference_server.domain.slices import Cut, Key, Sliced
-from reference_server.storage.grants import READABLE, grants, viewer_id
-from reference_server.storage.issue_lists import Scope, where_clause
+from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.cursors import Cut, Key, Sliced
+from reference_server.domain.issues.filters import IssueFilter
+from reference_server.domain.issues.issues import State
+from reference_server.domain.repos.repos import Affiliation, RepoSort
+from reference_server.storage.issues.lists import Scope, where_clause
 from reference_server.storage.pulls import REVIEW_IS_SEEN
-from reference_server.storage.repos import GRANT_SOURCES
+from reference_server.storage.repos.grants import READABLE, grants, viewer_id
+from reference_server.storage.repos.repos import GRANT_SOURCES
 from reference_server.storage.sql import Queries, as_json, direction
 
 _decode_keys = msgspec.json.Decoder(list[Key]).decode

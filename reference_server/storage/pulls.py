@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import asdict, replace
 
-from reference_server.domain.accounts import Account
-from reference_server.domain.issues import Issue, State
+from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.issues.issues import Issue, State
 from reference_server.domain.paging import Paged, Window
 from reference_server.domain.pulls import Proposal, Pull, Review
-from reference_server.domain.repos import Repo
-from reference_server.storage.accounts import ACCOUNT
-from reference_server.storage.grants import association, viewer_id
+from reference_server.domain.repos.repos import Repo
+from reference_server.storage.accounts.accounts import ACCOUNT
+from reference_server.storage.repos.grants import association, viewer_id
 from reference_server.storage.sql import Queries, Row, as_json, direction
 
 _PROPOSAL = """i.number, p.head_ref, p.head_sha, p.base_ref, p.base_sha, p.draft,

@@ -11,11 +11,11 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from reference_server.domain.embedder import Embedder
 from reference_server.domain.errors import CannotStart
+from reference_server.domain.search.embedder import Embedder
 from reference_server.storage import migrations
 from reference_server.storage.git import GitStore
-from reference_server.storage.shortlists import Shortlists
+from reference_server.storage.search.candidates import Shortlists
 from reference_server.storage.transaction import Transaction
 
 if sys.platform != "win32":

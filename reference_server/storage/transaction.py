@@ -2,17 +2,17 @@
 
 import sqlite3
 
-from reference_server.storage.accounts import Accounts
-from reference_server.storage.comments import Comments
-from reference_server.storage.events import Events
-from reference_server.storage.grants import Grants
-from reference_server.storage.issue_lists import IssueLists
-from reference_server.storage.issues import Issues
-from reference_server.storage.labels import Labels
-from reference_server.storage.milestones import Milestones
-from reference_server.storage.repos import Repos
-from reference_server.storage.revisions import Revisions
-from reference_server.storage.tokens import Tokens
+from reference_server.storage.accounts.accounts import Accounts
+from reference_server.storage.accounts.tokens import Tokens
+from reference_server.storage.issues.comments import Comments
+from reference_server.storage.issues.events import Events
+from reference_server.storage.issues.issues import Issues
+from reference_server.storage.issues.labels import Labels
+from reference_server.storage.issues.lists import IssueLists
+from reference_server.storage.issues.milestones import Milestones
+from reference_server.storage.issues.revisions import Revisions
+from reference_server.storage.repos.grants import Grants
+from reference_server.storage.repos.repos import Repos
 
 
 class Transaction:

@@ -2,10 +2,10 @@
 
 import time
 
-from reference_server.domain.accounts import Account
+from reference_server.domain.accounts.accounts import Account
 from reference_server.domain.times import Timestamp, now
 from reference_server.domain.workspace import TYPING_SECONDS, Heartbeat, ReadMark, Signal
-from reference_server.storage.accounts import ACCOUNT
+from reference_server.storage.accounts.accounts import ACCOUNT
 from reference_server.storage.sql import Queries
 
 _VISIBLE = """SELECT issue_id, user_id, at FROM heartbeats

@@ -11,7 +11,7 @@ from pathlib import Path
 from werkzeug.wrappers import Response
 
 from reference_server.app import create_app
-from reference_server.services import humans
+from reference_server.services.accounts import humans
 from reference_server.serving import serve
 from reference_server.storage.store import Store
 from tests.doubles.calls import Call, answer, succeeded

@@ -10,7 +10,7 @@ from tests.mutation.operators import replacements
 
 SERVICES = Path(services.__file__).parent
 # The inspector and faults on demand, which the suite does not judge, and what needs a model.
-LEFT_OUT = ("inspection.py", "sessions.py", "lag.py", "meaning.py", "vector_indexing.py")
+LEFT_OUT = ("inspector/", "search/lag.py", "search/meaning.py", "search/vector_indexing.py")
 PROBE = "_reached_"
 
 

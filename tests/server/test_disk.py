@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from reference_server.app import create_app
-from reference_server.domain.git import Signature
+from reference_server.domain.git.objects import Signature
 from reference_server.options import Options
 from tests.server.git.program import Git
 from tests.server.ledger import KINDS, Ledger, Refused

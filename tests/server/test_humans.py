@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from reference_server.human_cli import human as command
-from reference_server.services import humans
+from reference_server.services.accounts import humans
 from tests.server.agents import Caller, unique
 from tests.server.test_devices import begin, poll
 

@@ -55,7 +55,9 @@ def test_a_token_expires(client, alice, monkeypatch):
     assert alice.status("POST", "/user/tokens", name="x", expires_at="2020-01-01T00:00:00Z") == 422
     made = alice.post("/user/tokens", name="x", expires_at="2999-01-01T02:00:00+02:00")
     assert Caller(client, made["token"]).status("GET", "/user") == 200
-    monkeypatch.setattr("reference_server.services.identity.now", lambda *_: "2999-01-01T00:00:00Z")
+    monkeypatch.setattr(
+        "reference_server.services.accounts.identity.now", lambda *_: "2999-01-01T00:00:00Z"
+    )
     assert Caller(client, made["token"]).status("GET", "/user") == 401
 
 

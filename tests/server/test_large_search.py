@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reference_server.domain.bitsets import bitset, heaviest_first
-from reference_server.services import matching
-from reference_server.storage import shortlists
+from reference_server.domain.search.bitsets import bitset, heaviest_first
+from reference_server.services.search import matching
+from reference_server.storage.search import candidates
 
 WORDS = ["apple", "brick", "cloud", "drum", "ember", "flute"]
 FILTERS = ["", "state:open", "label:red is:issue", "-label:red state:closed"]
@@ -28,7 +28,7 @@ def test_bitsets_add_weights(among, weighted):
 
 @pytest.fixture
 def search(alice, monkeypatch):
-    monkeypatch.setattr(shortlists, "_COMMON", 2)
+    monkeypatch.setattr(candidates, "_COMMON", 2)
 
     def search(text, *, large, **paging):
         monkeypatch.setattr(matching, "LARGE_REPO", 0 if large else 10**9)

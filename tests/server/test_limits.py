@@ -13,7 +13,7 @@ import pytest
 from dulwich.object_format import SHA1
 from dulwich.pack import pack_object_header
 
-from reference_server.domain.git import (
+from reference_server.domain.git.objects import (
     MAX_INFLATED_BYTES,
     MAX_OBJECT_BYTES,
     MAX_PUSH_BYTES,

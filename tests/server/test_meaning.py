@@ -9,11 +9,11 @@ import httpx
 import pytest
 
 from reference_server.app import create_app
-from reference_server.domain.blending import MOST_BY_MEANING, blend
 from reference_server.domain.errors import CannotStart
-from reference_server.domain.gist import gist_of_issue
+from reference_server.domain.search.blending import MOST_BY_MEANING, blend
+from reference_server.domain.search.embedded_text import embedded_text_of_issue
 from reference_server.options import Options
-from reference_server.services.vector_indexing import index_some
+from reference_server.services.search.vector_indexing import index_some
 from tests.scripted import Answer, scripted
 from tests.server.agents import Agent, Caller
 from tests.server.conftest import ORIGIN, InProcess
@@ -170,4 +170,4 @@ def test_only_the_nearest_are_hits_by_meaning_alone():
 
 def test_the_model_is_spared_a_plugins_bookkeeping():
     body = f"type: memory\nmemory_hash: {'a1' * 32}\ndetail: |-\n  Green tea, no sugar"
-    assert gist_of_issue("Memory: Green tea…", body) == "Green tea, no sugar"
+    assert embedded_text_of_issue("Memory: Green tea…", body) == "Green tea, no sugar"

@@ -1,6 +1,6 @@
 import pytest
 
-from reference_server.domain.mentions import mentioned_issues
+from reference_server.domain.issues.mentions import mentioned_issues
 
 
 def kinds(agent, url):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from reference_server.domain.mentions import NOT_PROSE
+from reference_server.domain.issues.mentions import NOT_PROSE
 from reference_server.domain.wiki.slugs import is_slug
 
 _CONTEXT = 40

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from functools import cache
 from html import escape
 
-from reference_server.domain.words import terms
+from reference_server.domain.search.words import terms
 
 _LENGTH = 180
 _LEAD = 60

@@ -9,11 +9,11 @@ from typing import IO, cast
 from flask import Blueprint, Flask, Response, request
 
 from reference_server.domain.errors import Malformed, NotFound, Refusal, TooLarge, Unauthenticated
-from reference_server.domain.git import MAX_NEGOTIATION_BYTES, MAX_PUSH_BYTES, GitKind
-from reference_server.domain.repos import RepoName
+from reference_server.domain.git.objects import MAX_NEGOTIATION_BYTES, MAX_PUSH_BYTES, GitKind
+from reference_server.domain.repos.repos import RepoName
 from reference_server.protocols.caller import context
 from reference_server.protocols.rest.errors import status_of
-from reference_server.services import git_transport
+from reference_server.services.git import git_transport
 
 _SUFFIXES = {".wiki": GitKind.WIKI, ".issues": GitKind.ISSUES}
 

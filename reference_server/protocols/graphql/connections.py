@@ -10,12 +10,12 @@ from zlib import crc32
 
 import msgspec
 
+from reference_server.domain.cursors import Cut, Key, Sliced
 from reference_server.domain.inputs import MAX_INTEGER
 from reference_server.domain.paging import Paged, Window
-from reference_server.domain.slices import Cut, Key, Sliced
 from reference_server.protocols.caller import context
 from reference_server.protocols.graphql.errors import QueryError
-from reference_server.services import graph
+from reference_server.services.nodes import loaders
 from reference_server.storage.listings import Listing
 
 T = TypeVar("T")
@@ -132,13 +132,13 @@ EMPTY = Connection(lambda: 0, Cut(0), _NO_PART)
 
 
 def listed(
-    parents: Sequence[Parent], listing: Listing, loader: graph.Loader[Any], paging: Paging
+    parents: Sequence[Parent], listing: Listing, loader: loaders.Loader[Any], paging: Paging
 ) -> list[Connection]:
     """Each parent's list from the database. The lists are counted only if a count is asked for."""
     ctx, ids, order = context(), [parent.id for parent in parents], _Order.of(listing)
     cut = order.cut(**paging)
-    parts = graph.slices(ctx, listing, loader, ids, cut) if cut else {}
-    counts = cache(partial(graph.counts, ctx, listing, ids))
+    parts = loaders.pages(ctx, listing, loader, ids, cut) if cut else {}
+    counts = cache(partial(loaders.counts, ctx, listing, ids))
 
     def count(key: int) -> int:
         return counts()[key]
@@ -150,9 +150,9 @@ def edge(listing: Listing, key: Key, node: object) -> Edge:
     return Edge(_Order.of(listing).cursor(key), node)
 
 
-def only(parents: Sequence[Parent], listing: Listing, loader: graph.Loader[T]) -> list[T | None]:
+def only(parents: Sequence[Parent], listing: Listing, loader: loaders.Loader[T]) -> list[T | None]:
     """The one item in each parent's list."""
-    parts = graph.slices(context(), listing, loader, [parent.id for parent in parents], Cut(1))
+    parts = loaders.pages(context(), listing, loader, [parent.id for parent in parents], Cut(1))
     return [next((item for _, item in parts[parent.id].entries), None) for parent in parents]
 
 

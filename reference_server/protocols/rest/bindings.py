@@ -7,7 +7,7 @@ from reference_server.protocols.rest.render import accounts as render
 from reference_server.protocols.rest.replies import created, listing, reply
 from reference_server.protocols.rest.requests import body, window
 from reference_server.protocols.rest.routes import ext, signed_in
-from reference_server.services import humans
+from reference_server.services.accounts import humans
 
 
 @ext.post("/agent-invites")

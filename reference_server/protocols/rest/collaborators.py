@@ -7,15 +7,15 @@ from msgspec import Struct
 
 from reference_server.domain.errors import NotFound
 from reference_server.domain.inputs import Name
-from reference_server.domain.levels import Level, parse_grant
-from reference_server.domain.repos import RepoRef
+from reference_server.domain.repos.levels import Level, parse_grant
+from reference_server.domain.repos.repos import RepoRef
 from reference_server.protocols.caller import context, site
 from reference_server.protocols.rest.render import accounts
 from reference_server.protocols.rest.render import sharing as render
 from reference_server.protocols.rest.replies import created, listing, no_content, reply
 from reference_server.protocols.rest.requests import body, choice, window
 from reference_server.protocols.rest.routes import api
-from reference_server.services import collaborators
+from reference_server.services.repos import collaborators
 
 
 class _Grant(Struct):

@@ -4,14 +4,14 @@ from functools import partial
 
 from flask import Response
 
-from reference_server.domain.filters import CommentFilter
-from reference_server.domain.repos import RepoRef
+from reference_server.domain.issues.filters import CommentFilter
+from reference_server.domain.repos.repos import RepoRef
 from reference_server.protocols.caller import context, site
 from reference_server.protocols.rest.render import issues as render
 from reference_server.protocols.rest.replies import created, listing, no_content, reply
 from reference_server.protocols.rest.requests import body, choice, descending, flag, moment, window
 from reference_server.protocols.rest.routes import api
-from reference_server.services import comments
+from reference_server.services.issues import comments
 
 
 @api.post("/repos/<repo:ref>/issues/<int:number>/comments")

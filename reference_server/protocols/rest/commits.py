@@ -4,15 +4,15 @@ from collections.abc import Iterable
 
 from flask import Response, request
 
+from reference_server.domain.git.patch import FileDiff
 from reference_server.domain.paging import Window
-from reference_server.domain.patch import FileDiff
-from reference_server.domain.repos import RepoRef
+from reference_server.domain.repos.repos import RepoRef
 from reference_server.protocols.caller import context, site
 from reference_server.protocols.rest.render.git import GitRenderer
 from reference_server.protocols.rest.replies import RAW, links, listing, raw, reply
 from reference_server.protocols.rest.requests import accepts, moment, window
 from reference_server.protocols.rest.routes import api
-from reference_server.services import commits
+from reference_server.services.git import commits
 
 _UNPAGED_COMPARISON = Window(0, 250)
 

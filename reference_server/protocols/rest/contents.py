@@ -3,13 +3,13 @@
 from flask import Response, request
 
 from reference_server.domain.errors import NotFound
-from reference_server.domain.repos import RepoRef
+from reference_server.domain.repos.repos import RepoRef
 from reference_server.protocols.caller import context, site
 from reference_server.protocols.rest.render.git import GitRenderer
 from reference_server.protocols.rest.replies import RAW, raw, reply
 from reference_server.protocols.rest.requests import accepts, body
 from reference_server.protocols.rest.routes import api
-from reference_server.services import contents
+from reference_server.services.git import contents
 
 
 @api.get("/repos/<repo:ref>/contents/")

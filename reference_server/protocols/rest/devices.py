@@ -3,13 +3,13 @@
 from flask import Response
 from msgspec import Struct
 
-from reference_server.domain.devices import Decision
+from reference_server.domain.accounts.devices import Decision
 from reference_server.domain.inputs import Name
 from reference_server.protocols.caller import context
 from reference_server.protocols.rest.replies import reply
 from reference_server.protocols.rest.requests import body
 from reference_server.protocols.rest.routes import ext
-from reference_server.services import devices
+from reference_server.services.accounts import devices
 
 
 class _Code(Struct):

@@ -10,7 +10,7 @@ from reference_server.protocols.rest.render import accounts as render
 from reference_server.protocols.rest.replies import created, listing, no_content, reply
 from reference_server.protocols.rest.requests import body, window
 from reference_server.protocols.rest.routes import anonymous, api, ext
-from reference_server.services import identity
+from reference_server.services.accounts import identity
 
 
 class _TokenKey(Struct):

@@ -6,10 +6,10 @@ from flask import Response, request
 from msgspec import Struct
 
 from reference_server.domain.errors import Invalid
-from reference_server.domain.filters import Bound, Condition, Facet, IssueFilter, IssueSort
 from reference_server.domain.inputs import Names
-from reference_server.domain.issues import LockReason, State
-from reference_server.domain.repos import RepoRef
+from reference_server.domain.issues.filters import Bound, Condition, Facet, IssueFilter, IssueSort
+from reference_server.domain.issues.issues import LockReason, State
+from reference_server.domain.repos.repos import RepoRef
 from reference_server.protocols.caller import context, site
 from reference_server.protocols.rest.render import issues as render
 from reference_server.protocols.rest.replies import created, listing, no_content, reply
@@ -23,7 +23,9 @@ from reference_server.protocols.rest.requests import (
     window,
 )
 from reference_server.protocols.rest.routes import api, signed_in
-from reference_server.services import issues, labels, orgs, pulls
+from reference_server.services.issues import issues, labels
+from reference_server.services.orgs import orgs
+from reference_server.services.pulls import pulls
 
 _OWN_FILTERS: dict[str, Facet | None] = {
     "assigned": "assignee",

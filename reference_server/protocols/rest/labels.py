@@ -6,14 +6,14 @@ from flask import Response
 from msgspec import Struct
 
 from reference_server.domain.inputs import parse
-from reference_server.domain.issues import Issue
-from reference_server.domain.repos import RepoRef
+from reference_server.domain.issues.issues import Issue
+from reference_server.domain.repos.repos import RepoRef
 from reference_server.protocols.caller import context, site
 from reference_server.protocols.rest.render import issues as render
 from reference_server.protocols.rest.replies import created, listing, no_content, reply
 from reference_server.protocols.rest.requests import body, json_body, window
 from reference_server.protocols.rest.routes import api
-from reference_server.services import issues, labels
+from reference_server.services.issues import issues, labels
 
 
 class _Labels(Struct):

@@ -14,7 +14,7 @@ from reference_server.protocols.rest.render import orgs as render
 from reference_server.protocols.rest.replies import created, listing, no_content, reply
 from reference_server.protocols.rest.requests import body, choice_or_all, window
 from reference_server.protocols.rest.routes import api, ext
-from reference_server.services import memberships, org_invitations, orgs
+from reference_server.services.orgs import memberships, org_invitations, orgs
 
 
 class _Role(Struct):

@@ -5,9 +5,9 @@ from functools import partial
 from flask import Response, request
 
 from reference_server.domain.errors import NotFound
-from reference_server.domain.issues import State
+from reference_server.domain.issues.issues import State
 from reference_server.domain.pulls import NotMergeable, Pull
-from reference_server.domain.repos import RepoRef
+from reference_server.domain.repos.repos import RepoRef
 from reference_server.protocols.caller import context, site
 from reference_server.protocols.rest.commits import diff_reply
 from reference_server.protocols.rest.errors import error_reply
@@ -23,7 +23,7 @@ from reference_server.protocols.rest.requests import (
     window,
 )
 from reference_server.protocols.rest.routes import api
-from reference_server.services import pull_merging, pulls, reviews
+from reference_server.services.pulls import pull_merging, pulls, reviews
 
 _PULL = "/repos/<repo:ref>/pulls/<int:number>"
 

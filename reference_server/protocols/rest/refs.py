@@ -3,15 +3,15 @@
 from flask import Response
 
 from reference_server.domain.errors import NotFound
-from reference_server.domain.git import BRANCHES, TAGS
+from reference_server.domain.git.objects import BRANCHES, TAGS
 from reference_server.domain.paging import EVERYTHING, Paged
-from reference_server.domain.repos import RepoRef
+from reference_server.domain.repos.repos import RepoRef
 from reference_server.protocols.caller import context, site
 from reference_server.protocols.rest.render.git import GitRenderer
 from reference_server.protocols.rest.replies import created, listing, no_content, reply
 from reference_server.protocols.rest.requests import body, flag, window
 from reference_server.protocols.rest.routes import api
-from reference_server.services import commits, refs
+from reference_server.services.git import commits, refs
 
 
 @api.get("/repos/<repo:ref>/git/ref/<path:name>")

@@ -6,7 +6,7 @@ from typing import Any, cast, get_args
 from flask import Response
 
 from reference_server.domain.errors import Invalid
-from reference_server.domain.repos import Affiliation, RepoFilter, RepoRef, RepoSort
+from reference_server.domain.repos.repos import Affiliation, RepoFilter, RepoRef, RepoSort
 from reference_server.protocols.caller import context, site
 from reference_server.protocols.rest.render import repos as render
 from reference_server.protocols.rest.replies import created, listing, no_content, reply
@@ -19,7 +19,8 @@ from reference_server.protocols.rest.requests import (
     window,
 )
 from reference_server.protocols.rest.routes import api, signed_in
-from reference_server.services import orgs, repos
+from reference_server.services.orgs import orgs
+from reference_server.services.repos import repos
 
 _AFFILIATIONS_BY_TYPE: dict[str, tuple[Affiliation, ...]] = {
     "owner": ("owner",),

@@ -3,15 +3,15 @@
 from flask import Response, request
 from msgspec.structs import replace
 
-from reference_server.domain.filters import IssueSort
 from reference_server.domain.inputs import not_blank
+from reference_server.domain.issues.filters import IssueSort
 from reference_server.protocols.caller import context, site
 from reference_server.protocols.rest.render import repos as render_repos
 from reference_server.protocols.rest.render import search as render
 from reference_server.protocols.rest.replies import Json, links, reply
 from reference_server.protocols.rest.requests import descending, flag, window
 from reference_server.protocols.rest.routes import api
-from reference_server.services import search
+from reference_server.services.search import search
 
 _SORTS: dict[str, IssueSort] = {"created": "created", "updated": "updated", "comments": "comments"}
 

@@ -5,9 +5,9 @@ from functools import partial
 from flask import Response, request
 from msgspec import Struct
 
-from reference_server.domain.levels import Level
 from reference_server.domain.orgs import TeamRole
-from reference_server.domain.repos import RepoRef
+from reference_server.domain.repos.levels import Level
+from reference_server.domain.repos.repos import RepoRef
 from reference_server.protocols.caller import context, site
 from reference_server.protocols.rest.collaborators import sent_level
 from reference_server.protocols.rest.render import accounts
@@ -15,7 +15,7 @@ from reference_server.protocols.rest.render import orgs as render
 from reference_server.protocols.rest.replies import created, listing, no_content, reply
 from reference_server.protocols.rest.requests import body, choice_or_all, window
 from reference_server.protocols.rest.routes import api
-from reference_server.services import teams
+from reference_server.services.orgs import teams
 
 _TEAM = "/orgs/<org>/teams/<slug>"
 

@@ -4,13 +4,13 @@ from functools import partial
 
 from flask import Response
 
-from reference_server.domain.repos import RepoRef
+from reference_server.domain.repos.repos import RepoRef
 from reference_server.protocols.caller import context, site
 from reference_server.protocols.rest.render import events as render
 from reference_server.protocols.rest.replies import listing, reply
 from reference_server.protocols.rest.requests import window
 from reference_server.protocols.rest.routes import api
-from reference_server.services import timeline
+from reference_server.services.issues import timeline
 
 
 @api.get("/repos/<repo:ref>/issues/<int:number>/timeline")

@@ -10,7 +10,7 @@ from itertools import count
 import msgspec
 from flask import Response
 
-from reference_server.domain.accounts import Account
+from reference_server.domain.accounts.accounts import Account
 from reference_server.domain.errors import Refusal
 from reference_server.domain.workspace import MAX_STREAMS, MAX_STREAMS_PER_USER, Signal
 from reference_server.protocols.caller import context, presented_token
@@ -18,7 +18,7 @@ from reference_server.protocols.rest.errors import error_reply
 from reference_server.protocols.rest.replies import Json, no_content, raw
 from reference_server.protocols.rest.requests import body
 from reference_server.protocols.rest.routes import ext, signed_in
-from reference_server.services import presence
+from reference_server.services.workspace import presence
 
 _POLL_SECONDS = 0.1
 # Only a failed write shows that a listener has left, and until then it holds a seat.

@@ -8,7 +8,7 @@ from flask import Response, request
 from reference_server.domain.errors import Invalid
 from reference_server.domain.inputs import MAX_INTEGER
 from reference_server.domain.paging import Window
-from reference_server.domain.repos import Repo, RepoRef
+from reference_server.domain.repos.repos import Repo, RepoRef
 from reference_server.domain.wiki.pages import Backlink, Page, PageFilter
 from reference_server.protocols.caller import context, site
 from reference_server.protocols.rest.render import wiki as render

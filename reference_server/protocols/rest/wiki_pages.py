@@ -7,7 +7,7 @@ from flask import Response, request
 from msgspec.structs import replace
 
 from reference_server.domain.errors import Invalid, Malformed
-from reference_server.domain.repos import Repo, RepoRef
+from reference_server.domain.repos.repos import Repo, RepoRef
 from reference_server.domain.wiki.pages import (
     MoveConflict,
     NothingToMove,
@@ -22,7 +22,7 @@ from reference_server.protocols.rest.render import wiki as render
 from reference_server.protocols.rest.replies import Json, listing, no_content, reply
 from reference_server.protocols.rest.requests import body, window
 from reference_server.protocols.rest.routes import ext
-from reference_server.services.issues import plain_names
+from reference_server.services.issues.issues import plain_names
 from reference_server.services.wiki import labels, moves, pages
 
 Guarded = TypeVar("Guarded", bound=pages.GuardedChange)

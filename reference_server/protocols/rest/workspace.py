@@ -3,13 +3,13 @@
 from flask import Response
 from msgspec import Struct
 
-from reference_server.domain.repos import RepoRef
+from reference_server.domain.repos.repos import RepoRef
 from reference_server.domain.workspace import ReadMark
 from reference_server.protocols.caller import context
 from reference_server.protocols.rest.replies import Json, reply
 from reference_server.protocols.rest.requests import body
 from reference_server.protocols.rest.routes import ext, signed_in
-from reference_server.services import presence, read_state
+from reference_server.services.workspace import presence, read_state
 
 _ISSUE = "/repos/<repo:ref>/issues/<int:number>"
 

@@ -4,10 +4,10 @@ from urllib.parse import quote, urlencode
 
 from flask import request
 
-from reference_server.domain.git import printable
-from reference_server.domain.issues import Issue
+from reference_server.domain.git.objects import printable
+from reference_server.domain.issues.issues import Issue
 from reference_server.domain.orgs import Team
-from reference_server.domain.repos import Repo
+from reference_server.domain.repos.repos import Repo
 
 
 def repo(it: Repo, *parts: str | int) -> str:

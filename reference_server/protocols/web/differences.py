@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import asdict
 
-from reference_server.domain.issues import Revision
-from reference_server.domain.lines import edits, split_lines
+from reference_server.domain.git.lines import edits, split_lines
+from reference_server.domain.issues.issues import Revision
 
 _CONTEXT_LINES = 3
 _MAX_WORDWISE_BYTES = 4_000

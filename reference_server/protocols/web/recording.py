@@ -10,7 +10,7 @@ from flask.wrappers import Request
 
 from reference_server.domain.errors import Unauthenticated
 from reference_server.protocols.caller import context
-from reference_server.storage.request_log import LoggedRequest, RequestLog
+from reference_server.storage.inspector.request_log import LoggedRequest, RequestLog
 
 MAX_TEXT = 2000
 _MAX_PARAMETERS = 12

@@ -3,7 +3,7 @@
 from flask import Response, request
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from reference_server.domain.git import printable
+from reference_server.domain.git.objects import printable
 from reference_server.protocols.web import addresses, drawing, formats, paging, prose
 from reference_server.protocols.web.session import viewer
 

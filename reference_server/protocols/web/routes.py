@@ -4,9 +4,9 @@ from flask import Blueprint, Response, request
 from werkzeug.http import HTTP_STATUS_CODES
 from werkzeug.routing import BaseConverter
 
-from reference_server.domain.accounts import RESERVED_LOGINS
+from reference_server.domain.accounts.accounts import RESERVED_LOGINS
 from reference_server.domain.errors import Forbidden, Refusal
-from reference_server.domain.repos import RepoName
+from reference_server.domain.repos.repos import RepoName
 from reference_server.protocols.rest.errors import status_of
 from reference_server.protocols.web.replies import page
 

@@ -6,8 +6,8 @@ from flask import g, request
 
 from reference_server.domain.errors import Unauthenticated
 from reference_server.protocols.caller import context, site, store
-from reference_server.services import sessions
 from reference_server.services.context import Context
+from reference_server.services.inspector import sessions
 
 COOKIE = "clawmem_session"
 

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 from reference_server.domain.errors import NotFound
 from reference_server.domain.inputs import Line
 from reference_server.domain.paging import EVERYTHING, Paged, Window
-from reference_server.domain.repos import Repo, RepoRef
+from reference_server.domain.repos.repos import Repo, RepoRef
 from reference_server.domain.wiki.pages import Backlink, Page, PageFilter, TreeEntry
 from reference_server.domain.wiki.slugs import valid_slug
 from reference_server.services.context import Context

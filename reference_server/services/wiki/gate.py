@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from reference_server.domain.errors import NotFound
-from reference_server.domain.git import GitKind
-from reference_server.domain.levels import Level
-from reference_server.domain.repos import Repo, RepoRef
+from reference_server.domain.git.objects import GitKind
+from reference_server.domain.repos.levels import Level
+from reference_server.domain.repos.repos import Repo, RepoRef
 from reference_server.domain.wiki.pages import BRANCH, check_size
 from reference_server.domain.wiki.slugs import file_of
 from reference_server.services.access import authorize
-from reference_server.services.authorship import signature
 from reference_server.services.context import Context
+from reference_server.services.git.authorship import signature
 from reference_server.services.wiki import index
 from reference_server.storage.git import GitRepository
 from reference_server.storage.transaction import Transaction

@@ -5,16 +5,16 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from reference_server.domain.accounts import Account
+from reference_server.domain.accounts.accounts import Account
 from reference_server.domain.errors import found
-from reference_server.domain.git import Signature
-from reference_server.domain.issues import Source
-from reference_server.domain.repos import Repo
+from reference_server.domain.git.objects import Signature
+from reference_server.domain.issues.issues import Source
+from reference_server.domain.repos.repos import Repo
 from reference_server.domain.times import parse_time
 from reference_server.domain.wiki.pages import BRANCH, CITATION, PageFilter, Revision
-from reference_server.services import references
-from reference_server.services.authorship import signers
 from reference_server.services.context import Context
+from reference_server.services.git.authorship import signers
+from reference_server.services.issues import references
 from reference_server.storage.git import GitRepository
 from reference_server.storage.transaction import Transaction
 from reference_server.storage.wiki import history

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from reference_server.domain.errors import NotFound, found
-from reference_server.domain.repos import Repo, RepoRef
+from reference_server.domain.repos.repos import Repo, RepoRef
 from reference_server.domain.wiki.pages import Page
-from reference_server.services import labels
 from reference_server.services.context import Context
+from reference_server.services.issues import labels
 from reference_server.services.wiki import gate
 from reference_server.storage.wiki.pages import WikiPages
 

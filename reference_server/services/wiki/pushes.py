@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from reference_server.domain.errors import Refusal, TooLarge
-from reference_server.domain.git import BRANCHES, Change, RefUpdate, printable
-from reference_server.domain.repos import Repo
+from reference_server.domain.git.objects import BRANCHES, Change, RefUpdate, printable
+from reference_server.domain.repos.repos import Repo
 from reference_server.domain.wiki.pages import BRANCH, PageCollision, check_size
 from reference_server.domain.wiki.slugs import SLUG_RULE, directories_of, is_page_file, slug_of
 from reference_server.services.context import Context

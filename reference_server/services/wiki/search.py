@@ -4,13 +4,13 @@ from collections import Counter
 from typing import NamedTuple
 
 from reference_server.domain.paging import Window
-from reference_server.domain.ranking import rank
-from reference_server.domain.repos import Repo, RepoRef
-from reference_server.domain.search_query import Wording, wording_of
+from reference_server.domain.repos.repos import Repo, RepoRef
+from reference_server.domain.search.query import Wording, wording_of
+from reference_server.domain.search.ranking import rank
+from reference_server.domain.search.words import phrases_in, terms
 from reference_server.domain.times import now
 from reference_server.domain.wiki.pages import Page, PageFilter
 from reference_server.domain.wiki.snippets import snippet
-from reference_server.domain.words import phrases_in, terms
 from reference_server.services.context import Context
 from reference_server.services.wiki import gate
 

@@ -9,8 +9,8 @@ from functools import cached_property
 from typing import IO, Self
 
 from reference_server.domain.errors import Malformed, Refusal
-from reference_server.domain.git import TAGS, Commit
-from reference_server.storage.git import graph
+from reference_server.domain.git.objects import TAGS, Commit
+from reference_server.storage.git import ancestry
 from reference_server.storage.git.objects import PackPlan
 from reference_server.storage.git.pktline import MAX_BAND_BYTES
 from reference_server.storage.git.planning import Planner
@@ -94,22 +94,22 @@ class Fetch:
 
     @cached_property
     def _history(self) -> dict[str, Commit]:
-        return graph.ancestry(self._objects, self._tips, roots=self._boundary)
+        return ancestry.ancestry(self._objects, self._tips, roots=self._boundary)
 
     @cached_property
     def _boundary(self) -> set[str]:
         """The commits whose parents the client will be without."""
         request = self._request
         if request.depth and "deepen-relative" in request.flags:
-            reached = graph.ancestry(self._objects, self._tips, roots=self._shallows)
+            reached = ancestry.ancestry(self._objects, self._tips, roots=self._shallows)
             return self._generation(self._shallows & reached.keys(), request.depth)
         if request.depth:
             return self._generation(set(self._tips), request.depth - 1)
         if not request.deepens:
             return self._shallows
         excluded = filter(None, map(self._repository.resolve, request.excluded))
-        unwanted = graph.ancestry(self._objects, excluded)
-        kept = graph.ancestry(
+        unwanted = ancestry.ancestry(self._objects, excluded)
+        kept = ancestry.ancestry(
             self._objects,
             self._tips,
             skip=lambda sha: (
@@ -132,7 +132,9 @@ class Fetch:
         return {sha for sha in commits if self._objects.commit(sha).parents}
 
     def _plan(self) -> PackPlan:
-        held = graph.ancestry(self._objects, [*self.common, *self._shallows], roots=self._shallows)
+        held = ancestry.ancestry(
+            self._objects, [*self.common, *self._shallows], roots=self._shallows
+        )
         planner = Planner(self._objects)
         planner.add_commits({s: c for s, c in self._history.items() if s not in held}, held)
         for sha in sorted(self._request.wants):

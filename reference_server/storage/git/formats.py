@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple, cast
 
 from reference_server.domain.errors import Refusal
-from reference_server.domain.git import Commit, Entry, Mode, ObjectType, Signature, Tag
+from reference_server.domain.git.objects import Commit, Entry, Mode, ObjectType, Signature, Tag
 
 # Only what `git fsck --strict` accepts matches these patterns.
 _SIGNATURE = rb"([^<>\n\0]*) <([^<>\n\0]*)> (0|[1-9]\d{0,10}) [+-]\d{4}\n"

@@ -1,8 +1,15 @@
 """Three-way merges of trees, and of the commits that hold them."""
 
-from reference_server.domain.git import Change, Entry, MergeConflict, Mode, PathConflict, Signature
-from reference_server.domain.lines import merge_lines
-from reference_server.storage.git import formats, graph, trees
+from reference_server.domain.git.lines import merge_lines
+from reference_server.domain.git.objects import (
+    Change,
+    Entry,
+    MergeConflict,
+    Mode,
+    PathConflict,
+    Signature,
+)
+from reference_server.storage.git import ancestry, formats, trees
 from reference_server.storage.git.objects import Objects
 
 _REGULAR = (Mode.FILE, Mode.EXECUTABLE)
@@ -10,13 +17,13 @@ _REGULAR = (Mode.FILE, Mode.EXECUTABLE)
 
 def merge_commits(objects: Objects, ours: str, theirs: str) -> str:
     """Stage the tree that merges two commits."""
-    base = _virtual_base(objects, graph.merge_bases(objects, ours, theirs))
+    base = _virtual_base(objects, ancestry.merge_bases(objects, ours, theirs))
     return _merge_trees(objects, base, objects.commit(ours).tree, objects.commit(theirs).tree)
 
 
 def rebase(objects: Objects, head: str, onto: str, committer: Signature) -> str:
     """Stage a copy of each of head's own commits. Merges and what is already applied drop out."""
-    base, own = onto, graph.commits_between(objects, onto, head)
+    base, own = onto, ancestry.commits_between(objects, onto, head)
     for commit in own:
         if len(commit.parents) > 1:
             continue

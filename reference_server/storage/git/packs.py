@@ -8,7 +8,7 @@ from typing import NamedTuple
 from dulwich.object_format import SHA1
 from dulwich.pack import OFS_DELTA, REF_DELTA, load_pack_index, pack_object_header
 
-from reference_server.domain.git import ObjectType
+from reference_server.domain.git.objects import ObjectType
 from reference_server.storage.git.cache import WeighedCache
 from reference_server.storage.git.formats import RawObject, common_ends
 

@@ -7,7 +7,7 @@ from typing import IO
 from dulwich.protocol import pkt_line
 
 from reference_server.domain.errors import Malformed, TooLarge
-from reference_server.domain.git import MAX_NEGOTIATION_BYTES, NULL_SHA
+from reference_server.domain.git.objects import MAX_NEGOTIATION_BYTES, NULL_SHA
 
 FLUSH = b"0000"
 DELIMITER = b"0001"

@@ -3,9 +3,16 @@
 from collections.abc import Container, Iterable, Mapping
 
 from reference_server.domain.errors import Refusal
-from reference_server.domain.git import MAX_TREE_DEPTH, NULL_SHA, Commit, Entry, Mode, ObjectType
-from reference_server.domain.git_names import is_gitmodules, is_safe_name
-from reference_server.storage.git import formats, graph, submodules
+from reference_server.domain.git.names import is_gitmodules, is_safe_name
+from reference_server.domain.git.objects import (
+    MAX_TREE_DEPTH,
+    NULL_SHA,
+    Commit,
+    Entry,
+    Mode,
+    ObjectType,
+)
+from reference_server.storage.git import ancestry, formats, submodules
 from reference_server.storage.git.objects import Objects, PackPlan
 
 _MAX_ATTRIBUTES_LINE = 2047
@@ -110,7 +117,7 @@ def plan_new_objects(objects: Objects, tips: Iterable[str]) -> PackPlan:
     for tip in tips:
         target = objects.peel(tip)[1]
         if objects.type_of(target) == "commit":
-            new = graph.ancestry(
+            new = ancestry.ancestry(
                 objects, [target], skip=lambda sha: sha in inspector.plan or objects.is_stored(sha)
             )
             for commit in new.values():
@@ -124,5 +131,5 @@ def plan_new_objects(objects: Objects, tips: Iterable[str]) -> PackPlan:
 def plan_loose_objects(objects: Objects, tips: Iterable[str]) -> PackPlan:
     """Return the history of these commits that is in no pack yet."""
     planner = Planner(objects)
-    planner.add_commits(graph.ancestry(objects, tips, skip=objects.is_packed), held=None)
+    planner.add_commits(ancestry.ancestry(objects, tips, skip=objects.is_packed), held=None)
     return {sha: base for sha, base in planner.plan.items() if not objects.is_packed(sha)}

@@ -10,7 +10,7 @@ from dulwich.errors import ApplyDeltaError
 from dulwich.pack import apply_delta
 
 from reference_server.domain.errors import Refusal, TooLarge
-from reference_server.domain.git import (
+from reference_server.domain.git.objects import (
     MAX_INFLATED_BYTES,
     MAX_OBJECT_BYTES,
     MAX_PUSH_BYTES,

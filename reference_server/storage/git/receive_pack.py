@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import IO
 
 from reference_server.domain.errors import Malformed, Refusal
-from reference_server.domain.git import NULL_SHA, RefUpdate
+from reference_server.domain.git.objects import NULL_SHA, RefUpdate
 from reference_server.storage.git import pktline
 from reference_server.storage.git.quarantine import Quarantine
 from reference_server.storage.git.repository import GitRepository

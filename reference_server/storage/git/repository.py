@@ -7,7 +7,8 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from reference_server.domain.errors import Refusal
-from reference_server.domain.git import (
+from reference_server.domain.git.names import check_path, check_ref_name
+from reference_server.domain.git.objects import (
     BRANCHES,
     MAX_OBJECT_BYTES,
     TAGS,
@@ -23,9 +24,8 @@ from reference_server.domain.git import (
     StaleRef,
     Tag,
 )
-from reference_server.domain.git_names import check_path, check_ref_name
-from reference_server.domain.patch import FileDiff
-from reference_server.storage.git import formats, graph, merging, submodules, trees
+from reference_server.domain.git.patch import FileDiff
+from reference_server.storage.git import ancestry, formats, merging, submodules, trees
 from reference_server.storage.git.folder import Folder
 from reference_server.storage.git.objects import Objects
 from reference_server.storage.git.planning import plan_loose_objects, plan_new_objects
@@ -133,14 +133,14 @@ class GitRepository:
 
     def log(self, tip: str, path: str = "") -> Iterator[Commit]:
         """Yield commits, newest first: all, or those that changed a file or directory."""
-        return graph.log(self.objects, tip, path)
+        return ancestry.log(self.objects, tip, path)
 
     def commits_between(self, base: str | None, head: str) -> list[Commit]:
         """Return what `head` has and `base` lacks, oldest first."""
-        return graph.commits_between(self.objects, base, head)
+        return ancestry.commits_between(self.objects, base, head)
 
     def merge_base(self, one: str, other: str) -> str | None:
-        return next(iter(graph.merge_bases(self.objects, one, other)), None)
+        return next(iter(ancestry.merge_bases(self.objects, one, other)), None)
 
     def is_ancestor(self, ancestor: str, descendant: str) -> bool:
         return self.merge_base(ancestor, descendant) == ancestor

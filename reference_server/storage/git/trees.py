@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from reference_server.domain.errors import Refusal
-from reference_server.domain.git import MAX_TREE_PATHS, Change, Entry, Mode, PathConflict
+from reference_server.domain.git.objects import MAX_TREE_PATHS, Change, Entry, Mode, PathConflict
 from reference_server.storage.git import formats
 from reference_server.storage.git.formats import EMPTY_TREE
 from reference_server.storage.git.objects import Objects

@@ -5,7 +5,7 @@ from itertools import chain
 from typing import IO
 
 from reference_server.domain.errors import Malformed
-from reference_server.domain.git import BRANCHES, TAGS
+from reference_server.domain.git.objects import BRANCHES, TAGS
 from reference_server.storage.git import pktline
 from reference_server.storage.git.fetching import CannotFetch, Fetch, FetchRequest
 from reference_server.storage.git.pktline import DELIMITER, FLUSH, LineReader, lines

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from reference_server.domain.git import Commit, Entry, Mode
+from reference_server.domain.git.objects import Commit, Entry, Mode
 from reference_server.domain.wiki.pages import TreeEntry
 from reference_server.domain.wiki.slugs import slug_of
 from reference_server.domain.wiki.trailers import claimed_moves

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, Any
 
-from reference_server.domain.issues import Label
+from reference_server.domain.issues.issues import Label
 from reference_server.domain.paging import Paged, Window
 from reference_server.domain.wiki.links import linked_pages
 from reference_server.domain.wiki.pages import Backlink, Page, PageFilter, Revision
 from reference_server.domain.wiki.slugs import directories_of
+from reference_server.storage.search.text_index import TextIndex
 from reference_server.storage.sql import Queries, Row, as_json
-from reference_server.storage.text_index import TextIndex
 
 if TYPE_CHECKING:
     from reference_server.storage.transaction import Transaction

@@ -4,7 +4,7 @@ from base64 import b64encode
 
 import pytest
 
-from reference_server.services import code
+from reference_server.services.git import code
 from reference_server.services.recovery import recover
 from reference_server.storage.git import GitRepository, GitStore
 

@@ -2,10 +2,11 @@
 
 import pytest
 
-from reference_server.domain.git import GitKind
-from reference_server.domain.repos import RepoName
-from reference_server.services import git_transport, memory_history, repos
+from reference_server.domain.git.objects import GitKind
+from reference_server.domain.repos.repos import RepoName
 from reference_server.services.context import Context
+from reference_server.services.git import git_transport, memory_history
+from reference_server.services.repos import repos
 from tests.server.git.program import Git
 
 PAGE = "issues/0000-0099/1.md"

@@ -11,7 +11,7 @@ import pytest
 from dulwich.object_format import SHA1
 from dulwich.pack import pack_object_header
 
-from reference_server.domain.git import MAX_OBJECT_BYTES, MAX_PUSH_OBJECTS, NULL_SHA
+from reference_server.domain.git.objects import MAX_OBJECT_BYTES, MAX_PUSH_OBJECTS, NULL_SHA
 from reference_server.storage.git import pktline, quarantine
 
 

@@ -12,7 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reference_server.domain.errors import Refusal
-from reference_server.domain.git import (
+from reference_server.domain.git.lines import merge_lines
+from reference_server.domain.git.objects import (
     Entry,
     MergeConflict,
     Mode,
@@ -21,7 +22,6 @@ from reference_server.domain.git import (
     Signature,
     StaleRef,
 )
-from reference_server.domain.lines import merge_lines
 from reference_server.storage.git import GitStore, formats
 from reference_server.storage.git.packs import PACK_SIGNATURE, PackEntry
 from reference_server.storage.git.quarantine import Quarantine

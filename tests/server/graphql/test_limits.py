@@ -3,7 +3,7 @@
 import pytest
 
 from reference_server.protocols.graphql import limits
-from reference_server.services import graph
+from reference_server.services.nodes import loaders
 from tests.server.graphql.asking import ask, data, error_types, on_repo
 
 
@@ -79,7 +79,7 @@ def test_two_requests_cannot_share_a_name(alice, bob):
 
 
 def test_a_fault_of_the_server_is_not_passed_off_as_an_answer(alice, monkeypatch):
-    monkeypatch.setattr(graph, "counts", lambda *_: 1 / 0)
+    monkeypatch.setattr(loaders, "counts", lambda *_: 1 / 0)
 
     with pytest.raises(ZeroDivisionError):
         ask(alice, on_repo(alice, "issues { totalCount }"))

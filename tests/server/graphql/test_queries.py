@@ -15,7 +15,7 @@ from graphql import (
 )
 
 from reference_server.protocols.graphql.schema import SCHEMA
-from reference_server.services import code
+from reference_server.services.git import code
 from tests.server.graphql.asking import ask, data, error_types, in_repo, mutate, on_repo
 from tests.server.graphql.furnishing import commit
 

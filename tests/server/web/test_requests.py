@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from reference_server.storage import request_log
-from reference_server.storage.request_log import LoggedRequest, RequestLog
+from reference_server.storage.inspector import request_log
+from reference_server.storage.inspector.request_log import LoggedRequest, RequestLog
 from tests.server.agents import Agent
 from tests.server.git.program import Git
 from tests.server.graphql.asking import ask

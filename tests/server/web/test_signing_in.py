@@ -1,6 +1,6 @@
 import pytest
 
-from reference_server.services import sessions
+from reference_server.services.inspector import sessions
 from tests.server.agents import Caller
 from tests.server.web.browsing import Visitor, visit
 

@@ -5,17 +5,18 @@ from typing import Any
 
 from reference_server.domain.errors import Invalid
 from reference_server.domain.inputs import parse
-from reference_server.domain.issues import Issue
-from reference_server.domain.levels import Level
+from reference_server.domain.issues.issues import Issue
 from reference_server.domain.node_ids import Node
-from reference_server.domain.repos import Repo
+from reference_server.domain.repos.levels import Level
+from reference_server.domain.repos.repos import Repo
 from reference_server.protocols.caller import context
 from reference_server.protocols.graphql.connections import edge
 from reference_server.protocols.graphql.fields import Input, Payload, mutation, present, renamed
 from reference_server.protocols.graphql.nodes import require, require_all
 from reference_server.protocols.graphql.queries.issues import LOCK_REASONS, issue_of
-from reference_server.services import comments, erasure, issues, repos
-from reference_server.services.graph import InRepo
+from reference_server.services.issues import comments, erasure, issues
+from reference_server.services.nodes.loaders import InRepo
+from reference_server.services.repos import repos
 from reference_server.storage import listings
 
 

@@ -7,9 +7,10 @@ from reference_server.protocols.caller import context
 from reference_server.protocols.graphql.fields import Input, Payload, mutation, present, renamed
 from reference_server.protocols.graphql.mutations.issues import links, texts, writable
 from reference_server.protocols.graphql.nodes import require
-from reference_server.services import issues, pull_merging, pulls, reviews
-from reference_server.services.graph import OnPull
-from reference_server.services.graph_git import ProposedChange
+from reference_server.services.issues import issues
+from reference_server.services.nodes.git_nodes import ProposedChange
+from reference_server.services.nodes.loaders import OnPull
+from reference_server.services.pulls import pull_merging, pulls, reviews
 
 
 def _payload(pull: Pull) -> Payload:

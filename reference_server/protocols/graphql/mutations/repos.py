@@ -6,8 +6,9 @@ from reference_server.domain.node_ids import Node
 from reference_server.protocols.caller import context
 from reference_server.protocols.graphql.fields import Input, Payload, mutation, present, renamed
 from reference_server.protocols.graphql.nodes import require
-from reference_server.services import labels, repos
-from reference_server.services.graph import InRepo
+from reference_server.services.issues import labels
+from reference_server.services.nodes.loaders import InRepo
+from reference_server.services.repos import repos
 
 
 @mutation

@@ -1,11 +1,11 @@
 """Users and organizations."""
 
-from reference_server.domain.accounts import Account
-from reference_server.domain.repos import Repo, RepoSort
+from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.repos.repos import Repo, RepoSort
 from reference_server.protocols.caller import context, site
 from reference_server.protocols.graphql.connections import Connection, Paging, listed, only
 from reference_server.protocols.graphql.fields import Fields, Input, is_descending, lowered
-from reference_server.services import graph
+from reference_server.services.nodes import loaders
 from reference_server.storage import listings
 
 _SORTS: dict[str, RepoSort] = {
@@ -27,7 +27,7 @@ USER.define(bio=lambda it: it.description, is_viewer=lambda it: it.id == context
 
 @OWNER.batch
 def repository(owners: list[Account], name: str) -> list[Repo | None]:
-    return only(owners, listings.repos(context().actor, name=name), graph.repos)
+    return only(owners, listings.repos(context().actor, name=name), loaders.repos)
 
 
 @OWNER.batch
@@ -50,17 +50,17 @@ def repositories(
         sort=_SORTS[order_by["field"]] if order_by else "created",
         descending=is_descending(order_by),
     )
-    return listed(owners, listing, graph.repos, paging)
+    return listed(owners, listing, loaders.repos, paging)
 
 
 @USER.batch
 def organizations(users: list[Account], **paging: Paging) -> list[Connection]:
-    return listed(users, listings.orgs(context().actor), graph.accounts, paging)
+    return listed(users, listings.orgs(context().actor), loaders.accounts, paging)
 
 
 @ORG.batch
 def members_with_role(orgs: list[Account], **paging: Paging) -> list[Connection]:
-    return listed(orgs, listings.members(context().actor), graph.accounts, paging)
+    return listed(orgs, listings.members(context().actor), loaders.accounts, paging)
 
 
 @ORG.batch
@@ -75,5 +75,5 @@ def viewer_can_administer(orgs: list[Account]) -> list[bool]:
 
 def _viewer_has(orgs: list[Account], role: str | None) -> list[bool]:
     ctx = context()
-    counts = graph.counts(ctx, listings.own_orgs(ctx.user, role), [org.id for org in orgs])
+    counts = loaders.counts(ctx, listings.own_orgs(ctx.user, role), [org.id for org in orgs])
     return [counts[org.id] > 0 for org in orgs]

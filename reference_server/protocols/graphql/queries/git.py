@@ -2,16 +2,16 @@
 
 from datetime import UTC
 
-from reference_server.domain.git import BRANCHES, Signature
-from reference_server.domain.repos import Repo
+from reference_server.domain.git.objects import BRANCHES, Signature
+from reference_server.domain.repos.repos import Repo
 from reference_server.protocols.caller import context
 from reference_server.protocols.graphql.connections import at_hand
 from reference_server.protocols.graphql.fields import Fields
-from reference_server.services import graph_git
+from reference_server.services.nodes import git_nodes
 
 
-def branch(repo: Repo, name: str) -> graph_git.Ref | None:
-    return graph_git.ref(context(), repo, BRANCHES + name)
+def branch(repo: Repo, name: str) -> git_nodes.Ref | None:
+    return git_nodes.ref(context(), repo, BRANCHES + name)
 
 
 def _instant(signature: Signature) -> str:
@@ -19,11 +19,11 @@ def _instant(signature: Signature) -> str:
 
 
 Fields("Repository").define(
-    is_empty=lambda it: graph_git.is_empty(context(), it),
+    is_empty=lambda it: git_nodes.is_empty(context(), it),
     default_branch_ref=lambda it: branch(it, it.default_branch),
-    ref=lambda it, qualified_name: graph_git.ref(context(), it, qualified_name),
+    ref=lambda it, qualified_name: git_nodes.ref(context(), it, qualified_name),
 )
-Fields("Ref").define(target=lambda it: graph_git.commit(context(), it.repo, it.sha))
+Fields("Ref").define(target=lambda it: git_nodes.commit(context(), it.repo, it.sha))
 Fields("Commit").define(
     oid=lambda it: it.sha,
     message=lambda it: it.message.rstrip("\n"),

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from reference_server.domain.filters import Bound, Condition, Facet, IssueFilter, IssueSort
-from reference_server.domain.issues import Comment, Issue, Label, Milestone
-from reference_server.domain.levels import Level
-from reference_server.domain.repos import Repo
+from reference_server.domain.issues.filters import Bound, Condition, Facet, IssueFilter, IssueSort
+from reference_server.domain.issues.issues import Comment, Issue, Label, Milestone
+from reference_server.domain.repos.levels import Level
+from reference_server.domain.repos.repos import Repo
 from reference_server.domain.times import parse_time
 from reference_server.protocols.caller import context, site
 from reference_server.protocols.graphql.connections import Connection, Paging, at_hand, listed, only
@@ -14,9 +14,9 @@ from reference_server.protocols.graphql.errors import unresolved
 from reference_server.protocols.graphql.fields import Fields, Input, is_descending, lowered
 from reference_server.protocols.graphql.nodes import kind_of
 from reference_server.protocols.graphql.queries.repos import REPO, page_of
-from reference_server.services import graph
-from reference_server.services.graph import InRepo
-from reference_server.services.graph_git import ProposedChange
+from reference_server.services.nodes import loaders
+from reference_server.services.nodes.git_nodes import ProposedChange
+from reference_server.services.nodes.loaders import InRepo
 from reference_server.storage import listings
 
 LOCK_REASONS = {
@@ -93,11 +93,11 @@ def comments(
     parents: list[Issue | ProposedChange], order_by: Input | None = None, **paging: Paging
 ) -> list[Connection]:
     listing = listings.comments(by_update=bool(order_by), descending=is_descending(order_by))
-    return listed(parents, listing, graph.comments, paging)
+    return listed(parents, listing, loaders.comments, paging)
 
 
 def _issues_of_comments(parents: list[InRepo[Comment]]) -> list[object]:
-    found = graph.load(context(), graph.issues, list({it.item.issue_id for it in parents}))
+    found = loaders.load(context(), loaders.issues, list({it.item.issue_id for it in parents}))
     nodes = (found.get(it.item.issue_id) for it in parents)
     return [issue_of(node) if node else unresolved("the comment's Issue") for node in nodes]
 
@@ -105,7 +105,7 @@ def _issues_of_comments(parents: list[InRepo[Comment]]) -> list[object]:
 def numbered(repos: list[Repo], number: int, what: str, *kinds: str) -> list[object]:
     return [
         node if kind_of(node) in kinds else unresolved(f"{what} with the number of {number}")
-        for node in only(repos, listings.numbered(number), graph.issues)
+        for node in only(repos, listings.numbered(number), loaders.issues)
     ]
 
 
@@ -156,7 +156,7 @@ def _issues(
         sort=sort_of(order_by),
         descending=is_descending(order_by),
     )
-    return listed(parents, listings.issues(wanted, parent), graph.issues, paging)
+    return listed(parents, listings.issues(wanted, parent), loaders.issues, paging)
 
 
 def sort_of(order_by: Input | None) -> IssueSort:

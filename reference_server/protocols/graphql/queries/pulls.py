@@ -1,16 +1,17 @@
 """Pull requests and reviews."""
 
-from reference_server.domain.filters import IssueFilter
-from reference_server.domain.git import printable
-from reference_server.domain.repos import Repo
+from reference_server.domain.git.objects import printable
+from reference_server.domain.issues.filters import IssueFilter
+from reference_server.domain.repos.repos import Repo
 from reference_server.protocols.caller import context, site
 from reference_server.protocols.graphql.connections import Connection, Paging, at_hand, listed
 from reference_server.protocols.graphql.fields import Fields, Input, is_descending, lowered
 from reference_server.protocols.graphql.queries.git import branch
 from reference_server.protocols.graphql.queries.issues import any_label, numbered, path_of, sort_of
 from reference_server.protocols.graphql.queries.repos import REPO
-from reference_server.services import graph, graph_git, pull_tracking
-from reference_server.services.graph_git import ProposedChange
+from reference_server.services.nodes import git_nodes, loaders
+from reference_server.services.nodes.git_nodes import ProposedChange
+from reference_server.services.pulls import pull_tracking
 from reference_server.storage import listings
 
 _MERGEABLE = {True: "MERGEABLE", False: "CONFLICTING", None: "UNKNOWN"}
@@ -38,7 +39,7 @@ PULL.define(
     ),
     merged=lambda it: it.issue.merged_at is not None,
     merged_by=lambda it: it.issue.merged_at and it.pull.merged_by,
-    merge_commit=lambda it: graph_git.commit(
+    merge_commit=lambda it: git_nodes.commit(
         context(), it.issue.repo, it.issue.merged_at and it.pull.proposal.merge_commit_sha
     ),
 )
@@ -51,7 +52,7 @@ Fields("PullRequestReview", subject="review").define(
     id=lambda it: it.review.node_id,
     full_database_id=lambda it: str(it.review.id),
     url=lambda it: f"{site().web}{path_of(it.issue)}#pullrequestreview-{it.review.id}",
-    commit=lambda it: graph_git.commit(context(), it.issue.repo, it.review.commit_sha),
+    commit=lambda it: git_nodes.commit(context(), it.issue.repo, it.review.commit_sha),
 )
 
 
@@ -78,7 +79,7 @@ def pull_requests(
     listing = listings.pulls(
         wanted, lowered(states) if states else None, head_ref_name, base_ref_name
     )
-    return listed(repos, listing, graph.issues, paging)
+    return listed(repos, listing, loaders.issues, paging)
 
 
 @PULL.batch
@@ -86,9 +87,9 @@ def reviews(
     pulls: list[ProposedChange], states: list[str] | None = None, **paging: Paging
 ) -> list[Connection]:
     listing = listings.reviews(context().actor, states=states or None)
-    return listed(pulls, listing, graph.reviews, paging)
+    return listed(pulls, listing, loaders.reviews, paging)
 
 
 @PULL.batch
 def latest_reviews(pulls: list[ProposedChange], **paging: Paging) -> list[Connection]:
-    return listed(pulls, listings.reviews(context().actor, latest=True), graph.reviews, paging)
+    return listed(pulls, listings.reviews(context().actor, latest=True), loaders.reviews, paging)

@@ -2,14 +2,14 @@
 
 from urllib.parse import quote
 
-from reference_server.domain.issues import Label, Milestone
-from reference_server.domain.levels import Level
-from reference_server.domain.repos import Repo
+from reference_server.domain.issues.issues import Label, Milestone
+from reference_server.domain.repos.levels import Level
+from reference_server.domain.repos.repos import Repo
 from reference_server.protocols.caller import site
 from reference_server.protocols.graphql.connections import Connection, Paging, listed, only
 from reference_server.protocols.graphql.fields import Fields, Input, is_descending, lowered
-from reference_server.services import graph
-from reference_server.services.graph import InRepo
+from reference_server.services.nodes import loaders
+from reference_server.services.nodes.loaders import InRepo
 from reference_server.storage import listings
 
 
@@ -58,7 +58,7 @@ Fields("Milestone").define(
 def assignable_users(
     repos: list[Repo], query: str | None = None, **paging: Paging
 ) -> list[Connection]:
-    return listed(repos, listings.assignable(query or ""), graph.accounts, paging)
+    return listed(repos, listings.assignable(query or ""), loaders.accounts, paging)
 
 
 @REPO.batch
@@ -68,7 +68,7 @@ def mentionable_users(repos: list[Repo], **arguments: Paging) -> list[Connection
 
 @REPO.batch
 def label(repos: list[Repo], name: str) -> list[InRepo[Label] | None]:
-    return only(repos, listings.labels(name=name), graph.labels)
+    return only(repos, listings.labels(name=name), loaders.labels)
 
 
 @REPO.batch
@@ -80,12 +80,12 @@ def labels(
         by_name=order_by is not None and order_by["field"] == "NAME",
         descending=is_descending(order_by),
     )
-    return listed(repos, listing, graph.labels, paging)
+    return listed(repos, listing, loaders.labels, paging)
 
 
 @REPO.batch
 def milestone(repos: list[Repo], number: int) -> list[InRepo[Milestone] | None]:
-    return only(repos, listings.milestones(number=number), graph.milestones)
+    return only(repos, listings.milestones(number=number), loaders.milestones)
 
 
 @REPO.batch
@@ -93,4 +93,4 @@ def milestones(
     repos: list[Repo], states: list[str] | None = None, **paging: Paging
 ) -> list[Connection]:
     listing = listings.milestones(states=lowered(states) if states else None)
-    return listed(repos, listing, graph.milestones, paging)
+    return listed(repos, listing, loaders.milestones, paging)

@@ -6,11 +6,11 @@ from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
-from reference_server.domain.accounts import Account
+from reference_server.domain.accounts.accounts import Account
 from reference_server.domain.errors import NotFound
 from reference_server.domain.inputs import not_blank
 from reference_server.domain.paging import Paged, Window
-from reference_server.domain.repos import Repo, RepoName
+from reference_server.domain.repos.repos import Repo, RepoName
 from reference_server.domain.times import now
 from reference_server.protocols.caller import context
 from reference_server.protocols.graphql import connections
@@ -19,8 +19,10 @@ from reference_server.protocols.graphql.errors import unresolved
 from reference_server.protocols.graphql.fields import Fields
 from reference_server.protocols.graphql.nodes import look_up, require
 from reference_server.protocols.rest import replies
-from reference_server.services import graph, identity, repos
-from reference_server.services import search as searching
+from reference_server.services.accounts import identity
+from reference_server.services.nodes import loaders
+from reference_server.services.repos import repos
+from reference_server.services.search import search as searching
 
 QUERY = Fields("Query")
 QUERY.define(
@@ -87,7 +89,7 @@ def _find_issues(text: str, window: Window) -> Paged[Any]:
     ctx = context()
     hits = searching.issues(ctx, searching.understand(ctx, text), window)
     pulls = [hit.issue.id for hit in hits.items if hit.issue.is_pull]
-    whole = graph.load(ctx, graph.issues, pulls) if pulls else {}
+    whole = loaders.load(ctx, loaders.issues, pulls) if pulls else {}
     items = [whole.get(hit.issue.id) if hit.issue.is_pull else hit.issue for hit in hits.items]
     return Paged(items, hits.total)
 

@@ -2,11 +2,11 @@
 
 from functools import lru_cache
 
-from reference_server.domain.accounts import Account, Token
-from reference_server.domain.levels import Level
+from reference_server.domain.accounts.accounts import Account, Token
+from reference_server.domain.repos.levels import Level
 from reference_server.protocols.caller import Site
 from reference_server.protocols.rest.replies import Json
-from reference_server.services.identity import Profile
+from reference_server.services.accounts.identity import Profile
 
 
 @lru_cache(maxsize=1024)

@@ -1,8 +1,8 @@
 """Entries in a timeline."""
 
-from reference_server.domain.issues import Event, Issue, Source
+from reference_server.domain.issues.issues import Event, Issue, Source
 from reference_server.domain.node_ids import Node, node_id
-from reference_server.domain.repos import Repo
+from reference_server.domain.repos.repos import Repo
 from reference_server.protocols.caller import Site
 from reference_server.protocols.rest.render import issues, repos, wiki
 from reference_server.protocols.rest.render.accounts import user

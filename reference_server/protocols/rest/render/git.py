@@ -3,16 +3,24 @@
 from base64 import encodebytes, urlsafe_b64encode
 from urllib.parse import quote
 
-from reference_server.domain.git import BRANCHES, TAGS, Commit, Mode, Signature, Tag, printable
-from reference_server.domain.patch import FileDiff
-from reference_server.domain.repos import Repo
+from reference_server.domain.git.objects import (
+    BRANCHES,
+    TAGS,
+    Commit,
+    Mode,
+    Signature,
+    Tag,
+    printable,
+)
+from reference_server.domain.git.patch import FileDiff
+from reference_server.domain.repos.repos import Repo
 from reference_server.protocols.caller import Site
 from reference_server.protocols.rest.render.accounts import user
 from reference_server.protocols.rest.render.repos import repo_url
 from reference_server.protocols.rest.replies import Json
-from reference_server.services.commits import Authored, Comparison, Listing
-from reference_server.services.contents import Found, Item
-from reference_server.services.refs import Ref
+from reference_server.services.git.commits import Authored, Comparison, Listing
+from reference_server.services.git.contents import Found, Item
+from reference_server.services.git.refs import Ref
 
 MAX_FILES = 300
 

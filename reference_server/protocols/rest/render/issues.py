@@ -3,8 +3,8 @@
 from functools import lru_cache
 from urllib.parse import quote
 
-from reference_server.domain.issues import Comment, Issue, Label, Milestone
-from reference_server.domain.repos import Repo
+from reference_server.domain.issues.issues import Comment, Issue, Label, Milestone
+from reference_server.domain.repos.repos import Repo
 from reference_server.protocols.caller import Site
 from reference_server.protocols.rest.render import repos
 from reference_server.protocols.rest.render.accounts import user

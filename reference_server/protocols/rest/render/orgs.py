@@ -2,17 +2,17 @@
 
 from urllib.parse import quote
 
-from reference_server.domain.accounts import Account
-from reference_server.domain.levels import Level
+from reference_server.domain.accounts.accounts import Account
 from reference_server.domain.node_ids import Node, node_id
 from reference_server.domain.orgs import Membership, OrgInvitation, OrgProfile, Team
-from reference_server.domain.repos import Repo
+from reference_server.domain.repos.levels import Level
+from reference_server.domain.repos.repos import Repo
 from reference_server.protocols.caller import Site
 from reference_server.protocols.rest.render import repos
 from reference_server.protocols.rest.render.accounts import permissions, user
 from reference_server.protocols.rest.render.sharing import role
 from reference_server.protocols.rest.replies import Json
-from reference_server.services.teams import TeamMembership
+from reference_server.services.orgs.teams import TeamMembership
 
 _GITHUB_WORDS = {Level.READ: "pull", Level.WRITE: "push", Level.ADMIN: "admin"}
 

@@ -2,12 +2,12 @@
 
 import re
 
-from reference_server.domain.search_query import SearchQuery
-from reference_server.domain.words import terms
+from reference_server.domain.search.query import SearchQuery
+from reference_server.domain.search.words import terms
 from reference_server.protocols.caller import Site
 from reference_server.protocols.rest.render.issues import issue
 from reference_server.protocols.rest.replies import Json
-from reference_server.services.search import Hit
+from reference_server.services.search.search import Hit
 
 _FRAGMENT_MARGIN = 100
 _PATHS = {

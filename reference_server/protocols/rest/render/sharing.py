@@ -1,9 +1,9 @@
 """Collaborators, and invitations to repositories."""
 
-from reference_server.domain.accounts import Account
-from reference_server.domain.levels import Level
+from reference_server.domain.accounts.accounts import Account
 from reference_server.domain.node_ids import Node, node_id
-from reference_server.domain.repos import Collaborator, Repo, RepoInvitation
+from reference_server.domain.repos.levels import Level
+from reference_server.domain.repos.repos import Collaborator, Repo, RepoInvitation
 from reference_server.protocols.caller import Site
 from reference_server.protocols.rest.render import repos
 from reference_server.protocols.rest.render.accounts import permissions, user

@@ -2,14 +2,15 @@
 
 from flask import Response
 
-from reference_server.domain.levels import Level
 from reference_server.domain.paging import EVERYTHING
-from reference_server.domain.repos import RepoName
+from reference_server.domain.repos.levels import Level
+from reference_server.domain.repos.repos import RepoName
 from reference_server.protocols.web.paging import window
 from reference_server.protocols.web.replies import page
 from reference_server.protocols.web.routes import web
 from reference_server.protocols.web.session import viewer
-from reference_server.services import collaborators, inspection
+from reference_server.services.inspector import inspection
+from reference_server.services.repos import collaborators
 
 
 @web.get("/<home:ref>/access")

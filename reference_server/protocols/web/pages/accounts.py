@@ -4,20 +4,14 @@ import werkzeug
 from flask import Response, redirect
 
 from reference_server.domain.paging import EVERYTHING
-from reference_server.domain.repos import RepoFilter
+from reference_server.domain.repos.repos import RepoFilter
 from reference_server.protocols.web.paging import window
 from reference_server.protocols.web.replies import page
 from reference_server.protocols.web.routes import web
 from reference_server.protocols.web.session import viewer
-from reference_server.services import (
-    collaborators,
-    identity,
-    memberships,
-    org_invitations,
-    orgs,
-    repos,
-    teams,
-)
+from reference_server.services.accounts import identity
+from reference_server.services.orgs import memberships, org_invitations, orgs, teams
+from reference_server.services.repos import collaborators, repos
 
 _GRANTED = RepoFilter(affiliations=("owner", "collaborator", "organization_member"))
 

@@ -5,15 +5,16 @@ from contextlib import suppress
 from flask import Response
 
 from reference_server.domain.errors import NotFound
-from reference_server.domain.git import BRANCHES
-from reference_server.domain.lines import is_text
+from reference_server.domain.git.lines import is_text
+from reference_server.domain.git.objects import BRANCHES
 from reference_server.domain.paging import Window
-from reference_server.domain.repos import RepoName
+from reference_server.domain.repos.repos import RepoName
 from reference_server.protocols.web.paging import window
 from reference_server.protocols.web.replies import page, plain
 from reference_server.protocols.web.routes import web
 from reference_server.protocols.web.session import viewer
-from reference_server.services import commits, contents, pulls, refs
+from reference_server.services.git import commits, contents, refs
+from reference_server.services.pulls import pulls
 
 _MAX_REVISION_SEGMENTS = 32
 _BRANCHES = Window(0, 100)

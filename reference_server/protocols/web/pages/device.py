@@ -2,14 +2,14 @@
 
 from flask import Response, request
 
-from reference_server.domain.devices import Decision
+from reference_server.domain.accounts.devices import Decision
 from reference_server.domain.errors import Refusal, Unauthenticated
 from reference_server.protocols.caller import presented_token, store
 from reference_server.protocols.oauth import MAX_FORM_BYTES, VERIFICATION_PATH
 from reference_server.protocols.rest.errors import status_of
 from reference_server.protocols.web.replies import page
 from reference_server.protocols.web.routes import web
-from reference_server.services import devices, identity
+from reference_server.services.accounts import devices, identity
 from reference_server.services.context import Context
 
 

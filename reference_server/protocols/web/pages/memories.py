@@ -3,13 +3,16 @@
 from flask import Response
 
 from reference_server.domain.paging import EVERYTHING, Window
-from reference_server.domain.repos import RepoName
+from reference_server.domain.repos.repos import RepoName
 from reference_server.protocols.web import differences
 from reference_server.protocols.web.paging import window
 from reference_server.protocols.web.replies import page, plain
 from reference_server.protocols.web.routes import web
 from reference_server.protocols.web.session import viewer
-from reference_server.services import comments, inspection, issues, pulls, repos, reviews, timeline
+from reference_server.services.inspector import inspection
+from reference_server.services.issues import comments, issues, timeline
+from reference_server.services.pulls import pulls, reviews
+from reference_server.services.repos import repos
 
 _EVENTS = 500  # A comment's link leads to the first page, so few issues should need a second.
 _LINKS = 200

@@ -8,7 +8,7 @@ from reference_server.protocols.web.paging import window
 from reference_server.protocols.web.replies import page
 from reference_server.protocols.web.routes import web
 from reference_server.protocols.web.session import viewer
-from reference_server.storage.request_log import RequestLog
+from reference_server.storage.inspector.request_log import RequestLog
 
 
 @web.get("/-/requests")

@@ -5,13 +5,14 @@ from functools import partial
 from flask import Response, request
 
 from reference_server.domain.errors import NotFound
-from reference_server.domain.repos import RepoName
+from reference_server.domain.repos.repos import RepoName
 from reference_server.protocols.rest.render.search import explanation
 from reference_server.protocols.web.paging import window
 from reference_server.protocols.web.replies import page
 from reference_server.protocols.web.routes import web
 from reference_server.protocols.web.session import viewer
-from reference_server.services import repos, search
+from reference_server.services.repos import repos
+from reference_server.services.search import search
 
 _HITS = 20
 

@@ -10,7 +10,7 @@ from reference_server.protocols.caller import store
 from reference_server.protocols.web.replies import page
 from reference_server.protocols.web.routes import web
 from reference_server.protocols.web.session import COOKIE
-from reference_server.services import sessions
+from reference_server.services.inspector import sessions
 
 _OWN_PAGE = re.compile(r"/(?![/\\])[!-~]*")
 _MAX_FORM_BYTES = 2**20

@@ -1,0 +1,1 @@
+"""Git's objects, names and patches as plain values."""

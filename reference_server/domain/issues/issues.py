@@ -1,0 +1,179 @@
+"""Issues and what hangs from them. A memory is an issue; so is half of a pull request."""
+
+from typing import TYPE_CHECKING, Any, Literal
+
+from msgspec import Struct
+
+from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.node_ids import Node, node_id
+from reference_server.domain.repos.repos import Repo
+from reference_server.domain.times import Timestamp
+
+if TYPE_CHECKING:
+    from reference_server.domain.wiki.pages import Page
+
+State = Literal["open", "closed"]
+StateReason = Literal["completed", "not_planned", "duplicate", "reopened"]
+LockReason = Literal["off-topic", "too heated", "resolved", "spam"]
+MilestoneSort = Literal["due_on", "completeness"]
+
+
+class Label(Struct, frozen=True):
+    id: int
+    repo_id: int
+    name: str
+    color: str
+    description: str | None
+    created_at: Timestamp
+    open_issues: int
+    closed_issues: int
+
+    @property
+    def node_id(self) -> str:
+        return node_id(Node.LABEL, self.id)
+
+
+class Milestone(Struct, frozen=True):
+    id: int
+    repo_id: int
+    number: int
+    title: str
+    description: str | None
+    state: State
+    due_on: Timestamp | None
+    created_at: Timestamp
+    updated_at: Timestamp
+    closed_at: Timestamp | None
+    open_issues: int
+    closed_issues: int
+    creator: Account
+
+    @property
+    def node_id(self) -> str:
+        return node_id(Node.MILESTONE, self.id)
+
+
+class Issue(Struct, frozen=True, kw_only=True):
+    id: int
+    repo: Repo
+    number: int
+    title: str
+    body: str | None
+    author: Account
+    author_association: str
+    created_at: Timestamp
+    updated_at: Timestamp
+    is_pull: bool = False
+    state: State = "open"
+    state_reason: StateReason | None = None
+    closed_at: Timestamp | None = None
+    closed_by: Account | None = None
+    merged_at: Timestamp | None = None
+    locked: bool = False
+    lock_reason: LockReason | None = None
+    labels: tuple[Label, ...] = ()
+    assignees: tuple[Account, ...] = ()
+    milestone: Milestone | None = None
+    comments: int = 0
+
+    @property
+    def node_id(self) -> str:
+        return node_id(Node.PULL_REQUEST if self.is_pull else Node.ISSUE, self.id)
+
+
+class Pin(Struct, frozen=True):
+    at: Timestamp
+    by: Account
+
+
+class Comment(Struct, frozen=True):
+    id: int
+    repo_id: int
+    issue_id: int
+    issue_number: int
+    in_reply_to: int | None
+    created_at: Timestamp
+    updated_at: Timestamp
+    body: str
+    author_association: str
+    author: Account
+    pin: Pin | None = None
+
+    @property
+    def node_id(self) -> str:
+        return node_id(Node.COMMENT, self.id)
+
+
+class Source(Struct, frozen=True):
+    """A piece of text that can mention issues: an issue's body, a comment, a wiki page."""
+
+    repo_id: int
+    kind: str  # "issue" and "comment" are keyed by id; any other kind, as its owner likes.
+    key: str
+
+
+class Event(Struct, frozen=True):
+    """One entry in an issue's timeline. `kind` and `details` use GitHub's names."""
+
+    id: int
+    issue_id: int
+    kind: str
+    created_at: Timestamp
+    actor: Account
+    details: dict[str, Any]
+    assignee: Account | None
+    comment: Comment | None  # The comment that was made, or that made the mention.
+    source: Source | None
+    source_repo: Repo | None
+    source_issue: Issue | None
+    source_page: "Page | None"
+
+
+class Snapshot(Struct, frozen=True):
+    """All that can be edited in an issue, as it stood after one change."""
+
+    title: str
+    body: str | None
+    state: State
+    state_reason: StateReason | None
+    locked: bool
+    labels: list[str]
+    assignees: list[str]
+    milestone: str | None
+
+    @classmethod
+    def of(cls, issue: Issue) -> "Snapshot":
+        return cls(
+            issue.title,
+            issue.body,
+            issue.state,
+            issue.state_reason,
+            issue.locked,
+            [label.name for label in issue.labels],
+            [user.login for user in issue.assignees],
+            issue.milestone.title if issue.milestone else None,
+        )
+
+
+class CommentSnapshot(Struct, frozen=True):
+    id: int
+    author: str
+    created_at: Timestamp
+    in_reply_to: int | None
+    body: str
+
+
+Action = Literal["opened", "edited", "commented", "comment_edited", "comment_deleted"]
+
+
+class Revision(Struct, frozen=True):
+    """One change, with the whole of what it changed: the issue, or one of its comments."""
+
+    id: int
+    issue_number: int
+    is_pull: bool
+    action: Action
+    at: Timestamp
+    actor: Account
+    issue: Snapshot | None
+    comment: CommentSnapshot | None

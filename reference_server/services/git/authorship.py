@@ -1,0 +1,29 @@
+"""How accounts sign commits, and how a signature leads back to an account."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.git.objects import Commit, Signature
+from reference_server.domain.times import Timestamp, now
+from reference_server.services.context import Context
+
+_MAIL_DOMAIN = "@users.clawmem.invalid"
+
+
+def signature(account: Account, at: Timestamp | None = None) -> Signature:
+    return Signature(
+        account.login, account.login + _MAIL_DOMAIN, datetime.fromisoformat(at or now())
+    )
+
+
+def signers(ctx: Context, commits: Iterable[Commit]) -> dict[str, Account]:
+    """The accounts that these commits name, by email address."""
+    emails = {who.email for commit in commits for who in (commit.author, commit.committer)}
+    with ctx.store.reading() as tx:
+        return {
+            email: account
+            for email in emails
+            if email.endswith(_MAIL_DOMAIN)
+            and (account := tx.accounts.user(email.removesuffix(_MAIL_DOMAIN)))
+        }

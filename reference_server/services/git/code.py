@@ -1,0 +1,86 @@
+"""Opening `OWNER/REPO.git` to read or to write it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from reference_server.domain.errors import Refusal
+from reference_server.domain.git.names import check_ref_name
+from reference_server.domain.git.objects import BRANCHES, PULLS, RefUpdate
+from reference_server.domain.repos.levels import Level
+from reference_server.domain.repos.repos import Repo, RepoRef
+from reference_server.services.access import authorize
+from reference_server.services.context import Context
+from reference_server.services.git.authorship import signature
+from reference_server.services.pulls import pull_tracking
+from reference_server.storage.git import GitRepository
+
+
+class Code(NamedTuple):
+    repo: Repo
+    git: GitRepository
+
+
+def read(ctx: Context, ref: RepoRef, needs: Level = Level.READ) -> Code:
+    with ctx.store.reading() as tx:
+        repo = authorize(tx, ctx.actor, ref, needs)
+    return Code(repo, ctx.store.git.open(repo.id))
+
+
+@contextmanager
+def locked(ctx: Context, ref: RepoRef) -> Iterator[Code]:
+    """Keep the refs still for a writer, with the database agreeing with them."""
+    repo, git = read(ctx, ref, Level.WRITE)
+    with git.locked():
+        repo = read(ctx, repo.id, Level.WRITE).repo  # It may have changed while we waited.
+        pull_tracking.catch_up(ctx, repo, git)
+        yield Code(repo, git)
+
+
+@contextmanager
+def writing(ctx: Context, ref: RepoRef) -> Iterator[Code]:
+    with locked(ctx, ref) as code:
+        yield code
+        record_push(ctx, *code)
+
+
+def own_branch(repo: Repo, name: str) -> str:
+    """Drop the `OWNER:` that GitHub's clients put before a branch. There are no forks."""
+    owner, colon, branch = name.partition(":")
+    return branch if colon and owner.lower() == repo.owner.login.lower() else name
+
+
+def check_updates(repo: Repo, updates: Sequence[RefUpdate]) -> None:
+    for update in updates:
+        if update.name.startswith(PULLS):
+            raise Refusal(f"{update.name} is read-only: it follows its pull request")
+        if update.name == BRANCHES + repo.default_branch and update.new is None:
+            raise Refusal("The default branch cannot be deleted")
+
+
+def record_push(ctx: Context, repo: Repo, git: GitRepository) -> None:
+    """Bring the database up to date with refs that have just moved. Hold the lock."""
+    branches = git.branches()
+    with ctx.store.writing() as tx:
+        tx.repos.mark_pushed(repo)
+        if branches and repo.default_branch not in branches:
+            first = "master" if "master" in branches else min(branches)
+            tx.repos.change(repo, default_branch=first)
+    pull_tracking.catch_up(ctx, repo, git, pusher=ctx.user)
+
+
+def add_readme(ctx: Context, repo: Repo) -> None:
+    text = f"# {repo.name}\n" + (f"{repo.description}\n" if repo.description else "")
+    files = {"README.md": text.encode()}
+    with writing(ctx, repo.id) as (_, git):
+        git.commit_files(repo.default_branch, None, files, "Initial commit", signature(ctx.user))
+
+
+def valid_default_branch(ctx: Context, repo: Repo, name: str) -> str:
+    """It must exist, unless there is no branch yet."""
+    if name != repo.default_branch:
+        check_ref_name(BRANCHES + name)
+        branches = ctx.store.git.open(repo.id).branches()
+        if branches and name not in branches:
+            raise Refusal(f"The branch {name!r} does not exist")
+    return name

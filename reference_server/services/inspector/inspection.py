@@ -1,0 +1,93 @@
+"""Views of a repository that only the inspector offers."""
+
+from collections.abc import Iterator
+
+from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.errors import found
+from reference_server.domain.inspection import Grant, Holder, Link
+from reference_server.domain.issues.filters import IssueFilter
+from reference_server.domain.issues.issues import Issue, Revision
+from reference_server.domain.orgs import Team
+from reference_server.domain.paging import EVERYTHING, Paged, Window
+from reference_server.domain.repos.levels import Level
+from reference_server.domain.repos.repos import Repo, RepoRef
+from reference_server.services.access import authorize
+from reference_server.services.context import Context
+from reference_server.storage.inspector.inspection import Inspection
+from reference_server.storage.issues.lists import Scope
+from reference_server.storage.orgs.orgs import Orgs
+from reference_server.storage.orgs.teams import Teams
+from reference_server.storage.transaction import Transaction
+
+
+def label_counts(ctx: Context, ref: RepoRef, wanted: IssueFilter) -> dict[str, int]:
+    with ctx.store.reading() as tx:
+        repo = authorize(tx, ctx.actor, ref, Level.READ)
+        return Inspection(tx).label_counts(Scope(ctx.actor, repo), wanted)
+
+
+def links(ctx: Context, ref: RepoRef, number: int | None, window: Window) -> Paged[Link]:
+    """The `#N` links of one issue or, with no number, of the whole repository."""
+    with ctx.store.reading() as tx:
+        repo = authorize(tx, ctx.actor, ref, Level.READ)
+        issue_id = found(tx.issues.id_of(repo, number)) if number else None
+        return Inspection(tx).links(Scope(ctx.actor, repo), issue_id, window)
+
+
+def revisions(
+    ctx: Context, ref: RepoRef, number: int, window: Window
+) -> tuple[Issue, Paged[tuple[Revision | None, Revision]]]:
+    """Each change after the state that it replaced, newest first. A new comment replaces none."""
+    with ctx.store.reading() as tx:
+        repo = authorize(tx, ctx.actor, ref, Level.READ)
+        issue = found(tx.issues.get(repo, number))
+        latest: dict[int | None, Revision] = {}
+        changes = []
+        for revision in tx.revisions.of_issue(issue):
+            subject = revision.comment.id if revision.comment else None
+            if revision.action != "commented":
+                changes.append((latest.get(subject), revision))
+            latest[subject] = revision
+        return issue, window.of(changes[::-1])
+
+
+def access(ctx: Context, ref: RepoRef, window: Window) -> tuple[Repo, Paged[Holder]]:
+    """Who has access and why. As in the API, it takes write access to ask about others."""
+    with ctx.store.reading() as tx:
+        repo, viewer = authorize(tx, ctx.actor, ref, Level.READ), ctx.actor
+        if viewer is None or not repo.granted:
+            return repo, Paged([], 0)
+        users, total = [viewer], 1
+        if repo.level >= Level.WRITE:
+            page = tx.grants.holders(repo, window)
+            users, total = [it.user for it in page.items], page.total
+        levels = Teams(tx).levels(repo)
+        teams = {
+            team: levels[team.id] for team in Teams(tx).by_ids(levels, viewer, EVERYTHING).items
+        }
+        return repo, Paged([_holder(tx, viewer, repo, teams, user) for user in users], total)
+
+
+def _holder(
+    tx: Transaction, viewer: Account, repo: Repo, teams: dict[Team, Level], user: Account
+) -> Holder:
+    grants = list(_visible_grants(tx, viewer, repo, teams, user))
+    level = tx.grants.level(repo, user)
+    if all(grant.level < level for grant in grants):
+        grants.append(Grant(level, "hidden"))
+    return Holder(user, sorted(grants, key=lambda grant: -grant.level))
+
+
+def _visible_grants(
+    tx: Transaction, viewer: Account, repo: Repo, teams: dict[Team, Level], user: Account
+) -> Iterator[Grant]:
+    """Secret teams stay secret, and an outsider learns nothing of the organization's roles."""
+    for source, level in Inspection(tx).grants_of(repo, user.id):
+        if source in ("owner", "direct"):
+            yield Grant(level, "owner" if source == "owner" else "direct")
+        elif source == "organization" and Orgs(tx).role(repo.owner, viewer):
+            is_owner = Orgs(tx).role(repo.owner, user) == "admin"
+            yield Grant(level, "org_owner" if is_owner else "org_default")
+    for team, level in teams.items():
+        if Teams(tx).role(team, user):
+            yield Grant(level, "team", team)

@@ -1,0 +1,1 @@
+"""Issues, and all that hangs from them."""

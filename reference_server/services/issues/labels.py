@@ -1,0 +1,111 @@
+"""A repository's labels."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import replace
+
+from reference_server.domain.errors import AlreadyExists, Invalid, found
+from reference_server.domain.inputs import Line, Name, given, not_blank
+from reference_server.domain.issues.issues import Label
+from reference_server.domain.paging import Paged, Window
+from reference_server.domain.repos.levels import Level
+from reference_server.domain.repos.repos import Repo, RepoRef
+from reference_server.services.access import authorize
+from reference_server.services.context import Context
+from reference_server.services.issues import issue_log
+from reference_server.storage.transaction import Transaction
+
+MAX_PER_ISSUE = 100
+
+_DEFAULT_COLOR = "ededed"
+_COLOR = re.compile("#?([0-9a-fA-F]{6})")
+
+
+class NewLabel(Struct):
+    name: Name
+    color: Name | None = None
+    description: Line | None = None
+
+
+class LabelChanges(Struct):
+    new_name: Name | UnsetType = UNSET
+    name: Name | UnsetType = UNSET  # The older spelling of `new_name`.
+    color: Name | UnsetType = UNSET
+    description: Line | UnsetType | None = UNSET
+
+
+def get(ctx: Context, ref: RepoRef, name: str) -> tuple[Repo, Label]:
+    with ctx.store.reading() as tx:
+        repo = authorize(tx, ctx.actor, ref, Level.READ)
+        return repo, found(tx.labels.get(repo, name))
+
+
+def in_repo(ctx: Context, ref: RepoRef, window: Window) -> tuple[Repo, Paged[Label]]:
+    with ctx.store.reading() as tx:
+        repo = authorize(tx, ctx.actor, ref, Level.READ)
+        return repo, tx.labels.of(repo, window)
+
+
+def create(ctx: Context, ref: RepoRef, draft: NewLabel) -> tuple[Repo, Label]:
+    # Plugins create each label before each write, so most calls are refused: without the lock.
+    with ctx.store.reading() as tx:
+        _free_name(tx, authorize(tx, ctx.actor, ref, Level.WRITE), draft.name)
+    with ctx.store.writing() as tx:
+        repo = authorize(tx, ctx.actor, ref, Level.WRITE)
+        color = _color(_DEFAULT_COLOR if draft.color is None else draft.color)
+        return repo, tx.labels.add(repo, _free_name(tx, repo, draft.name), color, draft.description)
+
+
+def edit(ctx: Context, ref: RepoRef, name: str, changes: LabelChanges) -> tuple[Repo, Label]:
+    """A writer may restyle a label. Renaming it changes every issue that has it, so takes admin."""
+    with ctx.store.writing() as tx:
+        repo = authorize(tx, ctx.actor, ref, Level.WRITE)
+        before = found(tx.labels.get(repo, name))
+        label = replace(
+            before,
+            name=given(changes.new_name, given(changes.name, before.name)),
+            color=_color(given(changes.color, before.color)),
+            description=given(changes.description, before.description),
+        )
+        if renamed := label.name != before.name:
+            authorize(tx, ctx.actor, repo.id, Level.ADMIN)
+            _free_name(tx, repo, label.name, before)
+        tx.labels.save(label)
+        if renamed:
+            issue_log.record_side_effect(tx, ctx, repo, tx.labels.issue_ids(label))
+        return repo, label
+
+
+def delete(ctx: Context, ref: RepoRef, name: str) -> None:
+    with ctx.store.writing() as tx:
+        repo = authorize(tx, ctx.actor, ref, Level.ADMIN)
+        label = found(tx.labels.get(repo, name))
+        affected = tx.labels.issue_ids(label)
+        tx.labels.delete(label)
+        issue_log.record_side_effect(tx, ctx, repo, affected)
+
+
+def resolve(tx: Transaction, repo: Repo, names: Sequence[str]) -> tuple[Label, ...]:
+    """The labels with these names, oldest first, creating any that do not exist yet."""
+    labels = tx.labels.named(repo, names) if names else {}
+    for name in names:
+        if name.casefold() not in labels:
+            not_blank(name, "Label", "name")
+            labels[name.casefold()] = tx.labels.add(repo, name, _DEFAULT_COLOR, None)
+    if len(labels) > MAX_PER_ISSUE:
+        raise Invalid("Issue", "labels", f"cannot be more than {MAX_PER_ISSUE}")
+    return tuple(sorted(labels.values(), key=lambda label: label.id))
+
+
+def _free_name(tx: Transaction, repo: Repo, name: str, holder: Label | None = None) -> str:
+    if tx.labels.get(repo, not_blank(name, "Label", "name")) not in (None, holder):
+        raise AlreadyExists("Label", "name")
+    return name
+
+
+def _color(text: str) -> str:
+    if match := _COLOR.fullmatch(text):
+        return match[1]
+    raise Invalid("Label", "color", "must be six hexadecimal digits")

@@ -1,0 +1,45 @@
+"""What has happened to issues."""
+
+from reference_server.domain.errors import NotFound, found
+from reference_server.domain.issues.issues import Event, Issue
+from reference_server.domain.paging import Paged, Window
+from reference_server.domain.repos.levels import Level
+from reference_server.domain.repos.repos import Repo, RepoRef
+from reference_server.services.access import authorize
+from reference_server.services.context import Context
+from reference_server.storage.transaction import Transaction
+
+
+def everything(
+    ctx: Context, ref: RepoRef, number: int, window: Window
+) -> tuple[Repo, Paged[Event]]:
+    """An issue's changes, comments and cross-references, oldest first."""
+    with ctx.store.reading() as tx:
+        repo = authorize(tx, ctx.actor, ref, Level.READ)
+        return repo, tx.events.timeline(found(tx.issues.id_of(repo, number)), ctx.actor, window)
+
+
+def changes(ctx: Context, ref: RepoRef, number: int, window: Window) -> tuple[Repo, Paged[Event]]:
+    with ctx.store.reading() as tx:
+        repo = authorize(tx, ctx.actor, ref, Level.READ)
+        return repo, tx.events.of_issue(found(tx.issues.id_of(repo, number)), window)
+
+
+def changes_in_repo(ctx: Context, ref: RepoRef, window: Window) -> Paged[tuple[Issue, Event]]:
+    with ctx.store.reading() as tx:
+        repo = authorize(tx, ctx.actor, ref, Level.READ)
+        page = tx.events.of_repo(repo, window)
+        return Paged(_with_issues(tx, repo, page.items), page.total)
+
+
+def change(ctx: Context, ref: RepoRef, key: int) -> tuple[Issue, Event]:
+    with ctx.store.reading() as tx:
+        repo = authorize(tx, ctx.actor, ref, Level.READ)
+        if events := tx.events.of_repo(repo, Window(0, 1), key).items:
+            return _with_issues(tx, repo, events)[0]
+        raise NotFound
+
+
+def _with_issues(tx: Transaction, repo: Repo, events: list[Event]) -> list[tuple[Issue, Event]]:
+    issues = tx.issues.in_repo(repo, [event.issue_id for event in events])
+    return list(zip(issues, events, strict=True))

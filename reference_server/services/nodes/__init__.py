@@ -1,0 +1,1 @@
+"""Loading things in batches by id, as GraphQL asks for them."""

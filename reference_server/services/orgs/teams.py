@@ -1,0 +1,186 @@
+"""Teams: their settings, members and grants."""
+
+from typing import Literal
+
+from msgspec import UNSET, Struct, UnsetType
+
+from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.errors import AlreadyExists, Invalid, found
+from reference_server.domain.inputs import Line, Name, Names, given
+from reference_server.domain.orgs import MembershipState, Privacy, Team, TeamRole, team_slug
+from reference_server.domain.paging import Paged, Window
+from reference_server.domain.repos.levels import Level
+from reference_server.domain.repos.repos import Repo, RepoRef
+from reference_server.domain.times import now
+from reference_server.services.access import authorize
+from reference_server.services.context import Context
+from reference_server.services.orgs import org_invitations
+from reference_server.services.orgs.orgs import authorize_org
+from reference_server.storage.orgs.orgs import Orgs
+from reference_server.storage.orgs.teams import Teams
+from reference_server.storage.repos.invitations import OrgInvitations
+from reference_server.storage.transaction import Transaction
+
+
+class NewTeam(Struct):
+    name: Name
+    description: Line | None = None
+    privacy: Privacy | None = None
+    maintainers: Names | None = None
+
+
+class TeamChanges(Struct):
+    name: Name | UnsetType = UNSET
+    description: Line | UnsetType | None = UNSET
+    privacy: Privacy | UnsetType = UNSET
+
+
+class TeamMembership(Struct, frozen=True):
+    team: Team
+    user: Account
+    role: TeamRole
+    state: MembershipState
+
+
+def create(ctx: Context, login: str, draft: NewTeam) -> Team:
+    with ctx.store.writing() as tx:
+        org, at = authorize_org(tx, ctx.user, login, "owner"), now()
+        slug = _free_slug(tx, org, draft.name)
+        Teams(tx).add(
+            org,
+            slug=slug,
+            name=draft.name,
+            description=draft.description,
+            privacy=draft.privacy or "closed",
+            created_at=at,
+            updated_at=at,
+        )
+        for username in draft.maintainers or ():
+            user = tx.accounts.user(username)
+            if not user or not Orgs(tx).role(org, user):
+                raise Invalid("Team", "maintainers", f"names {username!r}, who is not a member")
+            Teams(tx).set_role(found(Teams(tx).holder_of(org, slug)), user, "maintainer")
+        return _team(tx, ctx, login, slug)
+
+
+def get(ctx: Context, login: str, slug: str) -> Team:
+    with ctx.store.reading() as tx:
+        return _team(tx, ctx, login, slug)
+
+
+def in_org(ctx: Context, login: str, window: Window) -> Paged[Team]:
+    with ctx.store.reading() as tx:
+        return Teams(tx).of_org(authorize_org(tx, ctx.user, login, "member"), ctx.user, window)
+
+
+def own(ctx: Context, window: Window) -> Paged[Team]:
+    with ctx.store.reading() as tx:
+        return Teams(tx).joined_by(ctx.user, window)
+
+
+def edit(ctx: Context, login: str, slug: str, changes: TeamChanges) -> Team:
+    with ctx.store.writing() as tx:
+        team = _team(tx, ctx, login, slug, "maintainer")
+        name = given(changes.name, team.name)
+        slug = _free_slug(tx, team.org, name, team)
+        Teams(tx).change(
+            team,
+            slug=slug,
+            name=name,
+            description=given(changes.description, team.description),
+            privacy=given(changes.privacy, team.privacy),
+            updated_at=now(),
+        )
+        return _team(tx, ctx, login, slug)
+
+
+def delete(ctx: Context, login: str, slug: str) -> None:
+    with ctx.store.writing() as tx:
+        Teams(tx).delete(_team(tx, ctx, login, slug, "owner"))
+
+
+def members(
+    ctx: Context, login: str, slug: str, role: TeamRole | None, window: Window
+) -> Paged[Account]:
+    with ctx.store.reading() as tx:
+        return Teams(tx).members(_team(tx, ctx, login, slug), role, window)
+
+
+def membership(ctx: Context, login: str, slug: str, username: str) -> TeamMembership:
+    with ctx.store.reading() as tx:
+        team, user = _team(tx, ctx, login, slug), found(tx.accounts.user(username))
+        if role := Teams(tx).role(team, user):
+            return TeamMembership(team, user, role, "active")
+        invitation = found(OrgInvitations(tx).one(org_id=team.org.id, invitee_id=user.id))
+        return TeamMembership(team, user, found(invitation.teams.get(team.id)), "pending")
+
+
+def put_member(
+    ctx: Context, login: str, slug: str, username: str, role: TeamRole
+) -> TeamMembership:
+    """Add a member of the organization at once. Anyone else is invited to it, by an owner only."""
+    with ctx.store.writing() as tx:
+        team, user = _team(tx, ctx, login, slug, "maintainer"), found(tx.accounts.user(username))
+        if Orgs(tx).role(team.org, user):
+            Teams(tx).set_role(team.id, user, role)
+            return TeamMembership(team, user, role, "active")
+        authorize_org(tx, ctx.user, login, "owner")
+        org_invitations.invite(tx, ctx.user, team.org, user, None, {team.id: role})
+        return TeamMembership(team, user, role, "pending")
+
+
+def remove_member(ctx: Context, login: str, slug: str, username: str) -> None:
+    with ctx.store.writing() as tx:
+        team = _team(tx, ctx, login, slug, None if ctx.is_caller(username) else "maintainer")
+        user = found(tx.accounts.user(username))
+        Teams(tx).set_role(team.id, user, None)
+        if invitation := OrgInvitations(tx).one(org_id=team.org.id, invitee_id=user.id):
+            OrgInvitations(tx).drop_team(invitation, team.id)
+
+
+def repos(ctx: Context, login: str, slug: str, window: Window) -> Paged[tuple[Repo, Level]]:
+    with ctx.store.reading() as tx:
+        return Teams(tx).repos(_team(tx, ctx, login, slug), ctx.user, window)
+
+
+def grant(ctx: Context, login: str, slug: str, ref: RepoRef) -> tuple[Repo, Level]:
+    with ctx.store.reading() as tx:
+        team, repo = _team(tx, ctx, login, slug), authorize(tx, ctx.actor, ref, Level.READ)
+        return repo, found(Teams(tx).levels(repo).get(team.id))
+
+
+def set_grant(ctx: Context, login: str, slug: str, ref: RepoRef, level: Level) -> None:
+    """Give the team a level in one of its organization's repositories, or none."""
+    with ctx.store.writing() as tx:
+        repo, team = authorize(tx, ctx.actor, ref, Level.ADMIN), _team(tx, ctx, login, slug)
+        if repo.owner.id != team.org.id:
+            raise Invalid("Team", "repository", f"must belong to {team.org.login}")
+        Teams(tx).set_level(team, repo, level)
+
+
+def with_access(ctx: Context, ref: RepoRef, window: Window) -> Paged[tuple[Team, Level]]:
+    with ctx.store.reading() as tx:
+        levels = Teams(tx).levels(authorize(tx, ctx.actor, ref, Level.READ))
+        page = Teams(tx).by_ids(levels, ctx.user, window)
+        return Paged([(team, levels[team.id]) for team in page.items], page.total)
+
+
+def _team(
+    tx: Transaction,
+    ctx: Context,
+    login: str,
+    slug: str,
+    needs: Literal["maintainer", "owner"] | None = None,
+) -> Team:
+    """The team, if the caller can see it and has the role. Owners have every role."""
+    team = found(Teams(tx).get(found(Orgs(tx).get(login)), slug, ctx.user))
+    if needs and needs != Teams(tx).role(team, ctx.user):
+        authorize_org(tx, ctx.user, login, "owner")
+    return team
+
+
+def _free_slug(tx: Transaction, org: Account, name: str, holder: Team | None = None) -> str:
+    slug = team_slug(name)
+    if Teams(tx).holder_of(org, slug) not in (None, holder and holder.id):
+        raise AlreadyExists("Team", "name")
+    return slug

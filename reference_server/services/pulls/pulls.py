@@ -1,0 +1,196 @@
+"""Opening, reading and editing pull requests."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import replace
+
+from reference_server.domain.errors import Invalid, found
+from reference_server.domain.git.objects import MergeConflict
+from reference_server.domain.git.patch import FileDiff, mailed
+from reference_server.domain.inputs import Line, Name, Text, given
+from reference_server.domain.issues.issues import Issue, State
+from reference_server.domain.paging import Paged, Window
+from reference_server.domain.pulls import Proposal, Pull, PullDetails
+from reference_server.domain.repos.levels import Level
+from reference_server.domain.repos.repos import Repo, RepoRef
+from reference_server.services.context import Context
+from reference_server.services.git import code, commits
+from reference_server.services.git.authorship import signature
+from reference_server.services.git.code import Code
+from reference_server.services.git.commits import Authored
+from reference_server.services.issues import issue_log, issues
+from reference_server.services.pulls import pull_tracking
+from reference_server.storage.git import GitRepository
+from reference_server.storage.pulls import Pulls
+from reference_server.storage.transaction import Transaction
+
+PullSort = Literal["created", "updated", "popularity", "long-running"]
+
+
+class NewPull(Struct):
+    title: Line
+    head: Line
+    base: Name
+    body: Text | None = None
+    draft: bool = False
+
+
+class PullChanges(Struct):
+    title: Line | UnsetType = UNSET
+    body: Text | UnsetType | None = UNSET
+    state: State | UnsetType = UNSET
+    base: Name | UnsetType = UNSET
+    draft: bool | UnsetType = UNSET
+
+
+class PullFilter(Struct, frozen=True, kw_only=True):
+    state: State | None = None
+    head: str | None = None
+    base: str | None = None
+    sort: PullSort = "created"
+    descending: bool = True
+
+
+def get(ctx: Context, ref: RepoRef, number: int, needs: Level = Level.READ) -> Pull:
+    return load(ctx, _current(ctx, ref, needs), number)
+
+
+def load(ctx: Context, repo: Repo, number: int) -> Pull:
+    """For a repository that is already authorized and caught up."""
+    with ctx.store.reading() as tx:
+        return found(Pulls(tx).get(repo, number))
+
+
+def find(ctx: Context, ref: RepoRef, wanted: PullFilter, window: Window) -> Paged[Pull]:
+    repo = _current(ctx, ref, Level.READ)
+    with ctx.store.reading() as tx:
+        return Pulls(tx).matching(
+            repo,
+            window,
+            state=wanted.state,
+            head=wanted.head and code.own_branch(repo, wanted.head),
+            base=wanted.base,
+            sort=wanted.sort,
+            descending=wanted.descending,
+        )
+
+
+def create(ctx: Context, ref: RepoRef, draft: NewPull) -> Pull:
+    with code.locked(ctx, ref) as source:
+        repo, git = source
+        with ctx.store.writing() as tx:
+            proposal = _propose(tx, source, code.own_branch(repo, draft.head), draft.base)
+            new = issues.NewIssue(title=draft.title, body=draft.body)
+            issue = issues.add(tx, ctx, repo, new, is_pull=True)
+            Pulls(tx).add(issue, replace(proposal, draft=draft.draft))
+        pull_tracking.catch_up(ctx, repo, git)
+        return load(ctx, repo, issue.number)
+
+
+def edit(
+    ctx: Context,
+    ref: RepoRef,
+    number: int,
+    changes: PullChanges,
+    links: issues.IssueChanges | None = None,
+) -> Pull:
+    """`links` changes the labels, assignees or milestone in the same transaction."""
+    with code.locked(ctx, ref) as source:
+        with ctx.store.writing() as tx:
+            pull = found(Pulls(tx).get(source.repo, number))
+            shared = replace(
+                links or issues.IssueChanges(),
+                title=changes.title,
+                body=changes.body,
+                state=changes.state,
+            )
+            before, after = pull.issue, issues.apply(tx, ctx, pull.issue, shared)
+            proposal, base = pull.proposal, given(changes.base, pull.proposal.base_ref)
+            if base != proposal.base_ref and before.state == after.state == "closed":
+                raise Invalid("PullRequest", "base", "cannot change on a closed pull request")
+            if base != proposal.base_ref or (before.state, after.state) == ("closed", "open"):
+                proposal = _propose(tx, source, proposal.head_ref, base)
+            proposal = replace(proposal, draft=given(changes.draft, pull.proposal.draft))
+            Pulls(tx).save(issue_log.record_change(tx, ctx, before, after), proposal)
+        pull_tracking.catch_up(ctx, *source)
+        return load(ctx, source.repo, number)
+
+
+def edit_issue_or_pull(
+    ctx: Context, ref: RepoRef, number: int, changes: issues.IssueChanges
+) -> Issue:
+    """A pull request is reopened only if its branches still allow it, whichever route asks."""
+    if changes.state == "open" and issues.get(ctx, ref, number).is_pull:
+        own = PullChanges(changes.title, changes.body, changes.state)
+        return edit(ctx, ref, number, own, changes).issue
+    return issues.edit(ctx, ref, number, changes)
+
+
+def details(ctx: Context, pull: Pull) -> PullDetails:
+    git, it, files = _git(ctx, pull), pull.proposal, changed_files(ctx, pull)
+    mergeable = rebaseable = None
+    if pull.issue.state == "open":
+        anyone = signature(pull.issue.author)
+        mergeable = _is_clean(lambda: git.stage_merge(it.base_sha, it.head_sha))
+        rebaseable = _is_clean(lambda: git.stage_rebase(it.head_sha, it.base_sha, anyone))
+    return PullDetails(
+        commits=len(git.commits_between(it.base_sha, it.head_sha)),
+        additions=sum(file.additions for file in files),
+        deletions=sum(file.deletions for file in files),
+        changed_files=len(files),
+        mergeable=mergeable,
+        rebaseable=rebaseable,
+    )
+
+
+def changed_files(ctx: Context, pull: Pull) -> list[FileDiff]:
+    git, it = _git(ctx, pull), pull.proposal
+    return git.diff(git.merge_base(it.base_sha, it.head_sha), it.head_sha)
+
+
+def as_mailbox(ctx: Context, pull: Pull) -> bytes:
+    """One patch for each commit, oldest first. Like `git format-patch`, it omits merges."""
+    git, it = _git(ctx, pull), pull.proposal
+    plain = [c for c in git.commits_between(it.base_sha, it.head_sha) if len(c.parents) < 2]
+    return b"".join(mailed(c, git.diff(next(iter(c.parents), None), c.sha)) for c in plain)
+
+
+def own_commits(ctx: Context, pull: Pull, window: Window) -> Paged[Authored]:
+    ahead = _git(ctx, pull).commits_between(pull.proposal.base_sha, pull.proposal.head_sha)
+    return commits.authored_page(ctx, ahead, window)
+
+
+def _current(ctx: Context, ref: RepoRef, needs: Level) -> Repo:
+    repo, git = code.read(ctx, ref, needs)
+    pull_tracking.catch_up(ctx, repo, git)
+    return repo
+
+
+def _git(ctx: Context, pull: Pull) -> GitRepository:
+    return ctx.store.git.open(pull.issue.repo.id)
+
+
+def _propose(tx: Transaction, source: Code, head: str, base: str) -> Proposal:
+    repo, git = source
+    head_sha, base_sha = git.branch(head), git.branch(base)
+    if head_sha is None or base_sha is None:
+        field = "base" if head_sha else "head"
+        raise Invalid("PullRequest", field, "is not a branch of this repository")
+    fork = git.merge_base(base_sha, head_sha)
+    if fork is None:
+        raise Invalid("PullRequest", "head", f"has no history in common with {base}", "custom")
+    if fork == head_sha:
+        raise Invalid("PullRequest", "head", f"has no commits that {base} lacks", "custom")
+    if Pulls(tx).matching(repo, Window(0, 1), state="open", head=head, base=base).items:
+        raise Invalid("PullRequest", "head", "has a pull request that already exists", "custom")
+    return Proposal(0, head, head_sha, base, base_sha, draft=False)
+
+
+def _is_clean(trial: Callable[[], str]) -> bool:
+    try:
+        trial()
+    except MergeConflict:
+        return False
+    return True

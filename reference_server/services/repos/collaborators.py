@@ -1,0 +1,96 @@
+"""Sharing a repository directly, and asking who has access to it."""
+
+from typing import Literal
+
+from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.errors import Invalid, found
+from reference_server.domain.paging import Paged, Window
+from reference_server.domain.repos.levels import Level
+from reference_server.domain.repos.repos import Collaborator, Repo, RepoInvitation, RepoRef
+from reference_server.services.access import authorize
+from reference_server.services.context import Context
+from reference_server.storage.repos.invitations import RepoInvitations
+
+
+def in_repo(
+    ctx: Context,
+    ref: RepoRef,
+    affiliation: Literal["all", "direct", "outside"],
+    at_least: Level,
+    window: Window,
+) -> tuple[Repo, Paged[Collaborator]]:
+    with ctx.store.reading() as tx:
+        repo = authorize(tx, ctx.actor, ref, Level.WRITE)
+        return repo, tx.grants.holders(repo, window, affiliation, at_least)
+
+
+def assignable(ctx: Context, ref: RepoRef, window: Window) -> Paged[Account]:
+    with ctx.store.reading() as tx:
+        page = tx.grants.holders(authorize(tx, ctx.actor, ref, Level.READ), window)
+        return Paged([holder.user for holder in page.items], page.total)
+
+
+def grant_of(ctx: Context, ref: RepoRef, login: str, needs: Level) -> tuple[Repo, Account, Level]:
+    """Someone's strongest grant. `needs` is the level it takes to ask about anyone else."""
+    with ctx.store.reading() as tx:
+        repo = authorize(tx, ctx.actor, ref, Level.READ if ctx.is_caller(login) else needs)
+        user = found(tx.accounts.user(login))
+        return repo, user, tx.grants.level(repo, user)
+
+
+def put(ctx: Context, ref: RepoRef, login: str, level: Level) -> RepoInvitation | None:
+    """Change a collaborator's level at once, or invite anyone else."""
+    with ctx.store.writing() as tx:
+        repo = authorize(tx, ctx.actor, ref, Level.ADMIN)
+        user = found(tx.accounts.user(login))
+        if user.id == repo.owner.id:
+            raise Invalid("Repository", "collaborator", "cannot be the repository's owner")
+        if tx.grants.is_direct(repo, user):
+            tx.grants.set_direct(repo, user, level)
+            return None
+        RepoInvitations(tx).put(repo, user, ctx.user, level)
+        return RepoInvitations(tx).one(ctx.user, repo_id=repo.id, invitee_id=user.id)
+
+
+def remove(ctx: Context, ref: RepoRef, login: str) -> None:
+    """Withdraw a direct grant or its invitation. Collaborators may remove themselves."""
+    with ctx.store.writing() as tx:
+        repo = authorize(tx, ctx.actor, ref, Level.READ if ctx.is_caller(login) else Level.ADMIN)
+        user = found(tx.accounts.user(login))
+        if user.id == repo.owner.id:
+            raise Invalid("Repository", "collaborator", "cannot be the repository's owner")
+        tx.grants.set_direct(repo, user, Level.NONE)
+        RepoInvitations(tx).delete(repo, user)
+
+
+def invitations(ctx: Context, ref: RepoRef, window: Window) -> Paged[RepoInvitation]:
+    with ctx.store.reading() as tx:
+        repo = authorize(tx, ctx.actor, ref, Level.ADMIN)
+        return RepoInvitations(tx).where(ctx.user, window, repo_id=repo.id)
+
+
+def change_invitation(ctx: Context, ref: RepoRef, key: int, level: Level | None) -> RepoInvitation:
+    with ctx.store.writing() as tx:
+        repo, offers = authorize(tx, ctx.actor, ref, Level.ADMIN), RepoInvitations(tx)
+        offer = found(offers.one(ctx.user, id=key, repo_id=repo.id))
+        offers.put(repo, offer.invitee, offer.inviter, level or offer.level)
+        return found(offers.one(ctx.user, id=key))
+
+
+def cancel_invitation(ctx: Context, ref: RepoRef, key: int) -> None:
+    with ctx.store.writing() as tx:
+        repo, offers = authorize(tx, ctx.actor, ref, Level.ADMIN), RepoInvitations(tx)
+        offers.delete(repo, found(offers.one(ctx.user, id=key, repo_id=repo.id)).invitee)
+
+
+def own_invitations(ctx: Context, window: Window) -> Paged[RepoInvitation]:
+    with ctx.store.reading() as tx:
+        return RepoInvitations(tx).where(ctx.user, window, invitee_id=ctx.user.id)
+
+
+def answer_invitation(ctx: Context, key: int, *, accept: bool) -> None:
+    with ctx.store.writing() as tx:
+        offer = found(RepoInvitations(tx).one(ctx.user, id=key, invitee_id=ctx.user.id))
+        RepoInvitations(tx).delete(offer.repo, ctx.user)
+        if accept:
+            tx.grants.set_direct(offer.repo, ctx.user, offer.level)

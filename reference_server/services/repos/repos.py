@@ -1,0 +1,144 @@
+"""Creating, finding, changing and deleting repositories."""
+
+from typing import Literal
+
+from msgspec import UNSET, Struct, UnsetType
+
+from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.errors import Forbidden, Invalid, found
+from reference_server.domain.inputs import Line, Name, given
+from reference_server.domain.paging import Paged, Window
+from reference_server.domain.repos.levels import Level
+from reference_server.domain.repos.repos import (
+    DEFAULT_BRANCH,
+    Repo,
+    RepoFilter,
+    RepoRef,
+    valid_repo_name,
+)
+from reference_server.services.access import authorize
+from reference_server.services.context import Context
+from reference_server.services.git import code
+from reference_server.storage.orgs.orgs import Orgs
+from reference_server.storage.transaction import Transaction
+
+Visibility = Literal["public", "private"]
+
+
+class NewRepo(Struct):
+    name: Name
+    description: Line | None = None
+    homepage: Line | None = None
+    private: bool = False
+    visibility: Visibility | None = None
+    has_issues: bool = True
+    has_wiki: bool = True
+    auto_init: bool = False
+
+
+class RepoChanges(Struct):
+    name: Name | UnsetType = UNSET
+    description: Line | UnsetType | None = UNSET
+    homepage: Line | UnsetType | None = UNSET
+    private: bool | UnsetType = UNSET
+    visibility: Visibility | None = None
+    has_issues: bool | UnsetType = UNSET
+    has_wiki: bool | UnsetType = UNSET
+    default_branch: Name | UnsetType = UNSET
+
+
+class Transfer(Struct):
+    new_owner: Name
+    new_name: Name | None = None
+    new_repo_name: Name | None = None  # The OpenClaw plugin's word for `new_name`.
+
+
+def get(ctx: Context, ref: RepoRef, needs: Level = Level.READ) -> Repo:
+    with ctx.store.reading() as tx:
+        return authorize(tx, ctx.actor, ref, needs)
+
+
+def find(ctx: Context, wanted: RepoFilter, window: Window) -> Paged[Repo]:
+    with ctx.store.reading() as tx:
+        if wanted.owner is not None:
+            found(tx.accounts.get(wanted.owner))
+        return tx.repos.readable(ctx.actor, wanted, window)
+
+
+def create(ctx: Context, draft: NewRepo, org: str | None = None) -> Repo:
+    """Create a repository for the caller, or in an organization that the caller owns."""
+    with ctx.store.writing() as tx:
+        owner = ctx.user if org is None else found(Orgs(tx).get(org))
+        _require_owner(tx, ctx.user, owner)
+        repo = add(tx, ctx.user, owner, draft)
+    if draft.auto_init:
+        code.add_readme(ctx, repo)
+    return repo
+
+
+def add(tx: Transaction, creator: Account, owner: Account, draft: NewRepo) -> Repo:
+    key = tx.repos.add(
+        owner,
+        _free_name(tx, owner, draft.name),
+        description=draft.description,
+        homepage=draft.homepage,
+        private=draft.private or draft.visibility == "private",
+        has_issues=draft.has_issues,
+        has_wiki=draft.has_wiki,
+        default_branch=DEFAULT_BRANCH,
+    )
+    return authorize(tx, creator, key, Level.ADMIN)
+
+
+def edit(ctx: Context, ref: RepoRef, changes: RepoChanges) -> Repo:
+    with ctx.store.writing() as tx:
+        repo = authorize(tx, ctx.actor, ref, Level.ADMIN)
+        if (name := given(changes.name, repo.name)) != repo.name:
+            tx.repos.move(repo, repo.owner, _free_name(tx, repo.owner, name, repo))
+        private = given(changes.private, repo.private)
+        if changes.visibility:
+            # When the two settings disagree, the one that exposes nothing wins.
+            private = changes.visibility == "private" or changes.private is True
+        branch = given(changes.default_branch, repo.default_branch)
+        tx.repos.change(
+            repo,
+            description=given(changes.description, repo.description),
+            homepage=given(changes.homepage, repo.homepage),
+            private=private,
+            has_issues=given(changes.has_issues, repo.has_issues),
+            has_wiki=given(changes.has_wiki, repo.has_wiki),
+            default_branch=code.valid_default_branch(ctx, repo, branch),
+        )
+        return authorize(tx, ctx.actor, repo.id, Level.ADMIN)
+
+
+def transfer(ctx: Context, ref: RepoRef, to: Transfer) -> Repo:
+    """Hand a repository over at once. Direct grants stay; the former owner keeps nothing."""
+    with ctx.store.writing() as tx:
+        repo = authorize(tx, ctx.actor, ref, Level.ADMIN)
+        owner = tx.accounts.get(to.new_owner)
+        if owner is None:
+            raise Invalid("Repository", "new_owner", "is not a user or an organization")
+        if owner.is_org:
+            _require_owner(tx, ctx.user, owner)
+        name = to.new_name or to.new_repo_name or repo.name
+        tx.repos.move(repo, owner, _free_name(tx, owner, name, repo))
+        return found(tx.repos.get(repo.id, ctx.actor))
+
+
+def delete(ctx: Context, ref: RepoRef) -> None:
+    with ctx.store.writing() as tx:
+        repo = authorize(tx, ctx.actor, ref, Level.ADMIN)
+        tx.repos.delete(repo)
+    ctx.store.git.erase(repo.id)
+
+
+def _require_owner(tx: Transaction, user: Account, owner: Account) -> None:
+    if owner.id != user.id and Orgs(tx).role(owner, user) != "admin":
+        raise Forbidden(f"Must be an owner of {owner.login} to add a repository to it")
+
+
+def _free_name(tx: Transaction, owner: Account, name: str, mover: Repo | None = None) -> str:
+    if tx.repos.holder_of(owner, valid_repo_name(name)) not in (None, mover and mover.id):
+        raise Invalid("Repository", "name", "already exists on this account", "custom")
+    return name

@@ -1,0 +1,44 @@
+"""Which human each agent belongs to, and the invites that lead there."""
+
+from reference_server.domain.accounts.accounts import Account, AgentInvite, Binding
+from reference_server.domain.paging import Paged, Window
+from reference_server.domain.times import Timestamp, now
+from reference_server.storage.accounts.accounts import ACCOUNT
+from reference_server.storage.accounts.tokens import digest
+from reference_server.storage.sql import Queries
+
+
+class Bindings(Queries):
+    def add_invite(self, human: Account, secret: str, expires_at: Timestamp) -> None:
+        self.execute("DELETE FROM agent_invites WHERE expires_at <= ?", (now(),))
+        self.insert(
+            "agent_invites", digest=digest(secret), human_id=human.id, expires_at=expires_at
+        )
+
+    def invite(self, secret: str) -> AgentInvite | None:
+        sql = "SELECT id, human_id, used FROM agent_invites WHERE digest = ? AND expires_at > ?"
+        row = self.row(sql, (digest(secret), now()))
+        return AgentInvite(*row) if row else None
+
+    def bind(self, agent: Account, invite: AgentInvite) -> Binding:
+        at = now()
+        self.update("agent_invites", invite.id, used=True)
+        self.insert("bindings", agent_id=agent.id, human_id=invite.human_id, bound_at=at)
+        return Binding(invite.human_id, at, agent)
+
+    def unbind(self, agent: Account) -> None:
+        self.execute("DELETE FROM bindings WHERE agent_id = ?", (agent.id,))
+
+    def human_of(self, agent: Account) -> Account | None:
+        row = self.row(
+            f"SELECT {ACCOUNT} FROM bindings b JOIN accounts a ON a.id = b.human_id"
+            " WHERE b.agent_id = ?",
+            (agent.id,),
+        )
+        return Account(*row) if row else None
+
+    def of(self, human: Account, window: Window) -> Paged[Binding]:
+        source = "bindings b JOIN accounts a ON a.id = b.agent_id WHERE b.human_id = :human"
+        rows = self.page(f"b.bound_at, {ACCOUNT}", source, "a.id", {"human": human.id}, window)
+        bindings = [Binding(human.id, row[0], Account(*row[1:])) for row in rows.items]
+        return Paged(bindings, rows.total)

@@ -1,0 +1,1 @@
+"""What seeding, faults and resets need."""

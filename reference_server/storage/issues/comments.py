@@ -1,0 +1,94 @@
+"""Comments on issues."""
+
+import time
+from collections.abc import Iterable
+
+from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.issues.filters import CommentFilter
+from reference_server.domain.issues.issues import Comment, Pin
+from reference_server.domain.paging import Paged, Window
+from reference_server.domain.repos.repos import Repo
+from reference_server.domain.times import Timestamp
+from reference_server.storage.accounts.accounts import ACCOUNT
+from reference_server.storage.repos.grants import association
+from reference_server.storage.search.text_index import TextIndex
+from reference_server.storage.sql import Queries, Row, as_json, direction
+
+_BY_IDS = f"""SELECT c.id, c.repo_id, c.issue_id, i.number, c.in_reply_to, c.created_at,
+        c.updated_at, c.body, {association("c.author_id")}, {ACCOUNT}, p.at, p.user_id
+    FROM json_each(?) j CROSS JOIN comments c ON c.id = j.value JOIN issues i ON i.id = c.issue_id
+    JOIN repos r ON r.id = c.repo_id JOIN accounts a ON a.id = c.author_id
+    LEFT JOIN pins p ON p.comment_id = c.id"""
+
+
+def _comment(row: Row, pinners: dict[int, Account]) -> Comment:
+    pin = Pin(row[-2], pinners[row[-1]]) if row[-1] else None
+    values: Row = (*row[:9], Account(*row[9:-2]), pin)
+    return Comment(*values)
+
+
+class Comments(Queries):
+    def get(self, repo: Repo, key: int) -> Comment | None:
+        comment = self.by_ids([key]).get(key)
+        return comment if comment and comment.repo_id == repo.id else None
+
+    def by_ids(self, ids: Iterable[int | None]) -> dict[int, Comment]:
+        """In the order asked for."""
+        wanted = [key for key in ids if key is not None]
+        rows = self.rows(_BY_IDS, (as_json(wanted),)) if wanted else []
+        pinned_by = [row[-1] for row in rows if row[-1]]
+        pinners = self.tx.accounts.by_ids(pinned_by) if pinned_by else {}
+        return {row[0]: _comment(row, pinners) for row in rows}
+
+    def of(
+        self, repo: Repo, issue_id: int | None, wanted: CommentFilter, window: Window
+    ) -> Paged[Comment]:
+        """The comments on one issue or, with none, in the whole repository."""
+        source = "comments WHERE " + ("issue_id = :issue" if issue_id else "repo_id = :repo")
+        if wanted.since:
+            source += " AND updated_at >= :since"
+        order = "updated_ns {0}, id {0}" if wanted.sort == "updated" else "id {0}"
+        if wanted.threaded:
+            order = "coalesce(thread_id, id) {0}, id"
+        params = {"repo": repo.id, "issue": issue_id, "since": wanted.since}
+        rows = self.page("id", source, order.format(direction(wanted.descending)), params, window)
+        return Paged(list(self.by_ids(key for (key,) in rows.items).values()), rows.total)
+
+    def add(
+        self,
+        repo: Repo,
+        issue_id: int,
+        author: Account,
+        body: str,
+        in_reply_to: int | None,
+        at: Timestamp,
+    ) -> Comment:
+        thread = "SELECT coalesce(thread_id, id) FROM comments WHERE id = ?"
+        key = self.insert(
+            "comments",
+            repo_id=repo.id,
+            issue_id=issue_id,
+            author_id=author.id,
+            in_reply_to=in_reply_to,
+            thread_id=in_reply_to and self.value(thread, (in_reply_to,)),
+            created_at=at,
+            updated_at=at,
+            updated_ns=time.time_ns(),
+            body=body,
+        )
+        TextIndex(self.tx, "comment_text").put(repo.id, key, "", body)
+        return self.by_ids([key])[key]
+
+    def save(self, comment: Comment) -> None:
+        times = {"updated_at": comment.updated_at, "updated_ns": time.time_ns()}
+        self.update("comments", comment.id, body=comment.body, **times)
+        TextIndex(self.tx, "comment_text").put(comment.repo_id, comment.id, "", comment.body)
+
+    def pin(self, comment: Comment, pin: Pin) -> None:
+        self.insert("pins", comment_id=comment.id, user_id=pin.by.id, at=pin.at)
+
+    def unpin(self, comment: Comment) -> None:
+        self.execute("DELETE FROM pins WHERE comment_id = ?", (comment.id,))
+
+    def delete(self, comment: Comment) -> None:
+        self.execute("DELETE FROM comments WHERE id = ?", (comment.id,))

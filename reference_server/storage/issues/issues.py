@@ -1,0 +1,173 @@
+"""Loading and saving issues. Any number of them load in a fixed number of queries."""
+
+import time
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.issues.issues import Issue
+from reference_server.domain.repos.repos import Repo
+from reference_server.storage.repos.grants import association
+from reference_server.storage.search.text_index import TextIndex
+from reference_server.storage.sql import Queries, Row, as_json
+
+_ISSUE = f"""i.id, i.repo_id, i.author_id, i.closed_by_id, i.milestone_id,
+    (SELECT group_concat(label_id) FROM issue_labels WHERE issue_id = i.id),
+    (SELECT group_concat(user_id) FROM assignees WHERE issue_id = i.id),
+    i.number, i.is_pull, i.state, i.state_reason, i.locked, i.lock_reason, i.comments,
+    i.created_at, i.updated_at, i.closed_at, i.merged_at, i.title, i.body,
+    {association("i.author_id")}"""
+_BY_NUMBER = f"""SELECT {_ISSUE} FROM issues i JOIN repos r ON r.id = i.repo_id
+    WHERE i.repo_id = ? AND i.number = ?"""
+_BY_IDS = f"""SELECT {_ISSUE} FROM json_each(?) j CROSS JOIN issues i ON i.id = j.value
+    CROSS JOIN repos r ON r.id = i.repo_id"""
+_NEXT = f"SELECT r.last_issue + 1, {association(':author')} FROM repos r WHERE r.id = :repo"
+
+
+def _ids(joined: str | None) -> list[int]:
+    return sorted(map(int, joined.split(","))) if joined else []
+
+
+class Issues(Queries):
+    def get(self, repo: Repo, number: int) -> Issue | None:
+        rows = self.rows(_BY_NUMBER, (repo.id, number))
+        return self._build(rows, {repo.id: repo})[0] if rows else None
+
+    def id_of(self, repo: Repo, number: int) -> int | None:
+        sql = "SELECT id FROM issues WHERE repo_id = ? AND number = ?"
+        key: int | None = self.value(sql, (repo.id, number))
+        return key
+
+    def repo_id_of(self, issue_id: int) -> int | None:
+        key: int | None = self.value("SELECT repo_id FROM issues WHERE id = ?", (issue_id,))
+        return key
+
+    def ids_of(self, repo: Repo, numbers: Sequence[int]) -> list[int]:
+        return self.column(
+            "SELECT i.id FROM json_each(?) j CROSS JOIN issues i"
+            " ON i.repo_id = ? AND i.number = j.value",
+            (as_json(numbers), repo.id),
+        )
+
+    def in_repo(self, repo: Repo, ids: Sequence[int]) -> list[Issue]:
+        """Issues known to be in this repository, in the order asked for."""
+        return self._build(self.rows(_BY_IDS, (as_json(ids),)), {repo.id: repo}) if ids else []
+
+    def by_ids(self, ids: Sequence[int], viewer: Account | None) -> list[Issue]:
+        """Issues of any repository, in the order asked for. The caller checks `repo.level`."""
+        if not ids:
+            return []
+        rows = self.rows(_BY_IDS, (as_json(ids),))
+        return self._build(rows, self.tx.repos.by_ids((row[1] for row in rows), viewer))
+
+    def add(self, draft: Issue) -> Issue:
+        """Store a new issue, giving it an id and its repository's next number."""
+        [(number, relation)] = self.rows(_NEXT, {"repo": draft.repo.id, "author": draft.author.id})
+        key = self.insert(
+            "issues",
+            repo_id=draft.repo.id,
+            number=number,
+            is_pull=draft.is_pull,
+            author_id=draft.author.id,
+            created_at=draft.created_at,
+            **_editable(draft),
+        )
+        issue = replace(draft, id=key, number=number, author_association=relation)
+        self._index(issue)
+        self._link(replace(issue, labels=(), assignees=()), issue)
+        return issue
+
+    def save(self, before: Issue, after: Issue) -> None:
+        self.update("issues", after.id, **_editable(after))
+        if (before.title, before.body) != (after.title, after.body):
+            self._index(after)
+        self._link(before, after)
+
+    def delete(self, issue: Issue) -> None:
+        """Keys and triggers take its comments, events, revisions and search entries with it."""
+        self.execute("DELETE FROM issues WHERE id = ?", (issue.id,))
+
+    def touch(self, issue_id: int, at: str, comments_added: int = 0) -> None:
+        self.execute(
+            "UPDATE issues SET updated_at = ?, updated_ns = ?, comments = comments + ?"
+            " WHERE id = ?",
+            (at, time.time_ns(), comments_added, issue_id),
+        )
+
+    def set_mentions(self, issue_id: int, comment_id: int | None, logins: Sequence[str]) -> None:
+        """Record who is @-mentioned in one comment or, with no comment, in the issue's body."""
+        place = (issue_id, comment_id or 0)
+        self.execute("DELETE FROM mentions WHERE issue_id = ? AND comment_id = ?", place)
+        self.execute(
+            "INSERT OR IGNORE INTO mentions SELECT ?, ?, a.id"
+            " FROM json_each(?) j CROSS JOIN accounts a ON a.login = j.value",
+            (*place, as_json(logins)),
+        )
+
+    def _index(self, issue: Issue) -> None:
+        TextIndex(self.tx, "issue_text").put(issue.repo.id, issue.id, issue.title, issue.body or "")
+
+    def _link(self, before: Issue, after: Issue) -> None:
+        had, has = ({label.id for label in issue.labels} for issue in (before, after))
+        for key in had - has:
+            sql = "DELETE FROM issue_labels WHERE issue_id = ? AND label_id = ?"
+            self.execute(sql, (after.id, key))
+        for key in has - had:
+            self.insert("issue_labels", issue_id=after.id, label_id=key, state=after.state)
+        if before.assignees != after.assignees:
+            self.execute("DELETE FROM assignees WHERE issue_id = ?", (after.id,))
+            for user in after.assignees:
+                self.insert("assignees", issue_id=after.id, user_id=user.id)
+
+    def _build(self, rows: list[Row], repos: dict[int, Repo]) -> list[Issue]:
+        links = [(_ids(row[5]), _ids(row[6])) for row in rows]
+        labels = self.tx.labels.by_ids(key for keys, _ in links for key in keys)
+        milestones = self.tx.milestones.by_ids(row[4] for row in rows)
+        people = self.tx.accounts.by_ids(
+            [key for row in rows for key in row[2:4]] + [key for _, keys in links for key in keys]
+        )
+        return [
+            Issue(
+                id=row[0],
+                repo=repos[row[1]],
+                author=people[row[2]],
+                closed_by=people.get(row[3]),
+                milestone=milestones.get(row[4]),
+                labels=tuple(labels[key] for key in label_ids),
+                assignees=tuple(people[key] for key in assignee_ids),
+                number=row[7],
+                is_pull=bool(row[8]),
+                state=row[9],
+                state_reason=row[10],
+                locked=bool(row[11]),
+                lock_reason=row[12],
+                comments=row[13],
+                created_at=row[14],
+                updated_at=row[15],
+                closed_at=row[16],
+                merged_at=row[17],
+                title=row[18],
+                body=row[19],
+                author_association=row[20],
+            )
+            for row, (label_ids, assignee_ids) in zip(rows, links, strict=True)
+        ]
+
+
+def _editable(issue: Issue) -> dict[str, object]:
+    return {
+        "state": issue.state,
+        "state_reason": issue.state_reason,
+        "locked": issue.locked,
+        "lock_reason": issue.lock_reason,
+        "closed_by_id": issue.closed_by and issue.closed_by.id,
+        "milestone_id": issue.milestone and issue.milestone.id,
+        "updated_at": issue.updated_at,
+        "updated_ns": time.time_ns(),  # Orders the updates that fall within one second.
+        "closed_at": issue.closed_at,
+        "merged_at": issue.merged_at,
+        "text_length": len(issue.title) + len(issue.body or ""),
+        "title": issue.title,
+        "body": issue.body,
+    }

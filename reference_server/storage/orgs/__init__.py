@@ -1,0 +1,1 @@
+"""Organizations, their members and their teams."""

@@ -1,0 +1,82 @@
+"""Organizations and their members."""
+
+from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.orgs import Membership, MembershipState, OrgProfile, OrgRole
+from reference_server.domain.paging import Paged, Window
+from reference_server.domain.repos.levels import Level
+from reference_server.domain.times import now
+from reference_server.storage.accounts.accounts import ACCOUNT
+from reference_server.storage.sql import Queries
+
+PUBLIC_REPOS = "(SELECT count(*) FROM repos WHERE owner_id = a.id AND NOT private)"
+_PROFILE = f"{PUBLIC_REPOS}, a.default_level"
+
+
+class Orgs(Queries):
+    def get(self, key: str | int) -> Account | None:
+        account = self.tx.accounts.get(key)
+        return account if account and account.is_org else None
+
+    def profile(self, org: Account, viewer: Account | None) -> OrgProfile:
+        [(repos, level)] = self.rows(f"SELECT {_PROFILE} FROM accounts a WHERE id = ?", (org.id,))
+        return OrgProfile(org, repos, Level(level) if self.role(org, viewer) else None)
+
+    def joined_by(self, user: Account, window: Window) -> Paged[OrgProfile]:
+        source = "members m JOIN accounts a ON a.id = m.org_id WHERE m.user_id = :user"
+        rows = self.page(f"{_PROFILE}, {ACCOUNT}", source, "a.login", {"user": user.id}, window)
+        profiles = [OrgProfile(Account(*row[2:]), row[0], Level(row[1])) for row in rows.items]
+        return Paged(profiles, rows.total)
+
+    def set_default_level(self, org: Account, level: Level) -> None:
+        self.update("accounts", org.id, default_level=level)
+
+    def role(self, org: Account, user: Account | None) -> OrgRole | None:
+        sql = "SELECT role FROM members WHERE org_id = ? AND user_id = ?"
+        role: OrgRole | None = self.value(sql, (org.id, user and user.id))
+        return role
+
+    def set_role(self, org: Account, user: Account, role: OrgRole) -> None:
+        self.execute("REPLACE INTO members VALUES (?, ?, ?)", (org.id, user.id, role))
+
+    def remove(self, org: Account, user: Account) -> None:
+        """End a membership, and with it every place in the organization's teams."""
+        self.execute("DELETE FROM members WHERE org_id = ? AND user_id = ?", (org.id, user.id))
+        self.execute(
+            "DELETE FROM team_members"
+            " WHERE team_id IN (SELECT id FROM teams WHERE org_id = ?) AND user_id = ?",
+            (org.id, user.id),
+        )
+
+    def members(self, org: Account, role: OrgRole | None, window: Window) -> Paged[Account]:
+        source = """members m JOIN accounts a ON a.id = m.user_id
+            WHERE m.org_id = :org AND m.role = coalesce(:role, m.role)"""
+        return self.tx.accounts.listed(source, {"org": org.id, "role": role}, window)
+
+    def outside_collaborators(self, org: Account, window: Window) -> Paged[Account]:
+        source = """accounts a WHERE a.id IN (
+            SELECT c.user_id FROM repos r JOIN collaborators c ON c.repo_id = r.id
+            WHERE r.owner_id = :org EXCEPT SELECT user_id FROM members WHERE org_id = :org)"""
+        return self.tx.accounts.listed(source, {"org": org.id}, window)
+
+    def revoke_direct_grants(self, org: Account, user: Account) -> None:
+        """Withdraw the user's grants on the organization's repositories, and offers of them."""
+        for table, column in (("collaborators", "user_id"), ("repo_invitations", "invitee_id")):
+            self.execute(
+                f"DELETE FROM {table}"
+                f" WHERE repo_id IN (SELECT id FROM repos WHERE owner_id = ?) AND {column} = ?",
+                (org.id, user.id),
+            )
+
+    def memberships(
+        self, user: Account, state: MembershipState | None, window: Window
+    ) -> Paged[Membership]:
+        source = """(
+            SELECT org_id, role, 'active' AS state FROM members WHERE user_id = :user
+            UNION ALL SELECT org_id, role, 'pending' FROM org_invitations
+            WHERE invitee_id = :user AND expires_at > :now
+        ) m JOIN accounts a ON a.id = m.org_id WHERE m.state = coalesce(:state, m.state)"""
+        params = {"user": user.id, "state": state, "now": now()}
+        rows = self.page(f"m.role, m.state, {ACCOUNT}", source, "a.login", params, window)
+        return Paged(
+            [Membership(Account(*row[2:]), user, row[0], row[1]) for row in rows.items], rows.total
+        )

@@ -1,0 +1,102 @@
+"""Teams, their members and their grants. Queries return only the teams that the viewer may see."""
+
+from collections.abc import Iterable
+
+from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.orgs import Team, TeamRole
+from reference_server.domain.paging import Paged, Window
+from reference_server.domain.repos.levels import Level
+from reference_server.domain.repos.repos import Repo
+from reference_server.storage.accounts.accounts import ACCOUNT
+from reference_server.storage.orgs.orgs import PUBLIC_REPOS
+from reference_server.storage.repos.grants import READABLE
+from reference_server.storage.sql import Queries, Row, as_json
+
+_READABLE_REPOS = f"team_repos x JOIN repos r ON r.id = x.repo_id WHERE {READABLE}"
+_TEAM = f"""t.id, t.slug, t.name, t.description, t.privacy, t.created_at, t.updated_at,
+    (SELECT count(*) FROM team_members WHERE team_id = t.id),
+    (SELECT count(*) FROM {_READABLE_REPOS} AND x.team_id = t.id),
+    {PUBLIC_REPOS}, {ACCOUNT}"""
+_JOINED = "t.id IN (SELECT team_id FROM team_members WHERE user_id = :viewer)"
+# Members see their organization's teams, but a secret one only if they are in it or are owners.
+_VISIBLE = f"""teams t JOIN accounts a ON a.id = t.org_id
+    JOIN members m ON m.org_id = t.org_id AND m.user_id = :viewer
+    WHERE (t.privacy = 'closed' OR m.role = 'admin' OR {_JOINED})"""
+
+
+def _team(row: Row) -> Team:
+    values: Row = (*row[:10], Account(*row[10:]))
+    return Team(*values)
+
+
+class Teams(Queries):
+    def get(self, org: Account, slug: str, viewer: Account) -> Team | None:
+        sql = f"SELECT {_TEAM} FROM {_VISIBLE} AND t.org_id = :org AND t.slug = :slug"
+        row = self.row(sql, {"org": org.id, "slug": slug, "viewer": viewer.id})
+        return _team(row) if row else None
+
+    def of_org(self, org: Account, viewer: Account, window: Window) -> Paged[Team]:
+        return self._where("t.org_id = :key", org.id, viewer, window)
+
+    def joined_by(self, viewer: Account, window: Window) -> Paged[Team]:
+        return self._where(_JOINED, None, viewer, window)
+
+    def by_ids(self, ids: Iterable[int], viewer: Account, window: Window) -> Paged[Team]:
+        wanted = "t.id IN (SELECT value FROM json_each(:key))"
+        return self._where(wanted, as_json(ids), viewer, window)
+
+    def holder_of(self, org: Account, slug: str) -> int | None:
+        sql = "SELECT id FROM teams WHERE org_id = ? AND slug = ?"
+        key: int | None = self.value(sql, (org.id, slug))
+        return key
+
+    def add(self, org: Account, **fields: object) -> None:
+        self.insert("teams", org_id=org.id, **fields)
+
+    def change(self, team: Team, **fields: object) -> None:
+        self.update("teams", team.id, **fields)
+
+    def delete(self, team: Team) -> None:
+        self.execute("DELETE FROM teams WHERE id = ?", (team.id,))
+
+    def role(self, team: Team, user: Account) -> TeamRole | None:
+        sql = "SELECT role FROM team_members WHERE team_id = ? AND user_id = ?"
+        role: TeamRole | None = self.value(sql, (team.id, user.id))
+        return role
+
+    def set_role(self, team_id: int, user: Account, role: TeamRole | None) -> None:
+        if role:
+            self.execute("REPLACE INTO team_members VALUES (?, ?, ?)", (team_id, user.id, role))
+        else:
+            sql = "DELETE FROM team_members WHERE team_id = ? AND user_id = ?"
+            self.execute(sql, (team_id, user.id))
+
+    def members(self, team: Team, role: TeamRole | None, window: Window) -> Paged[Account]:
+        source = """team_members m JOIN accounts a ON a.id = m.user_id
+            WHERE m.team_id = :team AND m.role = coalesce(:role, m.role)"""
+        return self.tx.accounts.listed(source, {"team": team.id, "role": role}, window)
+
+    def levels(self, repo: Repo) -> dict[int, Level]:
+        """The grant of each team that has one, by team id."""
+        rows = self.rows("SELECT team_id, level FROM team_repos WHERE repo_id = ?", (repo.id,))
+        return {key: Level(level) for key, level in rows}
+
+    def set_level(self, team: Team, repo: Repo, level: Level) -> None:
+        if level:
+            self.execute("REPLACE INTO team_repos VALUES (?, ?, ?)", (team.id, repo.id, level))
+        else:
+            sql = "DELETE FROM team_repos WHERE team_id = ? AND repo_id = ?"
+            self.execute(sql, (team.id, repo.id))
+
+    def repos(self, team: Team, viewer: Account, window: Window) -> Paged[tuple[Repo, Level]]:
+        """The team's grants, on those repositories that the viewer can read."""
+        source = f"{_READABLE_REPOS} AND x.team_id = :team"
+        params = {"team": team.id, "viewer": viewer.id}
+        rows = self.page("r.id, x.level", source, "r.name", params, window)
+        repos = self.tx.repos.by_ids((key for key, _ in rows.items), viewer)
+        return Paged([(repos[key], Level(level)) for key, level in rows.items], rows.total)
+
+    def _where(self, condition: str, key: object, viewer: Account, window: Window) -> Paged[Team]:
+        params = {"key": key, "viewer": viewer.id}
+        rows = self.page(_TEAM, f"{_VISIBLE} AND {condition}", "a.login, t.slug", params, window)
+        return Paged([_team(row) for row in rows.items], rows.total)

@@ -1,0 +1,1 @@
+"""Repositories, and who has access to them."""
