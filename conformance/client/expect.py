@@ -1,15 +1,24 @@
 """Demands on values. Checks use these and not `assert`, so a failure says what and why."""
 
+import sys
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from os.path import commonprefix
 from typing import Any
 
-from conformance.client.redaction import redact, show
+from conformance.client.redaction import one_line, redact, show
 from conformance.errors import Violation
 
 _CONTEXT = 40
+
+
+def around_difference(wanted: str, got: str, limit: int = 300) -> tuple[str, str]:
+    """Both texts cut to about `limit`, so that the first place where they differ stays."""
+    start = len(commonprefix([wanted, got])) - min(_CONTEXT, limit // 3)  # noqa: RUF071 - not paths.
+    if start > 0 and max(len(wanted), len(got)) > limit:
+        wanted, got = f"...{wanted[start:]}", f"...{got[start:]}"
+    return one_line(wanted, limit), one_line(got, limit)
 
 
 @dataclass(frozen=True)
@@ -24,7 +33,7 @@ class expect:  # noqa: N801 - it reads as a verb.
             return
         if isinstance(wanted, str) and isinstance(self.value, str):
             self._fail_at_first_difference(redact(wanted), redact(self.value))
-        self._fail(f"to be {show(wanted)}")
+        self._fail_around_difference(wanted, self.value)
 
     def differs_from(self, other: object) -> None:
         if self.value == other:
@@ -48,7 +57,8 @@ class expect:  # noqa: N801 - it reads as a verb.
         """The same items, as often, in any order."""
         items = list(wanted)
         if Counter(map(repr, self._collection())) != Counter(map(repr, items)):
-            self._fail(f"to be {show(items)}, in any order")
+            in_order = (sorted(it, key=repr) for it in (items, self._collection()))
+            self._fail_around_difference(*in_order, ", in any order")
 
     def satisfies(self, description: str, test: Callable[[Any], object]) -> None:
         """`description` continues the subject: "to be positive"."""
@@ -62,6 +72,10 @@ class expect:  # noqa: N801 - it reads as a verb.
 
     def _fail(self, demand: str) -> None:
         raise Violation(f"{self.subject} {demand}", show(self.value))
+
+    def _fail_around_difference(self, wanted: object, got: object, remark: str = "") -> None:
+        expected, came = around_difference(show(wanted, sys.maxsize), show(got, sys.maxsize))
+        raise Violation(f"{self.subject} to be {expected}{remark}", came)
 
     def _fail_at_first_difference(self, wanted: str, got: str) -> None:
         start = len(commonprefix([wanted, got])) - _CONTEXT  # noqa: RUF071 - not paths.

@@ -172,12 +172,10 @@ class Clone:
     def commit(self, changes: Changes, message: str = "Update the notes", *options: str) -> str:
         """Commit `changes`, with whatever else is in the work tree, and return the sha."""
         for path, content in changes.items():
-            file = self.folder / path
             if content is None:
                 self.run("rm", "--quiet", "--", path)
             else:
-                file.parent.mkdir(parents=True, exist_ok=True)
-                file.write_bytes(as_bytes(content))
+                self._program.write(self.folder, path, as_bytes(content))
         self.run("add", "--all")
         self.run("commit", "--quiet", "--allow-empty", "--message", message, *options)
         return self.sha()

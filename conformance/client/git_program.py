@@ -16,6 +16,7 @@ from uuid import uuid4
 
 import httpx
 
+from conformance.client.actions import FileWrite, GitCommand
 from conformance.client.connection import requested_pause
 from conformance.client.http import Http
 from conformance.client.redaction import keep_secret, one_line
@@ -80,6 +81,17 @@ class GitProgram:
         outcome = self._run(folder, arguments, self._environment({}), stdin)
         return outcome if outcome.ok else self._recorded(outcome)
 
+    def write(self, folder: Path, path: str, content: bytes) -> None:
+        """Put a file into a work tree."""
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(content)
+        at, now = len(self.http.transcript.exchanges), time.time()
+        self.http.transcript.actions.append(
+            FileWrite(
+                exchange=at, began=now, ended=now, folder=str(folder), path=path, body=content
+            )
+        )
+
     def remote(self, folder: Path, *arguments: str) -> Outcome:
         """Run a command that talks to the target, waiting out any rate limit."""
         allowance = self.http.connection.target.patience.rate_limit
@@ -118,7 +130,7 @@ class GitProgram:
         self, folder: Path, arguments: tuple[str, ...], env: dict[str, str], stdin: bytes = b""
     ) -> Outcome:
         command = shlex.join(["git", *arguments])
-        limit = self.http.connection.target.patience.reply
+        limit, began = self.http.connection.target.patience.reply, time.time()
         try:
             done = subprocess.run(
                 [_installed_git(), *arguments],
@@ -130,6 +142,20 @@ class GitProgram:
             )
         except subprocess.TimeoutExpired:
             raise Unjudged(f"`{one_line(command)}` did not end within {limit:g} s") from None
+        self.http.transcript.actions.append(
+            GitCommand(
+                exchange=len(self.http.transcript.exchanges),
+                began=began,
+                ended=time.time(),
+                actor=self.http.actor,
+                login=self.login,
+                token=self.http.token,
+                folder=str(folder),
+                arguments=arguments,
+                remote="GIT_TRACE_CURL" in env,
+                reply=done.stdout,
+            )
+        )
         return Outcome(command, done.returncode, done.stdout, done.stderr.decode(errors="replace"))
 
     def _recorded(self, outcome: Outcome) -> Outcome:

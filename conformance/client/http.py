@@ -1,8 +1,10 @@
 """Raw HTTP as one actor. It returns whatever came back, and records it."""
 
 import json as jsonlib
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import count
 from typing import Any, TypedDict, Unpack
 from urllib.parse import quote, urlencode
@@ -10,6 +12,7 @@ from urllib.parse import quote, urlencode
 import httpx
 import msgspec
 
+from conformance.client.actions import Request
 from conformance.client.connection import Connection
 from conformance.client.doc import Doc
 from conformance.client.redaction import keep_secret, keep_secrets_in, one_line
@@ -127,17 +130,39 @@ class Http:
             headers={name: _without_credentials(name, value) for name, value in extra.items()},
             signed=self.token is not None,
         )
+        action = partial(
+            Request,
+            began=time.time(),
+            actor=self.actor,
+            method=method,
+            url=str(request.url),
+            headers=dict(headers),
+            body=body,
+        )
         try:
             response, content = self.connection.send(request)
         except Exception:
-            self.transcript.record(asked)
+            index = self.transcript.record(asked)
+            self.transcript.actions.append(action(exchange=index, ended=time.time()))
             raise
         keep_secrets_in(content)
         answered = msgspec.structs.replace(
-            asked, status=response.status_code, received=content.decode(errors="replace")
+            asked,
+            status=response.status_code,
+            received=content.decode(errors="replace"),
+            reply_headers=dict(response.headers),
         )
         links = {str(relation): link["url"] for relation, link in response.links.items()}
         index = self.transcript.record(answered)
+        self.transcript.actions.append(
+            action(
+                exchange=index,
+                ended=time.time(),
+                status=response.status_code,
+                reply_headers=answered.reply_headers,
+                reply=content,
+            )
+        )
         return Reply(response.status_code, response.headers, content, links, index)
 
 

@@ -4,6 +4,7 @@ import threading
 
 import msgspec
 
+from conformance.client.actions import Action
 from conformance.client.redaction import one_line
 
 MAX_RECORDED_CHARACTERS = 2_000
@@ -20,14 +21,24 @@ class Exchange(msgspec.Struct, frozen=True, omit_defaults=True):
     received: str = ""
     headers: dict[str, str] = {}  # Only those that the check chose to send.
     signed: bool = False
+    reply_headers: dict[str, str] = {}
 
 
 STEP = "step"
 
 
+def shown_headers(headers: dict[str, str]) -> dict[str, str]:
+    """A cookie may be a session, which is as good as a token."""
+    return {
+        one_line(name): "<token>" if name == "set-cookie" else one_line(value, 1_000)
+        for name, value in headers.items()
+    }
+
+
 class Transcript:
     def __init__(self) -> None:
         self.exchanges: list[Exchange] = []
+        self.actions: list[Action] = []
         self._lock = threading.Lock()
 
     def record(self, exchange: Exchange) -> int:
@@ -38,6 +49,7 @@ class Transcript:
             sent=one_line(exchange.sent, MAX_RECORDED_CHARACTERS),
             received=one_line(exchange.received, MAX_RECORDED_CHARACTERS),
             headers={name: one_line(value) for name, value in exchange.headers.items()},
+            reply_headers=shown_headers(exchange.reply_headers),
         )
         with self._lock:
             self.exchanges.append(safe)

@@ -12,6 +12,7 @@ from conformance.errors import TargetDown, Unjudged
 from conformance.plugin.collection import requirements_of
 from conformance.plugin.findings import finding_for
 from conformance.plugin.fixtures import OPEN_WORLD
+from conformance.replay.journal import keep_actions
 from conformance.report.failure import describe
 from conformance.report.model import Finding
 from conformance.report.tally import Phase, is_known
@@ -72,12 +73,15 @@ class Executor:
         if raised:
             transcript = world.transcript if world else Transcript()
             finding = finding_for(raised.value, item.nodeid, ids, transcript)
+            keep_actions(self._run, item.nodeid, transcript, whole=True)
             self._tell_pytest(report, item, ids, finding)
             if isinstance(raised.value, TargetDown):
                 self._ledger.add(_STOP, finding.reason)
         phase = Phase(item.nodeid, call.when, call.duration, finding)
         if world and call.when == "teardown":
             phase.measurements = world.measurements
+            # `explain --example` shows a single requirement's reads too.
+            keep_actions(self._run, item.nodeid, world.transcript, whole=len(self._selected) == 1)
             note_reach(self._run, world.transcript)
             del item.stash[_WORLD]
         setattr(report, PHASE, msgspec.json.encode(phase).decode())

@@ -27,6 +27,7 @@ class Finding(msgspec.Struct, frozen=True, omit_defaults=True):
     transcript: list[Exchange] = []
     culprit: int | None = None  # Index into `transcript`.
     omitted: int = 0  # Exchanges before the first of `transcript`.
+    replay: str | None = None  # A shell script's path, from the report's folder.
 
     @property
     def summary(self) -> str:
@@ -61,6 +62,15 @@ class Cleanup(msgspec.Struct, frozen=True):
     problems: list[str]
 
 
+class Support(msgspec.Struct, frozen=True):
+    """A cell of the "works with" table."""
+
+    client: str
+    feature: str
+    works: bool | None  # None if the run does not show it.
+    fix: str | None  # The requirement to fix first.
+
+
 class Report(msgspec.Struct, frozen=True, kw_only=True):
     format: int = FORMAT
     verdict: Verdict
@@ -78,3 +88,7 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
     operations: dict[str, bool]  # Whether each of the OpenAPI document got a 2xx in any check.
     requirements: list[Result]
     cleanup: Cleanup | None
+    clients: tuple[str, ...] = ()  # Those that the verdict is for, if it is not for all.
+    strict: bool = False  # Whether a failed SHOULD decides the verdict too.
+    carried_over: int = 0  # Results that `--failed` took from the report before.
+    works_with: list[Support] = []
