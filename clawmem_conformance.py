@@ -6,7 +6,6 @@ rest only on demand.
 
 import json
 import os
-import re
 import subprocess
 import sys
 import tempfile
@@ -52,7 +51,7 @@ class Server:
 
     def __enter__(self) -> Self:
         self._log = tempfile.TemporaryFile()
-        options = ["--temporary", "--port", "0", "--exit-with-stdin", *self._options]
+        options = ["--temporary", "--port", "0", "--json", "--exit-with-stdin", *self._options]
         # With -P and our folder first, the user's packages cannot shadow ours.
         path = os.pathsep.join(filter(None, [str(_HOME), os.environ.get("PYTHONPATH")]))
         self._process = subprocess.Popen(
@@ -135,8 +134,8 @@ class Server:
             line = self._process.stdout.readline() if self._process.stdout else b""
         finally:
             watchdog.cancel()
-        if url := re.search(r"http://\S+", line.decode()):
-            return url[0]
+        if line.startswith(b"{"):
+            return str(json.loads(line)["url"])
         self._log.seek(0)
         last_words = self._log.read().decode(errors="replace").strip().rpartition("\n")[2]
         raise RuntimeError(f"the reference server did not start: {last_words or 'no output'}")

@@ -75,12 +75,16 @@ class _CannotServe(click.ClickException):
     metavar="URL",
     help="An OpenAI-compatible API that has --semantic-model. Its key is in CLAWMEM_SEMANTIC_KEY.",
 )
-@click.option("--exit-with-stdin", is_flag=True, hidden=True)
+@click.option("--json", is_flag=True, help="Print only one line: the URLs and accounts, as JSON.")
+@click.option("--exit-with-stdin", is_flag=True, help="Stop when standard input closes.")
 @click.option("--control-key", envvar="CLAWMEM_CONTROL_KEY", hidden=True)
 def serve(
     host: str, port: int, data: Path | None, temporary: bool, exit_with_stdin: bool, **flags: Any
 ) -> None:
-    """Run the reference server. It prints its URL, then settings for each client."""
+    """Run the reference server. It prints its URL, then settings for each client.
+
+    With CLAWMEM_CONTROL_KEY set it serves /_control too, for tests, with that key as the token.
+    """
     # An empty one is an unset shell variable, and would mean every address.
     if not re.fullmatch(r"[\w.-]+|(\w*:){2,}[\w.%-]*", host, re.ASCII):
         raise _CannotServe(f"--host takes a name or an address, with no scheme or port: {host!r}")
@@ -90,7 +94,10 @@ def serve(
         if flags["seed_file"]:
             raise _CannotServe("--demo and --seed-file cannot be used together")
         flags["seed_file"] = _DEMO
-    options = Options(**flags)
+    key = (flags.pop("control_key") or "").strip()
+    if not (key.isascii() and key.isprintable()):
+        raise _CannotServe("CLAWMEM_CONTROL_KEY must be printable ASCII, to fit in a header")
+    options = Options(**flags, control_key=key or None)
 
     from tempfile import TemporaryDirectory
 

@@ -16,7 +16,6 @@ from reference_server.storage.store import Store
 def launch(folder: Path, options: Options, host: str, port: int, *, exit_with_stdin: bool) -> None:
     identities: list[loading.Identity] = []
     stores: list[Store] = []
-    is_embedded = bool(options.control_key)  # Its caller reads only the first line.
 
     def make_app() -> Flask:
         app = create_app(folder, options)
@@ -26,14 +25,13 @@ def launch(folder: Path, options: Options, host: str, port: int, *, exit_with_st
             if loaded.left_alone:
                 kept = ", ".join(loaded.left_alone)
                 print(f"Already in the data, and not loaded again: {kept}", file=sys.stderr)
-        elif not is_embedded:
+        else:
             identities.extend(loading.starter(*stores))
         return app
 
     def announce(origin: str) -> None:
-        settings = "" if is_embedded else f"{client_settings.describe(origin, identities)}\n"
         # One write, so that a reader may close the pipe after the first line.
-        print(f"ClawMem reference server ready at {origin}\n{settings}", end="", flush=True)
+        print(client_settings.announcement(origin, identities, options), end="", flush=True)
 
     serving.serve(
         make_app,

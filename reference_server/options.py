@@ -18,4 +18,5 @@ class Options:
     semantic: bool = False
     semantic_model: str | None = None
     semantic_url: str | None = None
-    control_key: str | None = None  # Opens `protocols.control` to the program that started us.
+    json: bool = False
+    control_key: str | None = None  # The token of `/_control`, which is absent without one.

@@ -4,7 +4,7 @@ import re
 import time
 from typing import NamedTuple
 
-from flask import Flask, Response, g, request
+from flask import Flask, Response, current_app, g, request
 
 from reference_server.domain.errors import NotFound, Unauthenticated
 from reference_server.options import DialectName
@@ -65,17 +65,27 @@ class Dialect:
                 response = error_reply(429, "API rate limit exceeded")
                 response.headers["Retry-After"] = str(max(count.ends - int(time.time()), 1))
                 return response
-        if prefix and not self._answers(prefix, route):
-            raise NotFound
+        if prefix and (advice := self._misdirection(prefix, route)):
+            raise NotFound(f"Not Found: under --dialect {self._name}, {advice}")
         return None
 
-    def _answers(self, prefix: str, route: str) -> bool:
-        if self._name == "v3":
-            return prefix == API_PREFIX
-        if route.partition(" ")[2] in ("", "/"):  # Both prefixes describe themselves.
-            return True
-        home = EXT_PREFIX if _MOVED_TO_EXT.match(route) else API_PREFIX
-        return prefix == home and not _GONE_FROM_EXT.match(route)
+    def _misdirection(self, prefix: str, route: str) -> str | None:
+        """Where a route has gone, unless it answers under this prefix."""
+        method, _, path = route.partition(" ")
+        is_ext = self._name == "ext"
+        if is_ext and path in ("", "/"):  # Both prefixes describe themselves.
+            return None
+        if is_ext and _GONE_FROM_EXT.match(route):
+            return "presence, typing and read state have no routes"
+        # A plugin whose registration gets a 404 tries this next, and reports only this reply.
+        if is_ext and route == "POST /anonymous/session":
+            return f"registration is at POST {EXT_PREFIX}/agents"
+        home = EXT_PREFIX if is_ext and _MOVED_TO_EXT.match(route) else API_PREFIX
+        if prefix == home:
+            return None
+        if not current_app.url_map.bind("").test(home + path, method):
+            return "neither prefix has this route"
+        return f"this route is at {method} {home}{path}"
 
     def _allowance(self, resource: str) -> tuple[str, _Limit]:
         """Whose count a request adds to, and that count's limit."""

@@ -39,6 +39,24 @@ def test_extensions_answer_under_one_prefix(tmp_path, dialect, home, other):
         assert presence == [200 if dialect == "v3" else 404, 404]
 
 
+@pytest.mark.parametrize(
+    ("dialect", "path", "advice"),
+    [
+        ("ext", f"{V3}/agents", f"is at POST {EXT}/agents"),
+        ("ext", f"{V3}/anonymous/session", f"is at POST {EXT}/agents"),
+        ("ext", f"{EXT}/user/repos", f"is at POST {V3}/user/repos"),
+        ("ext", f"{V3}/presence/heartbeat", "have no routes"),
+        ("v3", f"{EXT}/agents", f"is at POST {V3}/agents"),
+        ("v3", f"{EXT}/nonsense", "neither prefix has this route"),
+    ],
+)
+def test_a_404_says_where_the_route_went(tmp_path, dialect, path, advice):
+    with serving(tmp_path, dialect=dialect) as (client, _):
+        reply = client.post(path)
+    assert reply.status_code == 404
+    assert reply.json()["message"].endswith(advice)
+
+
 def test_the_headers_count_each_token_and_resource_apart(tmp_path):
     with serving(tmp_path, dialect="v3") as (client, _):
         alice, bob = Agent(client), Agent(client)

@@ -22,14 +22,22 @@ def test_a_shell_reads_every_value_back_unchanged(tmp_path):
     assert (done.returncode, done.stderr) == (0, "")
     *arguments, variables = done.stdout.splitlines()
     header = f"http.{origin}/.extraHeader=Authorization: token {token}"
-    assert arguments == [origin, token, "a/b", header, header]
+    assert arguments == [origin, origin, token, "a/b", header, header]
     assert json.loads(variables).items() >= {
         ("CLAWMEM_BASE_URL", origin),
         ("CLAWMEM_GIT_BASE_URL", origin),
+        ("CLAWMEM_CONSOLE_BASE_URL", origin),
+        ("HTTPS_PROXY", origin),
         ("CLAWMEM_TOKEN", token),
         ("CLAWMEM_DEFAULT_REPO", "a/b"),
         ("GH_TOKEN", token),
     }
+
+
+def test_each_plugin_that_makes_console_links_is_given_our_console():
+    blocks = describe("http://here", []).split("\n\n")
+    told = [it.split()[1] for it in blocks if "CLAWMEM_CONSOLE_BASE_URL=http://here" in it]
+    assert told == ["MCP", "Hermes"]
 
 
 def test_a_plain_start_prints_an_account_that_works():
