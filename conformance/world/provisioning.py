@@ -49,11 +49,13 @@ def account_in(registration: Reply) -> Account:
         raise registration.violation("a token that fits in a header") from None
 
 
-def register_cast(anonymous: Http, ledger: Ledger, prefix: str) -> tuple[Account, ...]:
+def register_cast(
+    anonymous: Http, ledger: Ledger, prefix: str, size: int = len(CAST)
+) -> tuple[Account, ...]:
     try:
         accounts = tuple(
             account_in(register(anonymous, ledger, f"{prefix}-{part}", f"{prefix}-memory"))
-            for part in CAST
+            for part in CAST[:size]
         )
     except (Violation, Unjudged) as error:
         raise CannotJudge(

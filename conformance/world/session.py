@@ -25,7 +25,7 @@ from conformance.world import provisioning
 from conformance.world.cleanup import created_orgs, sweep
 from conformance.world.ledger import Ledger
 from conformance.world.reach import reach
-from conformance.world.run import Run
+from conformance.world.run import CAST, Run
 
 TOKENS_VARIABLE = "CLAWMEM_CONFORMANCE_TOKENS"
 _PAUSE_BETWEEN_KNOCKS = 0.25
@@ -43,6 +43,9 @@ class Session:
     wait: float = 0
     keep: bool = False
     fail_fast: bool = False
+    cast_size: int = len(CAST)  # How many accounts to register, if no tokens are at hand.
+    # Of accounts beyond the cast, which only `load` uses. The identities file keeps them.
+    spare_tokens: list[str] = field(default_factory=list, init=False)
     cleanup: Cleanup | None = field(default=None, init=False)
     capabilities: dict[str, bool] = field(default_factory=dict, init=False)
     operations: dict[str, bool] = field(default_factory=dict, init=False)
@@ -133,7 +136,8 @@ class Session:
         if tokens:
             accounts = provisioning.identify_cast(anonymous, ledger, tokens)
         else:
-            accounts = provisioning.register_cast(anonymous, ledger, prefix)
+            accounts = provisioning.register_cast(anonymous, ledger, prefix, self.cast_size)
+        self.spare_tokens = list(tokens[len(accounts) :])
         return Run(
             target=target,
             selection=self.selection,
@@ -155,7 +159,8 @@ class Session:
             identities = provisioning.Identities(
                 provisioning.FORMAT,
                 run.target.api_url,
-                tokens=self.settings.tokens or tuple(account.token for account in run.accounts),
+                tokens=self.settings.tokens
+                or (*(a.token for a in run.accounts), *self.spare_tokens),
                 orgs=run.orgs | created_orgs(Ledger(run.folder)),
             )
             provisioning.save_identities(Path(self.settings.identities_file), identities)
