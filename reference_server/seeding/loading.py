@@ -18,7 +18,6 @@ from reference_server.services.context import Context
 from reference_server.services.orgs import orgs, teams
 from reference_server.services.repos import repos
 from reference_server.storage.control.batch import all_or_nothing
-from reference_server.storage.orgs.orgs import Orgs
 from reference_server.storage.orgs.teams import Teams
 from reference_server.storage.store import Store
 from reference_server.storage.transaction import Transaction
@@ -102,16 +101,16 @@ class _Loading:
 
     def _org(self, entry: file.Org) -> None:
         tx, owner = self._tx, acting(self._store, entry.owner)
-        org = Orgs(tx).get(entry.login)
+        org = tx.orgs.get(entry.login)
         if org is None:
             orgs.create(owner, orgs.NewOrg(entry.login, entry.name, None, entry.default_permission))
             org = orgs.authorize_org(tx, owner.user, entry.login, "owner")
             self._new.add(org.id)
         for login in (*entry.members, *(it for logins in entry.teams.values() for it in logins)):
             user = self._user(login)
-            if self._new & {org.id, user.id} and not Orgs(tx).role(org, user):
+            if self._new & {org.id, user.id} and not tx.orgs.role(org, user):
                 orgs.authorize_org(tx, owner.user, entry.login, "owner")
-                Orgs(tx).set_role(org, user, "member")
+                tx.orgs.set_role(org, user, "member")
         for name, logins in entry.teams.items():
             with at(f"teams: {name!r}"):
                 self._team(owner, org, name, [self._user(login) for login in logins])

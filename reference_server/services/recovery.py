@@ -2,7 +2,6 @@
 
 from reference_server.services.context import Context
 from reference_server.services.pulls import pull_tracking
-from reference_server.storage.pulls import Pulls
 from reference_server.storage.store import Store
 
 
@@ -10,7 +9,7 @@ def recover(store: Store) -> None:
     on_disk = store.git.repo_ids()
     with store.reading() as tx:
         deleted = tx.repos.deleted_among(on_disk)
-        merging = tx.repos.by_ids(Pulls(tx).repos_being_merged(), None)
+        merging = tx.repos.by_ids(tx.pulls.repos_being_merged(), None)
     for repo_id in deleted:
         store.git.erase(repo_id)
     for repo in merging.values():

@@ -55,7 +55,7 @@ class Listings(Queries):
                 params |= zip(names, key, strict=True)
         way = direction(listing.descending != cut.from_end)
         order = ", ".join(f"{column} {way}" for column in listing.key)
-        rows = self.rows(
+        keys_of = self.pairs(
             f"""SELECT p.value, (SELECT json_group_array(json(sort_key)) FROM (
                 SELECT json_array({columns}) AS sort_key FROM {source} ORDER BY {order} LIMIT :size
             )) FROM json_each(:parents) p""",
@@ -63,12 +63,12 @@ class Listings(Queries):
         )
         return {
             parent: cut.take([(key, int(key[-1])) for key in _decode_keys(keys)])
-            for parent, keys in rows
+            for parent, keys in keys_of.items()
         }
 
     def count(self, listing: Listing, parents: Iterable[int]) -> dict[int, int]:
         sql = f"SELECT p.value, (SELECT count(*) FROM {listing.source}) FROM json_each(:parents) p"
-        return dict(self.execute(sql, {**listing.params, "parents": as_json(set(parents))}))
+        return self.pairs(sql, {**listing.params, "parents": as_json(set(parents))})
 
 
 def _among(expression: str, parameter: str) -> str:

@@ -3,19 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from reference_server.domain.accounts.accounts import Account
 from reference_server.domain.issues.issues import Issue, State
 from reference_server.domain.paging import Paged, Window
 from reference_server.domain.pulls import Proposal, Pull, Review
 from reference_server.domain.repos.repos import Repo
-from reference_server.storage.accounts.accounts import ACCOUNT
+from reference_server.storage.accounts.accounts import Accounts
+from reference_server.storage.issues.issues import Issues
 from reference_server.storage.repos.grants import association, viewer_id
-from reference_server.storage.sql import Queries, Row, as_json, direction
+from reference_server.storage.sql import Queries, Row, account, as_json, direction
 
-_PROPOSAL = """i.number, p.head_ref, p.head_sha, p.base_ref, p.base_sha, p.draft,
-    p.merge_commit_sha, p.merged_by_id"""
+_PROPOSAL = """i.number, p.head_ref, p.head_sha, p.base_ref, p.base_sha,
+    p.draft AS "draft [bool]", p.merge_commit_sha, p.merged_by_id"""
 _PULLS = "issues i JOIN pulls p ON p.id = i.id WHERE i.is_pull AND i.repo_id = :repo"
 _ORDERS = {
     "created": "i.number {0}",
@@ -25,7 +26,7 @@ _ORDERS = {
 }
 
 _REVIEW = f"""v.id, v.state, v.commit_sha, v.submitted_at, v.body,
-    {association("v.author_id")}, {ACCOUNT}"""
+    {association("v.author_id")} AS author_association, {account("author")}"""
 REVIEW_IS_SEEN = "(v.state != 'PENDING' OR v.author_id = :viewer)"
 _REVIEWS = f"""reviews v JOIN accounts a ON a.id = v.author_id JOIN repos r ON r.id = :repo
     WHERE v.pull_id = :pull AND {REVIEW_IS_SEEN}"""
@@ -58,19 +59,19 @@ class Pulls(Queries):
 
     def of_issues(self, issues: Sequence[Issue]) -> list[Pull]:
         """The other half of pull requests from any repositories."""
-        sql = f"""SELECT i.id, {_PROPOSAL} FROM json_each(?) j
+        sql = f"""SELECT {_PROPOSAL} FROM json_each(?) j
             CROSS JOIN issues i ON i.id = j.value CROSS JOIN pulls p ON p.id = i.id"""
         return self._join(issues, self.rows(sql, (as_json(it.id for it in issues),)))
 
     def unsettled(self, repos: Iterable[Repo]) -> defaultdict[int, list[Proposal]]:
         """By repository: those that are open, and any that was being merged."""
-        sql = f"""SELECT j.value, {_PROPOSAL} FROM json_each(:repos) j CROSS JOIN issues i
+        sql = f"""SELECT i.repo_id, {_PROPOSAL} FROM json_each(:repos) j CROSS JOIN issues i
             ON i.is_pull AND i.repo_id = j.value AND i.state = 'open' JOIN pulls p ON p.id = i.id
-            UNION SELECT j.value, {_PROPOSAL} FROM json_each(:repos) j
+            UNION SELECT i.repo_id, {_PROPOSAL} FROM json_each(:repos) j
             CROSS JOIN pulls p ON p.merging_in = j.value CROSS JOIN issues i ON i.id = p.id"""
         found = defaultdict(list)
         for row in self.rows(sql, {"repos": as_json(repo.id for repo in repos)}):
-            found[row[0]].append(_proposal(row[1:]))
+            found[row.pop("repo_id")].append(Proposal(**row))
         return found
 
     def repos_being_merged(self) -> list[int]:
@@ -85,12 +86,12 @@ class Pulls(Queries):
         self.update("pulls", issue.id, **_columns(proposal), merging_in=merging_in)
 
     def _build(self, repo: Repo, rows: list[Row]) -> list[Pull]:
-        return self._join(self.tx.issues.in_repo(repo, [row[0] for row in rows]), rows)
+        return self._join(Issues(self).in_repo(repo, [row.pop("id") for row in rows]), rows)
 
     def _join(self, issues: Sequence[Issue], rows: list[Row]) -> list[Pull]:
-        people = self.tx.accounts.by_ids(row[-1] for row in rows)
+        people = Accounts(self).by_ids(row["merged_by_id"] for row in rows)
         return [
-            Pull(issue, _proposal(row[1:]), people.get(row[-1]))
+            Pull(issue, Proposal(**row), people.get(row["merged_by_id"]))
             for issue, row in zip(issues, rows, strict=True)
         ]
 
@@ -100,12 +101,12 @@ class Reviews(Queries):
 
     def of(self, pull: Pull, viewer: Account | None, window: Window) -> Paged[Review]:
         rows = self.page(_REVIEW, _REVIEWS, "v.id", _scope(pull, viewer), window)
-        return Paged([_review(row) for row in rows.items], rows.total)
+        return rows.map(lambda row: Review(**row))
 
     def get(self, pull: Pull, viewer: Account | None, key: int) -> Review | None:
         sql = f"SELECT {_REVIEW} FROM {_REVIEWS} AND v.id = :id"
         row = self.row(sql, {**_scope(pull, viewer), "id": key})
-        return _review(row) if row else None
+        return Review(**row) if row else None
 
     def by_ids(self, ids: Iterable[int], viewer: Account | None) -> list[tuple[int, Review]]:
         """Each with the id of its pull request. The caller checks access to that."""
@@ -114,7 +115,7 @@ class Reviews(Queries):
             JOIN issues i ON i.id = v.pull_id JOIN repos r ON r.id = i.repo_id
             WHERE {REVIEW_IS_SEEN}"""
         rows = self.rows(sql, {"ids": as_json(ids), "viewer": viewer_id(viewer)})
-        return [(row[0], _review(row[1:])) for row in rows]
+        return [(row.pop("pull_id"), Review(**row)) for row in rows]
 
     def add(self, pull: Pull, author: Account, **values: object) -> int:
         return self.insert("reviews", pull_id=pull.issue.id, author_id=author.id, **values)
@@ -123,19 +124,9 @@ class Reviews(Queries):
         self.update("reviews", review.id, **values)
 
 
-def _proposal(row: Row) -> Proposal:
-    proposal = Proposal(*row)
-    return replace(proposal, draft=bool(proposal.draft))
-
-
 def _columns(proposal: Proposal) -> dict[str, object]:
     return {name: value for name, value in asdict(proposal).items() if name != "number"}
 
 
 def _scope(pull: Pull, viewer: Account | None) -> dict[str, object]:
     return {"repo": pull.issue.repo.id, "pull": pull.issue.id, "viewer": viewer_id(viewer)}
-
-
-def _review(row: Row) -> Review:
-    key, state, commit_sha, submitted_at, body, relation, *author = row
-    return Review(key, state, commit_sha, submitted_at, body, relation, Account(*author))

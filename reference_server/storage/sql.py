@@ -1,17 +1,34 @@
-"""The base of every group of queries."""
+"""The base of every group of queries.
 
+A row is a dict by column name. A column is named after the field that it fills, and one whose name
+ends in `[bool]`, `[level]`, `[json]` or `[account]` comes as that type.
+"""
+
+import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import msgspec
 
+from reference_server.domain.accounts.accounts import Account
 from reference_server.domain.paging import Paged, Window
+from reference_server.domain.repos.levels import Level
 
-if TYPE_CHECKING:
-    from reference_server.storage.transaction import Transaction
-
-Row = tuple[Any, ...]
+Row = dict[str, Any]
 Params = Sequence[Any] | dict[str, Any]
+
+_ACCOUNT_FIELDS = [field.name for field in msgspec.structs.fields(Account)]
+
+sqlite3.register_converter("bool", lambda digit: digit != b"0")
+sqlite3.register_converter("level", lambda digit: Level(int(digit)))
+sqlite3.register_converter("json", msgspec.json.decode)
+sqlite3.register_converter("account", msgspec.json.Decoder(Account).decode)
+
+
+def account(name: str) -> str:
+    """The row of `accounts a` as one column."""
+    fields = ", ".join(f"'{field}', a.{field}" for field in _ACCOUNT_FIELDS)
+    return f'json_object({fields}) AS "{name} [account]"'
 
 
 def as_json(values: Iterable[object]) -> str:
@@ -19,30 +36,43 @@ def as_json(values: Iterable[object]) -> str:
     return msgspec.json.encode(list(values)).decode()
 
 
+def all_equal(columns: Iterable[str]) -> str:
+    """The condition that each column equals the parameter of its name."""
+    return " AND ".join(f"{column} = :{column}" for column in columns)
+
+
 def direction(descending: bool) -> str:
     return "DESC" if descending else "ASC"
 
 
-class Queries:
-    """The SQL for one subject, within one transaction. Subclass it as `Subject(tx)`."""
+class Connected(Protocol):
+    db: sqlite3.Connection
 
-    def __init__(self, tx: "Transaction") -> None:
-        self.tx = tx
-        self.execute = tx.db.execute
+
+class Queries:
+    """The SQL for one subject, in the transaction of whatever it is made from."""
+
+    def __init__(self, within: Connected) -> None:
+        self.db = within.db
+        self.execute = within.db.execute
 
     def rows(self, sql: str, params: Params = ()) -> list[Row]:
-        return self.execute(sql, params).fetchall()
+        cursor = self.execute(sql, params)
+        names = [name for name, *_ in cursor.description]
+        return [dict(zip(names, values, strict=True)) for values in cursor.fetchall()]
 
     def row(self, sql: str, params: Params = ()) -> Row | None:
-        row: Row | None = self.execute(sql, params).fetchone()
-        return row
+        return next(iter(self.rows(sql, params)), None)
 
     def value(self, sql: str, params: Params = ()) -> Any:
-        row = self.row(sql, params)
-        return row[0] if row else None
+        return next(iter(self.column(sql, params)), None)
 
     def column(self, sql: str, params: Params = ()) -> list[Any]:
-        return [row[0] for row in self.execute(sql, params)]
+        return [value for (value,) in self.execute(sql, params).fetchall()]
+
+    def pairs(self, sql: str, params: Params = ()) -> dict[Any, Any]:
+        """The second column by the first."""
+        return dict(self.execute(sql, params).fetchall())
 
     def insert(self, table: str, /, **values: object) -> int:
         """Add a row and return its id."""

@@ -91,6 +91,7 @@ class Store:
         db = sqlite3.connect(
             self.folder / DATABASE_FILE,
             timeout=_BUSY_SECONDS,
+            detect_types=sqlite3.PARSE_COLNAMES,
             isolation_level=None,
             check_same_thread=False,
             cached_statements=512,

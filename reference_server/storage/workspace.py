@@ -5,8 +5,7 @@ import time
 from reference_server.domain.accounts.accounts import Account
 from reference_server.domain.times import Timestamp, now
 from reference_server.domain.workspace import TYPING_SECONDS, Heartbeat, ReadMark, Signal
-from reference_server.storage.accounts.accounts import ACCOUNT
-from reference_server.storage.sql import Queries
+from reference_server.storage.sql import Queries, account
 
 _VISIBLE = """SELECT issue_id, user_id, at FROM heartbeats
     WHERE (user_id = :viewer OR user_id NOT IN (SELECT user_id FROM hidden_users))"""
@@ -24,14 +23,14 @@ class Presence(Queries):
             f"{_VISIBLE} AND issue_id = :issue AND at > :since ORDER BY user_id",
             {"viewer": viewer.id, "issue": issue_id, "since": since},
         )
-        return [Heartbeat(*row) for row in rows]
+        return [Heartbeat(**row) for row in rows]
 
     def latest(self, user: Account, viewer: Account) -> Heartbeat | None:
         row = self.row(
             f"{_VISIBLE} AND user_id = :user ORDER BY id DESC LIMIT 1",
             {"viewer": viewer.id, "user": user.id},
         )
-        return Heartbeat(*row) if row else None
+        return Heartbeat(**row) if row else None
 
     def is_hidden(self, user: Account) -> bool:
         return bool(self.value("SELECT 1 FROM hidden_users WHERE user_id = ?", (user.id,)))
@@ -51,24 +50,25 @@ class Signals(Queries):
     def after(self, issue_id: int, cursor: int) -> tuple[list[Signal], int]:
         """The signals past a cursor, oldest first, and the next cursor. The first cursor is 0."""
         rows = self.rows(
-            f"""SELECT s.id, iif(s.typing, s.at + ?, NULL), {ACCOUNT}
+            f"""SELECT s.id, iif(s.typing, s.at + ?, NULL) AS until, {account("user")}
             FROM typing_signals s JOIN accounts a ON a.id = s.user_id
             WHERE s.issue_id = ? AND s.id > ? ORDER BY s.id""",
             (TYPING_SECONDS, issue_id, cursor),
         )
-        return [Signal(Account(*row[2:]), row[1]) for row in rows], rows[-1][0] if rows else cursor
+        signals = [Signal(row["user"], row["until"]) for row in rows]
+        return signals, rows[-1]["id"] if rows else cursor
 
 
 class ReadMarks(Queries):
     def of(self, issue_id: int, user: Account | None = None) -> list[ReadMark]:
         """Everyone's, by login, unless a user is given."""
         rows = self.rows(
-            f"""SELECT m.comment_id, m.updated_at, {ACCOUNT}
+            f"""SELECT m.issue_id, m.comment_id, m.updated_at, {account("user")}
             FROM read_marks m JOIN accounts a ON a.id = m.user_id
             WHERE m.issue_id = ? AND a.id = coalesce(?, a.id) ORDER BY a.login""",
             (issue_id, user and user.id),
         )
-        return [ReadMark(issue_id, row[0], row[1], Account(*row[2:])) for row in rows]
+        return [ReadMark(**row) for row in rows]
 
     def save(self, mark: ReadMark) -> None:
         values = (mark.issue_id, mark.user.id, mark.comment_id, mark.updated_at)

@@ -1,6 +1,6 @@
 """Issues and what hangs from them. A memory is an issue; so is half of a pull request."""
 
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Literal
 
 from msgspec import Struct
 
@@ -8,9 +8,6 @@ from reference_server.domain.accounts.accounts import Account
 from reference_server.domain.node_ids import Node, node_id
 from reference_server.domain.repos.repos import Repo
 from reference_server.domain.times import Timestamp
-
-if TYPE_CHECKING:
-    from reference_server.domain.wiki.pages import Page
 
 State = Literal["open", "closed"]
 StateReason = Literal["completed", "not_planned", "duplicate", "reopened"]
@@ -102,31 +99,6 @@ class Comment(Struct, frozen=True):
     @property
     def node_id(self) -> str:
         return node_id(Node.COMMENT, self.id)
-
-
-class Source(Struct, frozen=True):
-    """A piece of text that can mention issues: an issue's body, a comment, a wiki page."""
-
-    repo_id: int
-    kind: str  # "issue" and "comment" are keyed by id; any other kind, as its owner likes.
-    key: str
-
-
-class Event(Struct, frozen=True):
-    """One entry in an issue's timeline. `kind` and `details` use GitHub's names."""
-
-    id: int
-    issue_id: int
-    kind: str
-    created_at: Timestamp
-    actor: Account
-    details: dict[str, Any]
-    assignee: Account | None
-    comment: Comment | None  # The comment that was made, or that made the mention.
-    source: Source | None
-    source_repo: Repo | None
-    source_issue: Issue | None
-    source_page: "Page | None"
 
 
 class Snapshot(Struct, frozen=True):

@@ -15,7 +15,6 @@ from reference_server.domain.accounts.devices import (
 from reference_server.domain.errors import Conflict, Malformed, NotFound, Refusal, found
 from reference_server.domain.times import now
 from reference_server.services.context import Context
-from reference_server.storage.accounts.devices import Devices
 from reference_server.storage.store import Store
 
 _EXPIRED = "This code has expired: ask the device for a new one"
@@ -28,7 +27,7 @@ class Codes(NamedTuple):
 
 def begin(store: Store) -> Codes:
     with store.writing() as tx:
-        devices = Devices(tx)
+        devices = tx.devices
         # Until then, a late device is told that its code expired and not that it is wrong.
         devices.forget_expired(now(-LIFETIME_SECONDS))
         while devices.showing(user_code := new_user_code()):
@@ -43,23 +42,23 @@ def decide(ctx: Context, typed: str, decision: Decision) -> None:
     if not user_code:
         raise Malformed("user_code is missing: give the code that the device shows")
     with ctx.store.writing() as tx:
-        device = Devices(tx).showing(user_code)
+        device = tx.devices.showing(user_code)
         if device is None:
             raise NotFound("No device is waiting with this code")
         if device.expires_at <= now():
             raise Refusal(_EXPIRED)
         if device.state != "pending":
             raise Conflict(f"This code is already {device.state}")
-        Devices(tx).decide(device, decision, user)
+        tx.devices.decide(device, decision, user)
 
 
 def redeem(store: Store, device_code: str) -> Token:
     """A token of whoever approved the device. A code gives only one."""
     with store.reading() as tx:  # Most polls end here, without waiting for the write lock.
-        _approved(Devices(tx).holding(device_code))
+        _approved(tx.devices.holding(device_code))
     with store.writing() as tx:
-        device = _approved(Devices(tx).holding(device_code))
-        Devices(tx).delete(device)
+        device = _approved(tx.devices.holding(device_code))
+        tx.devices.delete(device)
         return tx.tokens.issue(found(tx.accounts.get(device.user_id or 0)), "device")
 
 

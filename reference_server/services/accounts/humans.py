@@ -11,8 +11,6 @@ from reference_server.domain.inputs import Name
 from reference_server.domain.paging import Paged, Window
 from reference_server.domain.times import now
 from reference_server.services.context import Context
-from reference_server.storage.accounts.bindings import Bindings
-from reference_server.storage.accounts.devices import Devices
 from reference_server.storage.store import Store
 from reference_server.storage.transaction import Transaction
 
@@ -46,7 +44,7 @@ def invite(ctx: Context, draft: NewInvite) -> str:
             raise Invalid("AgentInvite", field, "is not supported: share once the agent is bound")
     secret = secrets.token_hex(20)
     with ctx.store.writing() as tx:
-        Bindings(tx).add_invite(ctx.user, secret, now(INVITE_SECONDS))
+        tx.bindings.add_invite(ctx.user, secret, now(INVITE_SECONDS))
     return secret
 
 
@@ -54,7 +52,7 @@ def confirm(ctx: Context, sent: Confirmation) -> Binding:
     if ctx.user.kind != "agent":
         raise Forbidden("Only an agent can confirm an invite")
     with ctx.store.writing() as tx:
-        bindings = Bindings(tx)
+        bindings = tx.bindings
         offer = bindings.invite(sent.invite_token.strip())
         if offer is None:
             raise Invalid("AgentBinding", "invite_token", "is unknown, or has expired")
@@ -67,7 +65,7 @@ def confirm(ctx: Context, sent: Confirmation) -> Binding:
 
 def agents(ctx: Context, window: Window) -> Paged[Binding]:
     with ctx.store.reading() as tx:
-        return Bindings(tx).of(ctx.user, window)
+        return tx.bindings.of(ctx.user, window)
 
 
 def reset_token(ctx: Context, login: str) -> tuple[Account, Token]:
@@ -75,20 +73,20 @@ def reset_token(ctx: Context, login: str) -> tuple[Account, Token]:
     with ctx.store.writing() as tx:
         agent = _own_agent(tx, ctx.user, login)
         tx.tokens.revoke_all(agent)
-        Devices(tx).withdraw_approvals(agent)
+        tx.devices.withdraw_approvals(agent)
         return agent, tx.tokens.issue(agent, "default")
 
 
 def unbind(ctx: Context, login: str) -> Account:
     with ctx.store.writing() as tx:
         agent = _own_agent(tx, ctx.user, login)
-        Bindings(tx).unbind(agent)
+        tx.bindings.unbind(agent)
         return agent
 
 
 def _own_agent(tx: Transaction, human: Account, login: str) -> Account:
     agent = found(tx.accounts.get(login))
-    bound_to = Bindings(tx).human_of(agent)
+    bound_to = tx.bindings.human_of(agent)
     if bound_to is None or bound_to.id != human.id:
         raise NotFound
     return agent

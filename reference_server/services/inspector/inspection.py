@@ -13,17 +13,14 @@ from reference_server.domain.repos.levels import Level
 from reference_server.domain.repos.repos import Repo, RepoRef
 from reference_server.services.access import authorize
 from reference_server.services.context import Context
-from reference_server.storage.inspector.inspection import Inspection
 from reference_server.storage.issues.lists import Scope
-from reference_server.storage.orgs.orgs import Orgs
-from reference_server.storage.orgs.teams import Teams
 from reference_server.storage.transaction import Transaction
 
 
 def label_counts(ctx: Context, ref: RepoRef, wanted: IssueFilter) -> dict[str, int]:
     with ctx.store.reading() as tx:
         repo = authorize(tx, ctx.actor, ref, Level.READ)
-        return Inspection(tx).label_counts(Scope(ctx.actor, repo), wanted)
+        return tx.inspection.label_counts(Scope(ctx.actor, repo), wanted)
 
 
 def links(ctx: Context, ref: RepoRef, number: int | None, window: Window) -> Paged[Link]:
@@ -31,7 +28,7 @@ def links(ctx: Context, ref: RepoRef, number: int | None, window: Window) -> Pag
     with ctx.store.reading() as tx:
         repo = authorize(tx, ctx.actor, ref, Level.READ)
         issue_id = found(tx.issues.id_of(repo, number)) if number else None
-        return Inspection(tx).links(Scope(ctx.actor, repo), issue_id, window)
+        return tx.inspection.links(Scope(ctx.actor, repo), issue_id, window)
 
 
 def revisions(
@@ -61,9 +58,9 @@ def access(ctx: Context, ref: RepoRef, window: Window) -> tuple[Repo, Paged[Hold
         if repo.level >= Level.WRITE:
             page = tx.grants.holders(repo, window)
             users, total = [it.user for it in page.items], page.total
-        levels = Teams(tx).levels(repo)
+        levels = tx.teams.levels(repo)
         teams = {
-            team: levels[team.id] for team in Teams(tx).by_ids(levels, viewer, EVERYTHING).items
+            team: levels[team.id] for team in tx.teams.by_ids(levels, viewer, EVERYTHING).items
         }
         return repo, Paged([_holder(tx, viewer, repo, teams, user) for user in users], total)
 
@@ -82,12 +79,12 @@ def _visible_grants(
     tx: Transaction, viewer: Account, repo: Repo, teams: dict[Team, Level], user: Account
 ) -> Iterator[Grant]:
     """Secret teams stay secret, and an outsider learns nothing of the organization's roles."""
-    for source, level in Inspection(tx).grants_of(repo, user.id):
+    for source, level in tx.inspection.grants_of(repo, user.id):
         if source in ("owner", "direct"):
             yield Grant(level, "owner" if source == "owner" else "direct")
-        elif source == "organization" and Orgs(tx).role(repo.owner, viewer):
-            is_owner = Orgs(tx).role(repo.owner, user) == "admin"
+        elif source == "organization" and tx.orgs.role(repo.owner, viewer):
+            is_owner = tx.orgs.role(repo.owner, user) == "admin"
             yield Grant(level, "org_owner" if is_owner else "org_default")
     for team, level in teams.items():
-        if Teams(tx).role(team, user):
+        if tx.teams.role(team, user):
             yield Grant(level, "team", team)

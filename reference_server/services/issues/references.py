@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 
-from reference_server.domain.issues.issues import Comment, Issue, Source
+from reference_server.domain.issues.events import Source
+from reference_server.domain.issues.issues import Comment, Issue
 from reference_server.domain.issues.mentions import mentioned_issues, mentioned_logins
 from reference_server.domain.repos.repos import Repo, RepoName
 from reference_server.services.access import readable

@@ -1,7 +1,8 @@
 """What has happened to issues."""
 
 from reference_server.domain.errors import NotFound, found
-from reference_server.domain.issues.issues import Event, Issue
+from reference_server.domain.issues.events import Event
+from reference_server.domain.issues.issues import Issue
 from reference_server.domain.paging import Paged, Window
 from reference_server.domain.repos.levels import Level
 from reference_server.domain.repos.repos import Repo, RepoRef

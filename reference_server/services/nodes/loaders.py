@@ -11,8 +11,7 @@ from reference_server.domain.pulls import Review
 from reference_server.domain.repos.repos import Repo
 from reference_server.services.context import Context
 from reference_server.services.nodes.git_nodes import ProposedChange
-from reference_server.storage.listings import Listing, Listings
-from reference_server.storage.pulls import Pulls, Reviews
+from reference_server.storage.listings import Listing
 from reference_server.storage.transaction import Transaction
 
 
@@ -48,7 +47,7 @@ def pages(
 ) -> dict[int, Sliced[T]]:
     """The same part of each parent's list."""
     with ctx.store.reading() as tx:
-        parts = Listings(tx).cut(listing, parents, cut)
+        parts = tx.listings.cut(listing, parents, cut)
         items = loader(tx, ctx, list({key for part in parts.values() for _, key in part.entries}))
     return {
         parent: Sliced([(at, items[key]) for at, key in part.entries if key in items], part.more)
@@ -58,7 +57,7 @@ def pages(
 
 def counts(ctx: Context, listing: Listing, parents: Sequence[int]) -> dict[int, int]:
     with ctx.store.reading() as tx:
-        return Listings(tx).count(listing, parents)
+        return tx.listings.count(listing, parents)
 
 
 def accounts(tx: Transaction, _: Context, ids: Sequence[int]) -> dict[int, Account]:
@@ -73,12 +72,12 @@ def issues(tx: Transaction, ctx: Context, ids: Sequence[int]) -> dict[int, Issue
     """Pull requests too, which share their ids and numbers with issues."""
     found = {issue.id: issue for issue in tx.issues.by_ids(ids, ctx.actor) if issue.repo.level}
     halves = [issue for issue in found.values() if issue.is_pull]
-    pulls = Pulls(tx).of_issues(halves) if halves else []
+    pulls = tx.pulls.of_issues(halves) if halves else []
     return {**found, **{pull.issue.id: ProposedChange(ctx, pull) for pull in pulls}}
 
 
 def reviews(tx: Transaction, ctx: Context, ids: Sequence[int]) -> dict[int, OnPull]:
-    found = Reviews(tx).by_ids(ids, ctx.actor)
+    found = tx.reviews.by_ids(ids, ctx.actor)
     pulls = {it.id: it for it in tx.issues.by_ids(list({key for key, _ in found}), ctx.actor)}
     return {it.id: OnPull(pulls[key], it) for key, it in found if pulls[key].repo.level}
 

@@ -7,37 +7,33 @@ from reference_server.domain.paging import Paged, Window
 from reference_server.services.context import Context
 from reference_server.services.orgs import org_invitations
 from reference_server.services.orgs.orgs import authorize_org
-from reference_server.storage.orgs.orgs import Orgs
-from reference_server.storage.repos.invitations import OrgInvitations
 from reference_server.storage.transaction import Transaction
 
 
 def members(ctx: Context, login: str, role: OrgRole | None, window: Window) -> Paged[Account]:
     with ctx.store.reading() as tx:
-        org = found(Orgs(tx).get(login))
-        return (
-            Orgs(tx).members(org, role, window) if Orgs(tx).role(org, ctx.actor) else Paged([], 0)
-        )
+        org = found(tx.orgs.get(login))
+        return tx.orgs.members(org, role, window) if tx.orgs.role(org, ctx.actor) else Paged([], 0)
 
 
 def is_member(ctx: Context, login: str, username: str) -> bool:
     """To an outsider, nobody is."""
     with ctx.store.reading() as tx:
-        org = found(Orgs(tx).get(login))
-        return all(Orgs(tx).role(org, user) for user in (ctx.actor, tx.accounts.user(username)))
+        org = found(tx.orgs.get(login))
+        return all(tx.orgs.role(org, user) for user in (ctx.actor, tx.accounts.user(username)))
 
 
 def get(ctx: Context, login: str, username: str) -> Membership:
     with ctx.store.reading() as tx:
         if ctx.is_caller(username):
-            return _membership(tx, found(Orgs(tx).get(login)), ctx.user)
+            return _membership(tx, found(tx.orgs.get(login)), ctx.user)
         org = authorize_org(tx, ctx.user, login, "member")
         return _membership(tx, org, found(tx.accounts.user(username)))
 
 
 def own(ctx: Context, state: MembershipState | None, window: Window) -> Paged[Membership]:
     with ctx.store.reading() as tx:
-        return Orgs(tx).memberships(ctx.user, state, window)
+        return tx.orgs.memberships(ctx.user, state, window)
 
 
 def put(ctx: Context, login: str, username: str, role: OrgRole) -> Membership:
@@ -45,8 +41,8 @@ def put(ctx: Context, login: str, username: str, role: OrgRole) -> Membership:
     with ctx.store.writing() as tx:
         org = authorize_org(tx, ctx.user, login, "owner")
         user = found(tx.accounts.user(username))
-        if Orgs(tx).role(org, user):
-            Orgs(tx).set_role(org, user, role)
+        if tx.orgs.role(org, user):
+            tx.orgs.set_role(org, user, role)
             _require_an_owner(tx, org)
         else:
             org_invitations.invite(tx, ctx.user, org, user, role, {})
@@ -55,8 +51,8 @@ def put(ctx: Context, login: str, username: str, role: OrgRole) -> Membership:
 
 def accept(ctx: Context, login: str) -> Membership:
     with ctx.store.writing() as tx:
-        org = found(Orgs(tx).get(login))
-        if invitation := OrgInvitations(tx).one(org_id=org.id, invitee_id=ctx.user.id):
+        org = found(tx.orgs.get(login))
+        if invitation := tx.org_invitations.one(org_id=org.id, invitee_id=ctx.user.id):
             org_invitations.admit(tx, invitation)
         return _membership(tx, org, ctx.user)
 
@@ -66,36 +62,36 @@ def remove(ctx: Context, login: str, username: str) -> None:
     with ctx.store.writing() as tx:
         org = authorize_org(tx, ctx.user, login, "member" if ctx.is_caller(username) else "owner")
         user = found(tx.accounts.user(username))
-        if Orgs(tx).role(org, user):
-            Orgs(tx).remove(org, user)
+        if tx.orgs.role(org, user):
+            tx.orgs.remove(org, user)
             _require_an_owner(tx, org)
         else:
-            offers = OrgInvitations(tx)
+            offers = tx.org_invitations
             offers.delete(found(offers.one(org_id=org.id, invitee_id=user.id)))
 
 
 def outside_collaborators(ctx: Context, login: str, window: Window) -> Paged[Account]:
     with ctx.store.reading() as tx:
-        return Orgs(tx).outside_collaborators(authorize_org(tx, ctx.user, login, "owner"), window)
+        return tx.orgs.outside_collaborators(authorize_org(tx, ctx.user, login, "owner"), window)
 
 
 def remove_outside_collaborator(ctx: Context, login: str, username: str) -> None:
     with ctx.store.writing() as tx:
         org = authorize_org(tx, ctx.user, login, "owner")
         user = found(tx.accounts.user(username))
-        if Orgs(tx).role(org, user):
+        if tx.orgs.role(org, user):
             raise Invalid("Organization", "username", "is a member, not an outside collaborator")
-        Orgs(tx).revoke_direct_grants(org, user)
+        tx.orgs.revoke_direct_grants(org, user)
 
 
 def _membership(tx: Transaction, org: Account, user: Account) -> Membership:
-    if role := Orgs(tx).role(org, user):
+    if role := tx.orgs.role(org, user):
         return Membership(org, user, role, "active")
-    if invitation := OrgInvitations(tx).one(org_id=org.id, invitee_id=user.id):
+    if invitation := tx.org_invitations.one(org_id=org.id, invitee_id=user.id):
         return Membership(org, user, invitation.role, "pending")
     raise NotFound
 
 
 def _require_an_owner(tx: Transaction, org: Account) -> None:
-    if not Orgs(tx).members(org, "admin", Window(0, 1)).items:
+    if not tx.orgs.members(org, "admin", Window(0, 1)).items:
         raise Conflict(f"{org.login} must keep at least one owner")

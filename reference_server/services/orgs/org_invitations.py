@@ -19,9 +19,6 @@ from reference_server.domain.paging import EVERYTHING, Paged, Window
 from reference_server.domain.times import now
 from reference_server.services.context import Context
 from reference_server.services.orgs.orgs import authorize_org
-from reference_server.storage.orgs.orgs import Orgs
-from reference_server.storage.orgs.teams import Teams
-from reference_server.storage.repos.invitations import OrgInvitations
 from reference_server.storage.transaction import Transaction
 
 _DEFAULT_DAYS = 7
@@ -43,10 +40,10 @@ def create(ctx: Context, login: str, draft: NewInvitation) -> OrgInvitation:
         if key is None:
             raise Invalid("Invitation", "invitee_login", "or invitee_id is needed", "missing_field")
         invitee = found(tx.accounts.user(key))
-        if Orgs(tx).role(org, invitee):
+        if tx.orgs.role(org, invitee):
             raise Invalid("Invitation", "invitee", "is already a member", "already_exists")
         wanted = set(draft.team_ids or ())
-        known = Teams(tx).by_ids(wanted, ctx.user, EVERYTHING).items
+        known = tx.teams.by_ids(wanted, ctx.user, EVERYTHING).items
         teams: dict[int, TeamRole] = {team.id: "member" for team in known if team.org.id == org.id}
         if len(teams) < len(wanted):
             raise NotFound(f"{org.login} has no team with id {min(wanted - teams.keys())}")
@@ -64,7 +61,7 @@ def invite(
     days: int | None = None,
 ) -> OrgInvitation:
     """Invite, or renew a pending invitation: its teams stay, and its role if none is given."""
-    offers = OrgInvitations(tx)
+    offers = tx.org_invitations
     if earlier := offers.one(org_id=org.id, invitee_id=invitee.id):
         role, teams = role or earlier.role, earlier.teams | teams
     expires_at = now((days or _DEFAULT_DAYS) * _DAY_SECONDS)
@@ -75,40 +72,40 @@ def invite(
 def pending(ctx: Context, login: str, window: Window) -> Paged[OrgInvitation]:
     with ctx.store.reading() as tx:
         org = authorize_org(tx, ctx.user, login, "owner")
-        return OrgInvitations(tx).where(window, org_id=org.id)
+        return tx.org_invitations.where(window, org_id=org.id)
 
 
 def teams_of(ctx: Context, login: str, key: int, window: Window) -> Paged[Team]:
     with ctx.store.reading() as tx:
-        return Teams(tx).by_ids(_sent(tx, ctx, login, key).teams, ctx.user, window)
+        return tx.teams.by_ids(_sent(tx, ctx, login, key).teams, ctx.user, window)
 
 
 def cancel(ctx: Context, login: str, key: int) -> None:
     with ctx.store.writing() as tx:
-        OrgInvitations(tx).delete(_sent(tx, ctx, login, key))
+        tx.org_invitations.delete(_sent(tx, ctx, login, key))
 
 
 def own(ctx: Context, window: Window) -> Paged[OrgInvitation]:
     with ctx.store.reading() as tx:
-        return OrgInvitations(tx).where(window, invitee_id=ctx.user.id)
+        return tx.org_invitations.where(window, invitee_id=ctx.user.id)
 
 
 def answer(ctx: Context, key: int, *, accept: bool) -> None:
     with ctx.store.writing() as tx:
-        invitation = found(OrgInvitations(tx).one(id=key, invitee_id=ctx.user.id))
+        invitation = found(tx.org_invitations.one(id=key, invitee_id=ctx.user.id))
         if accept:
             admit(tx, invitation)
         else:
-            OrgInvitations(tx).delete(invitation)
+            tx.org_invitations.delete(invitation)
 
 
 def admit(tx: Transaction, invitation: OrgInvitation) -> None:
-    OrgInvitations(tx).delete(invitation)
-    Orgs(tx).set_role(invitation.org, invitation.invitee, invitation.role)
+    tx.org_invitations.delete(invitation)
+    tx.orgs.set_role(invitation.org, invitation.invitee, invitation.role)
     for team_id, role in invitation.teams.items():
-        Teams(tx).set_role(team_id, invitation.invitee, role)
+        tx.teams.set_role(team_id, invitation.invitee, role)
 
 
 def _sent(tx: Transaction, ctx: Context, login: str, key: int) -> OrgInvitation:
     org = authorize_org(tx, ctx.user, login, "owner")
-    return found(OrgInvitations(tx).one(id=key, org_id=org.id))
+    return found(tx.org_invitations.one(id=key, org_id=org.id))

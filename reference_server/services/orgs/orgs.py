@@ -13,8 +13,6 @@ from reference_server.domain.paging import Paged, Window
 from reference_server.domain.repos.levels import Level, parse_grant
 from reference_server.domain.times import now
 from reference_server.services.context import Context
-from reference_server.storage.accounts.bindings import Bindings
-from reference_server.storage.orgs.orgs import Orgs
 from reference_server.storage.transaction import Transaction
 
 
@@ -33,14 +31,14 @@ class OrgChanges(Struct):
 
 def get(ctx: Context, key: str | int) -> OrgProfile:
     with ctx.store.reading() as tx:
-        return Orgs(tx).profile(found(Orgs(tx).get(key)), ctx.actor)
+        return tx.orgs.profile(found(tx.orgs.get(key)), ctx.actor)
 
 
 def joined_by(ctx: Context, username: str, window: Window) -> Paged[OrgProfile]:
     """The caller's organizations. Membership is private, so anyone else appears to have none."""
     with ctx.store.reading() as tx:
         user = found(tx.accounts.get(username))
-        return Orgs(tx).joined_by(user, window) if ctx.is_caller(username) else Paged([], 0)
+        return tx.orgs.joined_by(user, window) if ctx.is_caller(username) else Paged([], 0)
 
 
 def create(ctx: Context, draft: NewOrg) -> OrgProfile:
@@ -50,10 +48,10 @@ def create(ctx: Context, draft: NewOrg) -> OrgProfile:
         if tx.accounts.get(login):
             raise AlreadyExists("Organization", "login")
         org = tx.accounts.add(login, "organization", draft.name, draft.description)
-        Orgs(tx).set_default_level(org, level)
-        for owner in filter(None, (ctx.user, Bindings(tx).human_of(ctx.user))):
-            Orgs(tx).set_role(org, owner, "admin")
-        return Orgs(tx).profile(org, ctx.user)
+        tx.orgs.set_default_level(org, level)
+        for owner in filter(None, (ctx.user, tx.bindings.human_of(ctx.user))):
+            tx.orgs.set_role(org, owner, "admin")
+        return tx.orgs.profile(org, ctx.user)
 
 
 def edit(ctx: Context, login: str, changes: OrgChanges) -> OrgProfile:
@@ -67,16 +65,16 @@ def edit(ctx: Context, login: str, changes: OrgChanges) -> OrgProfile:
         )
         tx.accounts.save(org)
         if changes.default_repository_permission is not UNSET:
-            Orgs(tx).set_default_level(org, _default_level(changes.default_repository_permission))
-        return Orgs(tx).profile(org, ctx.user)
+            tx.orgs.set_default_level(org, _default_level(changes.default_repository_permission))
+        return tx.orgs.profile(org, ctx.user)
 
 
 def authorize_org(
     tx: Transaction, user: Account, login: str, needs: Literal["member", "owner"]
 ) -> Account:
     """Return the organization if the user's role in it is enough. That it exists is public."""
-    org = found(Orgs(tx).get(login))
-    role = Orgs(tx).role(org, user)
+    org = found(tx.orgs.get(login))
+    role = tx.orgs.role(org, user)
     if role is None or (needs == "owner" and role != "admin"):
         raise Forbidden(f"Must be {'an owner' if needs == 'owner' else 'a member'} of {org.login}")
     return org

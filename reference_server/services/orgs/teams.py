@@ -16,9 +16,6 @@ from reference_server.services.access import authorize
 from reference_server.services.context import Context
 from reference_server.services.orgs import org_invitations
 from reference_server.services.orgs.orgs import authorize_org
-from reference_server.storage.orgs.orgs import Orgs
-from reference_server.storage.orgs.teams import Teams
-from reference_server.storage.repos.invitations import OrgInvitations
 from reference_server.storage.transaction import Transaction
 
 
@@ -46,7 +43,7 @@ def create(ctx: Context, login: str, draft: NewTeam) -> Team:
     with ctx.store.writing() as tx:
         org, at = authorize_org(tx, ctx.user, login, "owner"), now()
         slug = _free_slug(tx, org, draft.name)
-        Teams(tx).add(
+        tx.teams.add(
             org,
             slug=slug,
             name=draft.name,
@@ -57,9 +54,9 @@ def create(ctx: Context, login: str, draft: NewTeam) -> Team:
         )
         for username in draft.maintainers or ():
             user = tx.accounts.user(username)
-            if not user or not Orgs(tx).role(org, user):
+            if not user or not tx.orgs.role(org, user):
                 raise Invalid("Team", "maintainers", f"names {username!r}, who is not a member")
-            Teams(tx).set_role(found(Teams(tx).holder_of(org, slug)), user, "maintainer")
+            tx.teams.set_role(found(tx.teams.holder_of(org, slug)), user, "maintainer")
         return _team(tx, ctx, login, slug)
 
 
@@ -70,12 +67,12 @@ def get(ctx: Context, login: str, slug: str) -> Team:
 
 def in_org(ctx: Context, login: str, window: Window) -> Paged[Team]:
     with ctx.store.reading() as tx:
-        return Teams(tx).of_org(authorize_org(tx, ctx.user, login, "member"), ctx.user, window)
+        return tx.teams.of_org(authorize_org(tx, ctx.user, login, "member"), ctx.user, window)
 
 
 def own(ctx: Context, window: Window) -> Paged[Team]:
     with ctx.store.reading() as tx:
-        return Teams(tx).joined_by(ctx.user, window)
+        return tx.teams.joined_by(ctx.user, window)
 
 
 def edit(ctx: Context, login: str, slug: str, changes: TeamChanges) -> Team:
@@ -83,7 +80,7 @@ def edit(ctx: Context, login: str, slug: str, changes: TeamChanges) -> Team:
         team = _team(tx, ctx, login, slug, "maintainer")
         name = given(changes.name, team.name)
         slug = _free_slug(tx, team.org, name, team)
-        Teams(tx).change(
+        tx.teams.change(
             team,
             slug=slug,
             name=name,
@@ -96,22 +93,22 @@ def edit(ctx: Context, login: str, slug: str, changes: TeamChanges) -> Team:
 
 def delete(ctx: Context, login: str, slug: str) -> None:
     with ctx.store.writing() as tx:
-        Teams(tx).delete(_team(tx, ctx, login, slug, "owner"))
+        tx.teams.delete(_team(tx, ctx, login, slug, "owner"))
 
 
 def members(
     ctx: Context, login: str, slug: str, role: TeamRole | None, window: Window
 ) -> Paged[Account]:
     with ctx.store.reading() as tx:
-        return Teams(tx).members(_team(tx, ctx, login, slug), role, window)
+        return tx.teams.members(_team(tx, ctx, login, slug), role, window)
 
 
 def membership(ctx: Context, login: str, slug: str, username: str) -> TeamMembership:
     with ctx.store.reading() as tx:
         team, user = _team(tx, ctx, login, slug), found(tx.accounts.user(username))
-        if role := Teams(tx).role(team, user):
+        if role := tx.teams.role(team, user):
             return TeamMembership(team, user, role, "active")
-        invitation = found(OrgInvitations(tx).one(org_id=team.org.id, invitee_id=user.id))
+        invitation = found(tx.org_invitations.one(org_id=team.org.id, invitee_id=user.id))
         return TeamMembership(team, user, found(invitation.teams.get(team.id)), "pending")
 
 
@@ -121,8 +118,8 @@ def put_member(
     """Add a member of the organization at once. Anyone else is invited to it, by an owner only."""
     with ctx.store.writing() as tx:
         team, user = _team(tx, ctx, login, slug, "maintainer"), found(tx.accounts.user(username))
-        if Orgs(tx).role(team.org, user):
-            Teams(tx).set_role(team.id, user, role)
+        if tx.orgs.role(team.org, user):
+            tx.teams.set_role(team.id, user, role)
             return TeamMembership(team, user, role, "active")
         authorize_org(tx, ctx.user, login, "owner")
         org_invitations.invite(tx, ctx.user, team.org, user, None, {team.id: role})
@@ -133,20 +130,20 @@ def remove_member(ctx: Context, login: str, slug: str, username: str) -> None:
     with ctx.store.writing() as tx:
         team = _team(tx, ctx, login, slug, None if ctx.is_caller(username) else "maintainer")
         user = found(tx.accounts.user(username))
-        Teams(tx).set_role(team.id, user, None)
-        if invitation := OrgInvitations(tx).one(org_id=team.org.id, invitee_id=user.id):
-            OrgInvitations(tx).drop_team(invitation, team.id)
+        tx.teams.set_role(team.id, user, None)
+        if invitation := tx.org_invitations.one(org_id=team.org.id, invitee_id=user.id):
+            tx.org_invitations.drop_team(invitation, team.id)
 
 
 def repos(ctx: Context, login: str, slug: str, window: Window) -> Paged[tuple[Repo, Level]]:
     with ctx.store.reading() as tx:
-        return Teams(tx).repos(_team(tx, ctx, login, slug), ctx.user, window)
+        return tx.teams.repos(_team(tx, ctx, login, slug), ctx.user, window)
 
 
 def grant(ctx: Context, login: str, slug: str, ref: RepoRef) -> tuple[Repo, Level]:
     with ctx.store.reading() as tx:
         team, repo = _team(tx, ctx, login, slug), authorize(tx, ctx.actor, ref, Level.READ)
-        return repo, found(Teams(tx).levels(repo).get(team.id))
+        return repo, found(tx.teams.levels(repo).get(team.id))
 
 
 def set_grant(ctx: Context, login: str, slug: str, ref: RepoRef, level: Level) -> None:
@@ -155,13 +152,13 @@ def set_grant(ctx: Context, login: str, slug: str, ref: RepoRef, level: Level) -
         repo, team = authorize(tx, ctx.actor, ref, Level.ADMIN), _team(tx, ctx, login, slug)
         if repo.owner.id != team.org.id:
             raise Invalid("Team", "repository", f"must belong to {team.org.login}")
-        Teams(tx).set_level(team, repo, level)
+        tx.teams.set_level(team, repo, level)
 
 
 def with_access(ctx: Context, ref: RepoRef, window: Window) -> Paged[tuple[Team, Level]]:
     with ctx.store.reading() as tx:
-        levels = Teams(tx).levels(authorize(tx, ctx.actor, ref, Level.READ))
-        page = Teams(tx).by_ids(levels, ctx.user, window)
+        levels = tx.teams.levels(authorize(tx, ctx.actor, ref, Level.READ))
+        page = tx.teams.by_ids(levels, ctx.user, window)
         return Paged([(team, levels[team.id]) for team in page.items], page.total)
 
 
@@ -173,14 +170,14 @@ def _team(
     needs: Literal["maintainer", "owner"] | None = None,
 ) -> Team:
     """The team, if the caller can see it and has the role. Owners have every role."""
-    team = found(Teams(tx).get(found(Orgs(tx).get(login)), slug, ctx.user))
-    if needs and needs != Teams(tx).role(team, ctx.user):
+    team = found(tx.teams.get(found(tx.orgs.get(login)), slug, ctx.user))
+    if needs and needs != tx.teams.role(team, ctx.user):
         authorize_org(tx, ctx.user, login, "owner")
     return team
 
 
 def _free_slug(tx: Transaction, org: Account, name: str, holder: Team | None = None) -> str:
     slug = team_slug(name)
-    if Teams(tx).holder_of(org, slug) not in (None, holder and holder.id):
+    if tx.teams.holder_of(org, slug) not in (None, holder and holder.id):
         raise AlreadyExists("Team", "name")
     return slug

@@ -13,7 +13,6 @@ from reference_server.services.git import code
 from reference_server.services.git.authorship import signature
 from reference_server.services.pulls import pulls
 from reference_server.storage.git import GitRepository
-from reference_server.storage.pulls import Pulls
 
 
 class MergeRequest(Struct):
@@ -38,7 +37,7 @@ def merge(ctx: Context, ref: RepoRef, number: int, request: MergeRequest) -> Pul
             raise NotMergeable(f"Pull Request is not mergeable. {conflict}") from conflict
         # The intent goes first. `pull_tracking` completes or drops it, by what Git then shows.
         with ctx.store.writing() as tx:
-            Pulls(tx).save(pull.issue, replace(it, merge_commit_sha=sha, merged_by_id=ctx.user.id))
+            tx.pulls.save(pull.issue, replace(it, merge_commit_sha=sha, merged_by_id=ctx.user.id))
         git.update_refs([RefUpdate(BRANCHES + it.base_ref, it.base_sha, sha)])
     return pulls.load(ctx, repo, number)
 

@@ -17,7 +17,6 @@ from reference_server.domain.times import now
 from reference_server.services.context import Context
 from reference_server.services.issues import issue_log
 from reference_server.storage.git import GitRepository
-from reference_server.storage.pulls import Pulls
 from reference_server.storage.transaction import Transaction
 
 
@@ -33,7 +32,7 @@ def catch_up(ctx: Context, repo: Repo, git: GitRepository, pusher: Account | Non
             if served != updated.head_sha:
                 git.update_refs([RefUpdate(proposal.pull_ref, served, updated.head_sha)])
             with ctx.store.writing() as tx:
-                pull = found(Pulls(tx).get(repo, proposal.number))
+                pull = found(tx.pulls.get(repo, proposal.number))
                 actor = tx.accounts.get(updated.merged_by_id or 0) or pusher or pull.issue.author
                 _record(tx, replace(ctx, actor=actor), git, pull, updated)
 
@@ -41,7 +40,7 @@ def catch_up(ctx: Context, repo: Repo, git: GitRepository, pusher: Account | Non
 def catch_up_all(ctx: Context, repos: Sequence[Repo]) -> None:
     """One query in all, unless some repository is behind."""
     with ctx.store.reading() as tx:
-        unsettled = Pulls(tx).unsettled(repos)
+        unsettled = tx.pulls.unsettled(repos)
     for repo in repos:
         if _stale(unsettled[repo.id], git := ctx.store.git.open(repo.id)):
             catch_up(ctx, repo, git)
@@ -49,7 +48,7 @@ def catch_up_all(ctx: Context, repos: Sequence[Repo]) -> None:
 
 def _behind(ctx: Context, repo: Repo, git: GitRepository) -> list[Proposal]:
     with ctx.store.reading() as tx:
-        proposals = Pulls(tx).unsettled([repo])[repo.id]
+        proposals = tx.pulls.unsettled([repo])[repo.id]
     return _stale(proposals, git)
 
 
@@ -87,4 +86,4 @@ def _record(tx: Transaction, ctx: Context, git: GitRepository, pull: Pull, it: P
         issue = issue_log.record_change(tx, ctx, issue, closed)
     elif it.head_sha != pull.proposal.head_sha:
         tx.issues.touch(issue.id, now())
-    Pulls(tx).save(issue, it)
+    tx.pulls.save(issue, it)

@@ -23,7 +23,6 @@ from reference_server.services.git.commits import Authored
 from reference_server.services.issues import issue_log, issues
 from reference_server.services.pulls import pull_tracking
 from reference_server.storage.git import GitRepository
-from reference_server.storage.pulls import Pulls
 from reference_server.storage.transaction import Transaction
 
 PullSort = Literal["created", "updated", "popularity", "long-running"]
@@ -60,13 +59,13 @@ def get(ctx: Context, ref: RepoRef, number: int, needs: Level = Level.READ) -> P
 def load(ctx: Context, repo: Repo, number: int) -> Pull:
     """For a repository that is already authorized and caught up."""
     with ctx.store.reading() as tx:
-        return found(Pulls(tx).get(repo, number))
+        return found(tx.pulls.get(repo, number))
 
 
 def find(ctx: Context, ref: RepoRef, wanted: PullFilter, window: Window) -> Paged[Pull]:
     repo = _current(ctx, ref, Level.READ)
     with ctx.store.reading() as tx:
-        return Pulls(tx).matching(
+        return tx.pulls.matching(
             repo,
             window,
             state=wanted.state,
@@ -84,7 +83,7 @@ def create(ctx: Context, ref: RepoRef, draft: NewPull) -> Pull:
             proposal = _propose(tx, source, code.own_branch(repo, draft.head), draft.base)
             new = issues.NewIssue(title=draft.title, body=draft.body)
             issue = issues.add(tx, ctx, repo, new, is_pull=True)
-            Pulls(tx).add(issue, replace(proposal, draft=draft.draft))
+            tx.pulls.add(issue, replace(proposal, draft=draft.draft))
         pull_tracking.catch_up(ctx, repo, git)
         return load(ctx, repo, issue.number)
 
@@ -99,7 +98,7 @@ def edit(
     """`links` changes the labels, assignees or milestone in the same transaction."""
     with code.locked(ctx, ref) as source:
         with ctx.store.writing() as tx:
-            pull = found(Pulls(tx).get(source.repo, number))
+            pull = found(tx.pulls.get(source.repo, number))
             shared = replace(
                 links or issues.IssueChanges(),
                 title=changes.title,
@@ -113,7 +112,7 @@ def edit(
             if base != proposal.base_ref or (before.state, after.state) == ("closed", "open"):
                 proposal = _propose(tx, source, proposal.head_ref, base)
             proposal = replace(proposal, draft=given(changes.draft, pull.proposal.draft))
-            Pulls(tx).save(issue_log.record_change(tx, ctx, before, after), proposal)
+            tx.pulls.save(issue_log.record_change(tx, ctx, before, after), proposal)
         pull_tracking.catch_up(ctx, *source)
         return load(ctx, source.repo, number)
 
@@ -183,7 +182,7 @@ def _propose(tx: Transaction, source: Code, head: str, base: str) -> Proposal:
         raise Invalid("PullRequest", "head", f"has no history in common with {base}", "custom")
     if fork == head_sha:
         raise Invalid("PullRequest", "head", f"has no commits that {base} lacks", "custom")
-    if Pulls(tx).matching(repo, Window(0, 1), state="open", head=head, base=base).items:
+    if tx.pulls.matching(repo, Window(0, 1), state="open", head=head, base=base).items:
         raise Invalid("PullRequest", "head", "has a pull request that already exists", "custom")
     return Proposal(0, head, head_sha, base, base_sha, draft=False)
 

@@ -13,7 +13,6 @@ from reference_server.domain.repos.repos import RepoRef
 from reference_server.domain.times import now
 from reference_server.services.context import Context
 from reference_server.services.pulls import pulls
-from reference_server.storage.pulls import Reviews
 
 ReviewEvent = Literal["APPROVE", "REQUEST_CHANGES", "COMMENT"]
 
@@ -39,12 +38,12 @@ class NewReview(Struct):
 
 def of_pull(ctx: Context, pull: Pull, window: Window) -> Paged[Review]:
     with ctx.store.reading() as tx:
-        return Reviews(tx).of(pull, ctx.actor, window)
+        return tx.reviews.of(pull, ctx.actor, window)
 
 
 def get(ctx: Context, pull: Pull, key: int) -> Review:
     with ctx.store.reading() as tx:
-        return found(Reviews(tx).get(pull, ctx.actor, key))
+        return found(tx.reviews.get(pull, ctx.actor, key))
 
 
 def create(ctx: Context, ref: RepoRef, number: int, draft: NewReview) -> tuple[Pull, Review]:
@@ -56,7 +55,7 @@ def create(ctx: Context, ref: RepoRef, number: int, draft: NewReview) -> tuple[P
         raise Invalid("PullRequestReview", "commit_id", "is not a commit of this repository")
     values = _submitted(ctx, pull, draft.event, draft.body or "")
     with ctx.store.writing() as tx:
-        key = Reviews(tx).add(pull, ctx.user, commit_sha=commit, **values)
+        key = tx.reviews.add(pull, ctx.user, commit_sha=commit, **values)
         if draft.event:
             tx.issues.touch(pull.issue.id, now())
     return pull, get(ctx, pull, key)
@@ -67,11 +66,11 @@ def submit(
 ) -> tuple[Pull, Review]:
     pull = pulls.get(ctx, ref, number, Level.WRITE)
     with ctx.store.writing() as tx:
-        review = found(Reviews(tx).get(pull, ctx.actor, key))
+        review = found(tx.reviews.get(pull, ctx.actor, key))
         if review.state != "PENDING":
             raise Refusal("The review has already been submitted")
         body = verdict.body or review.body
-        Reviews(tx).change(review, **_submitted(ctx, pull, verdict.event, body))
+        tx.reviews.change(review, **_submitted(ctx, pull, verdict.event, body))
         tx.issues.touch(pull.issue.id, now())
     return pull, get(ctx, pull, key)
 

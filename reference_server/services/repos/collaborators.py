@@ -9,7 +9,6 @@ from reference_server.domain.repos.levels import Level
 from reference_server.domain.repos.repos import Collaborator, Repo, RepoInvitation, RepoRef
 from reference_server.services.access import authorize
 from reference_server.services.context import Context
-from reference_server.storage.repos.invitations import RepoInvitations
 
 
 def in_repo(
@@ -48,8 +47,8 @@ def put(ctx: Context, ref: RepoRef, login: str, level: Level) -> RepoInvitation 
         if tx.grants.is_direct(repo, user):
             tx.grants.set_direct(repo, user, level)
             return None
-        RepoInvitations(tx).put(repo, user, ctx.user, level)
-        return RepoInvitations(tx).one(ctx.user, repo_id=repo.id, invitee_id=user.id)
+        tx.repo_invitations.put(repo, user, ctx.user, level)
+        return tx.repo_invitations.one(ctx.user, repo_id=repo.id, invitee_id=user.id)
 
 
 def remove(ctx: Context, ref: RepoRef, login: str) -> None:
@@ -60,18 +59,18 @@ def remove(ctx: Context, ref: RepoRef, login: str) -> None:
         if user.id == repo.owner.id:
             raise Invalid("Repository", "collaborator", "cannot be the repository's owner")
         tx.grants.set_direct(repo, user, Level.NONE)
-        RepoInvitations(tx).delete(repo, user)
+        tx.repo_invitations.delete(repo, user)
 
 
 def invitations(ctx: Context, ref: RepoRef, window: Window) -> Paged[RepoInvitation]:
     with ctx.store.reading() as tx:
         repo = authorize(tx, ctx.actor, ref, Level.ADMIN)
-        return RepoInvitations(tx).where(ctx.user, window, repo_id=repo.id)
+        return tx.repo_invitations.where(ctx.user, window, repo_id=repo.id)
 
 
 def change_invitation(ctx: Context, ref: RepoRef, key: int, level: Level | None) -> RepoInvitation:
     with ctx.store.writing() as tx:
-        repo, offers = authorize(tx, ctx.actor, ref, Level.ADMIN), RepoInvitations(tx)
+        repo, offers = authorize(tx, ctx.actor, ref, Level.ADMIN), tx.repo_invitations
         offer = found(offers.one(ctx.user, id=key, repo_id=repo.id))
         offers.put(repo, offer.invitee, offer.inviter, level or offer.level)
         return found(offers.one(ctx.user, id=key))
@@ -79,18 +78,18 @@ def change_invitation(ctx: Context, ref: RepoRef, key: int, level: Level | None)
 
 def cancel_invitation(ctx: Context, ref: RepoRef, key: int) -> None:
     with ctx.store.writing() as tx:
-        repo, offers = authorize(tx, ctx.actor, ref, Level.ADMIN), RepoInvitations(tx)
+        repo, offers = authorize(tx, ctx.actor, ref, Level.ADMIN), tx.repo_invitations
         offers.delete(repo, found(offers.one(ctx.user, id=key, repo_id=repo.id)).invitee)
 
 
 def own_invitations(ctx: Context, window: Window) -> Paged[RepoInvitation]:
     with ctx.store.reading() as tx:
-        return RepoInvitations(tx).where(ctx.user, window, invitee_id=ctx.user.id)
+        return tx.repo_invitations.where(ctx.user, window, invitee_id=ctx.user.id)
 
 
 def answer_invitation(ctx: Context, key: int, *, accept: bool) -> None:
     with ctx.store.writing() as tx:
-        offer = found(RepoInvitations(tx).one(ctx.user, id=key, invitee_id=ctx.user.id))
-        RepoInvitations(tx).delete(offer.repo, ctx.user)
+        offer = found(tx.repo_invitations.one(ctx.user, id=key, invitee_id=ctx.user.id))
+        tx.repo_invitations.delete(offer.repo, ctx.user)
         if accept:
             tx.grants.set_direct(offer.repo, ctx.user, offer.level)

@@ -19,7 +19,6 @@ from reference_server.domain.repos.repos import (
 from reference_server.services.access import authorize
 from reference_server.services.context import Context
 from reference_server.services.git import code
-from reference_server.storage.orgs.orgs import Orgs
 from reference_server.storage.transaction import Transaction
 
 Visibility = Literal["public", "private"]
@@ -68,7 +67,7 @@ def find(ctx: Context, wanted: RepoFilter, window: Window) -> Paged[Repo]:
 def create(ctx: Context, draft: NewRepo, org: str | None = None) -> Repo:
     """Create a repository for the caller, or in an organization that the caller owns."""
     with ctx.store.writing() as tx:
-        owner = ctx.user if org is None else found(Orgs(tx).get(org))
+        owner = ctx.user if org is None else found(tx.orgs.get(org))
         _require_owner(tx, ctx.user, owner)
         repo = add(tx, ctx.user, owner, draft)
     if draft.auto_init:
@@ -134,7 +133,7 @@ def delete(ctx: Context, ref: RepoRef) -> None:
 
 
 def _require_owner(tx: Transaction, user: Account, owner: Account) -> None:
-    if owner.id != user.id and Orgs(tx).role(owner, user) != "admin":
+    if owner.id != user.id and tx.orgs.role(owner, user) != "admin":
         raise Forbidden(f"Must be an owner of {owner.login} to add a repository to it")
 
 

@@ -11,7 +11,6 @@ from reference_server.domain.search.ranking import rank
 from reference_server.domain.search.words import phrases_in
 from reference_server.storage.issues.lists import Scope
 from reference_server.storage.search.candidates import can_shortlist
-from reference_server.storage.search.issues import IssueSearch
 from reference_server.storage.search.text_index import TextIndex
 from reference_server.storage.store import Store
 from reference_server.storage.transaction import Transaction
@@ -44,7 +43,7 @@ def by_words(
 
 
 def score_all(tx: Transaction, scope: Scope, query: SearchQuery) -> Ranking:
-    index = IssueSearch(tx)
+    index = tx.issue_search
     occurrences = index.occurrences(scope, query.terms, query.fields)
     candidates: set[int] = set().union(*occurrences)
     if query.exact:

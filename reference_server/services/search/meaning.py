@@ -6,7 +6,6 @@ from reference_server.domain.search.embedded_text import embedded_text
 from reference_server.domain.search.embedder import CannotEmbed
 from reference_server.domain.search.query import SearchQuery
 from reference_server.storage.issues.lists import Scope
-from reference_server.storage.search.vectors import Vectors
 from reference_server.storage.store import Store
 from reference_server.storage.transaction import Transaction
 
@@ -22,7 +21,7 @@ def cosines(store: Store, tx: Transaction, scope: Scope, query: SearchQuery) -> 
         or not (prompt := embedded_text(query.text))
     ):
         return {}
-    vectors = Vectors(tx).matching(scope, query.filter)
+    vectors = tx.vectors.matching(scope, query.filter)
     try:
         return store.embedder.similarities(prompt, vectors) if vectors else {}
     except CannotEmbed as error:

@@ -6,7 +6,7 @@ import time
 
 from reference_server.domain.search.embedded_text import embedded_text_of_issue
 from reference_server.domain.search.embedder import CannotEmbed, Embedder
-from reference_server.storage.search.vectors import Job, Vectors
+from reference_server.storage.search.vectors import Job
 from reference_server.storage.store import Store
 
 _BATCH = 16
@@ -20,7 +20,7 @@ def prepare(store: Store) -> None:
     """Call it once, before any process indexes."""
     if store.embedder:
         with store.writing() as tx:
-            Vectors(tx).adopt(store.embedder.fingerprint)
+            tx.vectors.adopt(store.embedder.fingerprint)
 
 
 def start(store: Store) -> None:
@@ -40,20 +40,20 @@ def index_some(store: Store, embedder: Embedder) -> bool:
     vectors = dict(zip(texts, embedder.vectors(list(texts.values())), strict=True)) if texts else {}
     with store.writing() as tx:
         for job in jobs:
-            Vectors(tx).finish(job, vectors.get(job.ticket))
+            tx.vectors.finish(job, vectors.get(job.ticket))
     return True
 
 
 def _take(store: Store) -> list[Job]:
     with store.reading() as tx:
-        if not Vectors(tx).due(1):
+        if not tx.vectors.due(1):
             return []
     with store.writing() as tx:
-        due = Vectors(tx).due(_BATCH)
+        due = tx.vectors.due(_BATCH)
         # What has failed before goes alone, so that one text that is refused holds up no other.
         jobs = [job for job in due if not job.attempts] or due[:1]
         for job in jobs:
-            Vectors(tx).lease(job)
+            tx.vectors.lease(job)
     return jobs
 
 

@@ -15,8 +15,6 @@ from reference_server.services.git.authorship import signature
 from reference_server.services.wiki import index
 from reference_server.storage.git import GitRepository
 from reference_server.storage.transaction import Transaction
-from reference_server.storage.wiki.pages import WikiPages
-from reference_server.storage.wiki.revisions import WikiRevisions
 
 
 class Wiki:
@@ -24,7 +22,7 @@ class Wiki:
 
     def __init__(self, tx: Transaction, repo: Repo, git: GitRepository) -> None:
         self.tx, self.repo, self.git = tx, repo, git
-        self.pages, self.revisions = WikiPages(tx, repo.id), WikiRevisions(tx, repo.id)
+        self.pages, self.revisions = tx.wiki_pages(repo.id), tx.wiki_revisions(repo.id)
 
 
 class Writer:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from reference_server.domain.accounts.accounts import Account
 from reference_server.domain.errors import found
 from reference_server.domain.git.objects import Signature
-from reference_server.domain.issues.issues import Source
+from reference_server.domain.issues.events import Source
 from reference_server.domain.repos.repos import Repo
 from reference_server.domain.times import parse_time
 from reference_server.domain.wiki.pages import BRANCH, CITATION, PageFilter, Revision
@@ -18,12 +18,10 @@ from reference_server.services.issues import references
 from reference_server.storage.git import GitRepository
 from reference_server.storage.transaction import Transaction
 from reference_server.storage.wiki import history
-from reference_server.storage.wiki.pages import WikiPages
-from reference_server.storage.wiki.revisions import WikiRevisions
 
 
 def is_current(tx: Transaction, repo: Repo, git: GitRepository) -> bool:
-    return WikiRevisions(tx, repo.id).head() == git.branch(BRANCH)
+    return tx.wiki_revisions(repo.id).head() == git.branch(BRANCH)
 
 
 def catch_up(ctx: Context, repo: Repo, git: GitRepository, writer: Account | None = None) -> None:
@@ -32,7 +30,7 @@ def catch_up(ctx: Context, repo: Repo, git: GitRepository, writer: Account | Non
     `writer` is whoever has just moved the branch. After a crash nobody knows.
     """
     with ctx.store.reading() as tx:
-        old, new = WikiRevisions(tx, repo.id).head(), git.branch(BRANCH)
+        old, new = tx.wiki_revisions(repo.id).head(), git.branch(BRANCH)
     if old == new:
         return
     journey = history.journey(git, old, new)
@@ -62,7 +60,7 @@ class _Indexer:
         account_of: Callable[[Signature], Account | None],
     ) -> None:
         self.tx, self.repo, self.git, self.account_of = tx, repo, git, account_of
-        self.pages, self.revisions = WikiPages(tx, repo.id), WikiRevisions(tx, repo.id)
+        self.pages, self.revisions = tx.wiki_pages(repo.id), tx.wiki_revisions(repo.id)
         self.touched: dict[str, Revision | None] = {}
         self.size_of = cache(lambda blob: len(git.blob(blob)) if blob else 0)
 

@@ -8,7 +8,6 @@ from reference_server.domain.wiki.pages import Page
 from reference_server.services.context import Context
 from reference_server.services.issues import labels
 from reference_server.services.wiki import gate
-from reference_server.storage.wiki.pages import WikiPages
 
 
 def add(ctx: Context, ref: RepoRef, slug: str, names: Sequence[str]) -> tuple[Repo, Page]:
@@ -33,7 +32,7 @@ def _relabel(
     ctx: Context, ref: RepoRef, slug: str, change: Callable[[list[str]], Sequence[str]]
 ) -> tuple[Repo, Page]:
     with gate.writing(ctx, ref) as writer, ctx.store.writing() as tx:
-        pages = WikiPages(tx, writer.repo.id)
+        pages = tx.wiki_pages(writer.repo.id)
         page = found(pages.get(slug))
         names = change([label.name for label in page.labels])
         pages.set_labels(page, labels.resolve(tx, writer.repo, names))

@@ -12,25 +12,24 @@ from reference_server.services.accounts import identity
 from reference_server.services.context import Context
 from reference_server.storage.store import Store
 from reference_server.storage.transaction import Transaction
-from reference_server.storage.workspace import Presence, Signals
 
 
 def beat(ctx: Context, issue_id: int) -> None:
     with ctx.store.writing() as tx:
         _authorize(tx, ctx.user, issue_id)
-        Presence(tx).beat(issue_id, ctx.user)
+        tx.presence.beat(issue_id, ctx.user)
 
 
 def at_issue(ctx: Context, issue_id: int) -> list[Heartbeat]:
     with ctx.store.reading() as tx:
         _authorize(tx, ctx.user, issue_id)
-        return Presence(tx).at(issue_id, ctx.user, since=now(-PRESENT_SECONDS))
+        return tx.presence.at(issue_id, ctx.user, since=now(-PRESENT_SECONDS))
 
 
 def last_seen(ctx: Context, user_id: int) -> Heartbeat | None:
     """None also if the user hides, or was last somewhere that the caller cannot read."""
     with ctx.store.reading() as tx:
-        latest = Presence(tx).latest(found(tx.accounts.user(user_id)), ctx.user)
+        latest = tx.presence.latest(found(tx.accounts.user(user_id)), ctx.user)
         if latest and readable(tx, ctx.user, found(tx.issues.repo_id_of(latest.issue_id))):
             return latest
         return None
@@ -38,18 +37,18 @@ def last_seen(ctx: Context, user_id: int) -> Heartbeat | None:
 
 def is_hidden(ctx: Context) -> bool:
     with ctx.store.reading() as tx:
-        return Presence(tx).is_hidden(ctx.user)
+        return tx.presence.is_hidden(ctx.user)
 
 
 def set_hidden(ctx: Context, hidden: bool) -> None:
     with ctx.store.writing() as tx:
-        Presence(tx).set_hidden(ctx.user, hidden)
+        tx.presence.set_hidden(ctx.user, hidden)
 
 
 def signal_typing(ctx: Context, issue_id: int, typing: bool) -> None:
     with ctx.store.writing() as tx:
         _authorize(tx, ctx.user, issue_id)
-        Signals(tx).add(issue_id, ctx.user, typing)
+        tx.signals.add(issue_id, ctx.user, typing)
 
 
 class TypingWatch:
@@ -64,7 +63,7 @@ class TypingWatch:
 
     def news(self) -> list[Signal]:
         with self._store.reading() as tx:
-            signals, self._cursor = Signals(tx).after(self._issue_id, self._cursor)
+            signals, self._cursor = tx.signals.after(self._issue_id, self._cursor)
         news = self.typists.hear(signals, time.time())
         if news:  # Checked after reading, so that nothing sent since a revocation gets out.
             self.check_access()

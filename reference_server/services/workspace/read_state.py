@@ -12,7 +12,6 @@ from reference_server.domain.workspace import ReadMark
 from reference_server.services.access import authorize
 from reference_server.services.context import Context
 from reference_server.storage.transaction import Transaction
-from reference_server.storage.workspace import ReadMarks
 
 
 class Progress(Struct):
@@ -23,11 +22,11 @@ def mark(ctx: Context, ref: RepoRef, number: int, progress: Progress) -> ReadMar
     with ctx.store.writing() as tx:
         issue, key = _issue(tx, ctx.user, ref, number), progress.last_read_comment_id
         if key is None:
-            key = ReadMarks(tx).newest_comment(issue.id)
+            key = tx.read_marks.newest_comment(issue.id)
         elif key and not ((it := tx.comments.get(issue.repo, key)) and it.issue_id == issue.id):
             raise Invalid("ReadState", "last_read_comment_id", "is not a comment on this issue")
         moved = ReadMark(issue.id, key, now(), ctx.user)
-        ReadMarks(tx).save(moved)
+        tx.read_marks.save(moved)
         return moved
 
 
@@ -35,15 +34,15 @@ def own(ctx: Context, ref: RepoRef, number: int) -> tuple[ReadMark, int]:
     """The caller's mark, and how many comments follow it."""
     with ctx.store.reading() as tx:
         issue = _issue(tx, ctx.user, ref, number)
-        [it] = ReadMarks(tx).of(issue.id, ctx.user) or [
+        [it] = tx.read_marks.of(issue.id, ctx.user) or [
             ReadMark(issue.id, 0, issue.created_at, ctx.user)
         ]
-        return it, ReadMarks(tx).unread(it)
+        return it, tx.read_marks.unread(it)
 
 
 def of_everyone(ctx: Context, ref: RepoRef, number: int) -> list[ReadMark]:
     with ctx.store.reading() as tx:
-        return ReadMarks(tx).of(_issue(tx, ctx.actor, ref, number).id)
+        return tx.read_marks.of(_issue(tx, ctx.actor, ref, number).id)
 
 
 def _issue(tx: Transaction, actor: Account | None, ref: RepoRef, number: int) -> Issue:

@@ -7,16 +7,15 @@ from reference_server.domain.paging import Paged, Window
 from reference_server.domain.times import now
 from reference_server.storage.sql import Queries, as_json
 
-ACCOUNT = "a.id, a.login, a.kind, a.name, a.description, a.created_at, a.updated_at"
-"""The columns of `accounts a`, in the order of `Account`'s fields."""
+_ACCOUNT = "a.id, a.login, a.kind, a.name, a.description, a.created_at, a.updated_at"
 
 
 class Accounts(Queries):
     def get(self, key: str | int) -> Account | None:
         """By login, in any case, or by id."""
         column = "id" if isinstance(key, int) else "login"
-        row = self.row(f"SELECT {ACCOUNT} FROM accounts a WHERE a.{column} = ?", (key,))
-        return Account(*row) if row else None
+        row = self.row(f"SELECT {_ACCOUNT} FROM accounts a WHERE a.{column} = ?", (key,))
+        return Account(**row) if row else None
 
     def user(self, key: str | int) -> Account | None:
         account = self.get(key)
@@ -24,15 +23,15 @@ class Accounts(Queries):
 
     def by_ids(self, ids: Iterable[int | None]) -> dict[int, Account]:
         rows = self.rows(
-            f"SELECT {ACCOUNT} FROM json_each(?) j CROSS JOIN accounts a ON a.id = j.value",
+            f"SELECT {_ACCOUNT} FROM json_each(?) j CROSS JOIN accounts a ON a.id = j.value",
             (as_json(set(ids)),),
         )
-        return {row[0]: Account(*row) for row in rows}
+        return {row["id"]: Account(**row) for row in rows}
 
     def listed(self, source: str, params: Mapping[str, object], window: Window) -> Paged[Account]:
         """The `accounts a` of a FROM clause, by login."""
-        rows = self.page(ACCOUNT, source, "a.login", params, window)
-        return Paged([Account(*row) for row in rows.items], rows.total)
+        page = self.page(_ACCOUNT, source, "a.login", params, window)
+        return page.map(lambda row: Account(**row))
 
     def add(
         self, login: str, kind: AccountKind, name: str | None = None, description: str | None = None

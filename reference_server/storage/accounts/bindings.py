@@ -3,9 +3,9 @@
 from reference_server.domain.accounts.accounts import Account, AgentInvite, Binding
 from reference_server.domain.paging import Paged, Window
 from reference_server.domain.times import Timestamp, now
-from reference_server.storage.accounts.accounts import ACCOUNT
+from reference_server.storage.accounts.accounts import Accounts
 from reference_server.storage.accounts.tokens import digest
-from reference_server.storage.sql import Queries
+from reference_server.storage.sql import Queries, account
 
 
 class Bindings(Queries):
@@ -16,9 +16,10 @@ class Bindings(Queries):
         )
 
     def invite(self, secret: str) -> AgentInvite | None:
-        sql = "SELECT id, human_id, used FROM agent_invites WHERE digest = ? AND expires_at > ?"
+        sql = """SELECT id, human_id, used AS "used [bool]" FROM agent_invites
+            WHERE digest = ? AND expires_at > ?"""
         row = self.row(sql, (digest(secret), now()))
-        return AgentInvite(*row) if row else None
+        return AgentInvite(**row) if row else None
 
     def bind(self, agent: Account, invite: AgentInvite) -> Binding:
         at = now()
@@ -30,15 +31,11 @@ class Bindings(Queries):
         self.execute("DELETE FROM bindings WHERE agent_id = ?", (agent.id,))
 
     def human_of(self, agent: Account) -> Account | None:
-        row = self.row(
-            f"SELECT {ACCOUNT} FROM bindings b JOIN accounts a ON a.id = b.human_id"
-            " WHERE b.agent_id = ?",
-            (agent.id,),
-        )
-        return Account(*row) if row else None
+        key = self.value("SELECT human_id FROM bindings WHERE agent_id = ?", (agent.id,))
+        return Accounts(self).get(key) if key else None
 
     def of(self, human: Account, window: Window) -> Paged[Binding]:
         source = "bindings b JOIN accounts a ON a.id = b.agent_id WHERE b.human_id = :human"
-        rows = self.page(f"b.bound_at, {ACCOUNT}", source, "a.id", {"human": human.id}, window)
-        bindings = [Binding(human.id, row[0], Account(*row[1:])) for row in rows.items]
-        return Paged(bindings, rows.total)
+        columns = f"b.human_id, b.bound_at, {account('agent')}"
+        page = self.page(columns, source, "a.id", {"human": human.id}, window)
+        return page.map(lambda row: Binding(**row))

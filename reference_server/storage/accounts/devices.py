@@ -21,11 +21,11 @@ class Devices(Queries):
 
     def holding(self, secret: str) -> Device | None:
         row = self.row(_SELECT + "digest = ?", (digest(secret),))
-        return Device(*row) if row else None
+        return Device(**row) if row else None
 
     def showing(self, user_code: str) -> Device | None:
         row = self.row(_SELECT + "user_code = ?", (user_code,))
-        return Device(*row) if row else None
+        return Device(**row) if row else None
 
     def decide(self, device: Device, decision: Decision, user: Account) -> None:
         self.update("device_codes", device.id, state=decision, user_id=user.id)

@@ -6,10 +6,11 @@ import secrets
 from reference_server.domain.accounts.accounts import Account, Token
 from reference_server.domain.paging import Paged, Window
 from reference_server.domain.times import Timestamp, now
-from reference_server.storage.accounts.accounts import ACCOUNT
-from reference_server.storage.sql import Queries
+from reference_server.storage.sql import Queries, account
 
 _TOKEN = "t.id, t.name, t.created_at, t.last_used_at, t.expires_at"
+_WITH_USER = f"""SELECT {_TOKEN}, {account("user")}
+    FROM tokens t JOIN accounts a ON a.id = t.user_id WHERE t.digest = ?"""
 
 
 def digest(secret: str) -> bytes:
@@ -40,17 +41,16 @@ class Tokens(Queries):
         return hashed
 
     def with_digest(self, hashed: bytes) -> tuple[Token, Account] | None:
-        row = self.row(
-            f"SELECT {_TOKEN}, {ACCOUNT} FROM tokens t JOIN accounts a ON a.id = t.user_id"
-            " WHERE t.digest = ?",
-            (hashed,),
-        )
-        return (Token(*row[:5]), Account(*row[5:])) if row else None
+        row = self.row(_WITH_USER, (hashed,))
+        if row is None:
+            return None
+        user = row.pop("user")
+        return Token(**row), user
 
     def of(self, user: Account, window: Window) -> Paged[Token]:
         source = "tokens t WHERE t.user_id = :user"
         rows = self.page(_TOKEN, source, "t.id DESC", {"user": user.id}, window)
-        return Paged([Token(*row) for row in rows.items], rows.total)
+        return rows.map(lambda row: Token(**row))
 
     def mark_used(self, token: Token) -> None:
         self.update("tokens", token.id, last_used_at=now())

@@ -22,12 +22,13 @@ _LINKS = f"""(
 
 
 def _place(repo_id: str, issue: str) -> str:
-    return f"""(SELECT a.login || '/' || r.name FROM repos r JOIN accounts a ON a.id = r.owner_id
+    return f"""json_array(
+        (SELECT a.login || '/' || r.name FROM repos r JOIN accounts a ON a.id = r.owner_id
             WHERE r.id = {repo_id}),
         coalesce({issue}.number, k.slug), coalesce({issue}.title, k.slug),
         coalesce({issue}.state, 'open'),
         (SELECT substr(l.name, 6) FROM issue_labels x CROSS JOIN labels l ON l.id = x.label_id
-            WHERE x.issue_id = {issue}.id AND l.name LIKE 'kind:%')"""
+            WHERE x.issue_id = {issue}.id AND l.name LIKE 'kind:%'))"""
 
 
 class Inspection(Queries):
@@ -37,7 +38,7 @@ class Inspection(Queries):
         sql = f"""SELECT n.name, count(*) FROM issues i
             CROSS JOIN issue_labels d ON d.issue_id = i.id CROSS JOIN labels n ON n.id = d.label_id
             WHERE {where} GROUP BY n.id ORDER BY 2 DESC, 1"""
-        return dict(self.execute(sql, params))
+        return self.pairs(sql, params)
 
     def links(self, scope: Scope, issue_id: int | None, window: Window) -> Paged[Link]:
         """Links to or from a repository or an issue, newest first, if both ends can be read."""
@@ -47,15 +48,16 @@ class Inspection(Queries):
             else "e.repo_id = :repo OR e.source_repo_id = :repo"
         )
         rows = self.page(
-            f"{_place('k.repo_id', 's')}, {_place('t.repo_id', 't')}",
+            f"""{_place("k.repo_id", "s")} AS "source [json]",
+                {_place("t.repo_id", "t")} AS "target [json]" """,
             _LINKS.format(touching=touching),
             "k.latest DESC",
             {**scope.params, "issue": issue_id},
             window,
         )
-        return Paged([Link(Place(*row[:5]), Place(*row[5:])) for row in rows.items], rows.total)
+        return rows.map(lambda row: Link(Place(*row["source"]), Place(*row["target"])))
 
     def grants_of(self, repo: Repo, user_id: int) -> list[tuple[str, Level]]:
         sql = f"SELECT source, level FROM {grants(repo=':repo', user=':user')}"
         rows = self.rows(sql, {"repo": repo.id, "user": user_id})
-        return [(source, Level(level)) for source, level in rows]
+        return [(row["source"], Level(row["level"])) for row in rows]

@@ -9,22 +9,22 @@ from reference_server.domain.issues.issues import Comment, Pin
 from reference_server.domain.paging import Paged, Window
 from reference_server.domain.repos.repos import Repo
 from reference_server.domain.times import Timestamp
-from reference_server.storage.accounts.accounts import ACCOUNT
+from reference_server.storage.accounts.accounts import Accounts
 from reference_server.storage.repos.grants import association
 from reference_server.storage.search.text_index import TextIndex
-from reference_server.storage.sql import Queries, Row, as_json, direction
+from reference_server.storage.sql import Queries, Row, account, as_json, direction
 
-_BY_IDS = f"""SELECT c.id, c.repo_id, c.issue_id, i.number, c.in_reply_to, c.created_at,
-        c.updated_at, c.body, {association("c.author_id")}, {ACCOUNT}, p.at, p.user_id
+_BY_IDS = f"""SELECT c.id, c.repo_id, c.issue_id, i.number AS issue_number, c.in_reply_to,
+        c.created_at, c.updated_at, c.body, {association("c.author_id")} AS author_association,
+        {account("author")}, p.at AS pinned_at, p.user_id AS pinned_by
     FROM json_each(?) j CROSS JOIN comments c ON c.id = j.value JOIN issues i ON i.id = c.issue_id
     JOIN repos r ON r.id = c.repo_id JOIN accounts a ON a.id = c.author_id
     LEFT JOIN pins p ON p.comment_id = c.id"""
 
 
 def _comment(row: Row, pinners: dict[int, Account]) -> Comment:
-    pin = Pin(row[-2], pinners[row[-1]]) if row[-1] else None
-    values: Row = (*row[:9], Account(*row[9:-2]), pin)
-    return Comment(*values)
+    at, by = row.pop("pinned_at"), row.pop("pinned_by")
+    return Comment(**row, pin=Pin(at, pinners[by]) if by else None)
 
 
 class Comments(Queries):
@@ -36,9 +36,9 @@ class Comments(Queries):
         """In the order asked for."""
         wanted = [key for key in ids if key is not None]
         rows = self.rows(_BY_IDS, (as_json(wanted),)) if wanted else []
-        pinned_by = [row[-1] for row in rows if row[-1]]
-        pinners = self.tx.accounts.by_ids(pinned_by) if pinned_by else {}
-        return {row[0]: _comment(row, pinners) for row in rows}
+        pinned_by = [row["pinned_by"] for row in rows if row["pinned_by"]]
+        pinners = Accounts(self).by_ids(pinned_by) if pinned_by else {}
+        return {row["id"]: _comment(row, pinners) for row in rows}
 
     def of(
         self, repo: Repo, issue_id: int | None, wanted: CommentFilter, window: Window
@@ -52,7 +52,7 @@ class Comments(Queries):
             order = "coalesce(thread_id, id) {0}, id"
         params = {"repo": repo.id, "issue": issue_id, "since": wanted.since}
         rows = self.page("id", source, order.format(direction(wanted.descending)), params, window)
-        return Paged(list(self.by_ids(key for (key,) in rows.items).values()), rows.total)
+        return Paged(list(self.by_ids(row["id"] for row in rows.items).values()), rows.total)
 
     def add(
         self,
@@ -76,13 +76,13 @@ class Comments(Queries):
             updated_ns=time.time_ns(),
             body=body,
         )
-        TextIndex(self.tx, "comment_text").put(repo.id, key, "", body)
+        TextIndex(self, "comment_text").put(repo.id, key, "", body)
         return self.by_ids([key])[key]
 
     def save(self, comment: Comment) -> None:
         times = {"updated_at": comment.updated_at, "updated_ns": time.time_ns()}
         self.update("comments", comment.id, body=comment.body, **times)
-        TextIndex(self.tx, "comment_text").put(comment.repo_id, comment.id, "", comment.body)
+        TextIndex(self, "comment_text").put(comment.repo_id, comment.id, "", comment.body)
 
     def pin(self, comment: Comment, pin: Pin) -> None:
         self.insert("pins", comment_id=comment.id, user_id=pin.by.id, at=pin.at)

@@ -6,17 +6,24 @@ from typing import Any
 import msgspec
 
 from reference_server.domain.accounts.accounts import Account
-from reference_server.domain.issues.issues import Comment, Event, Issue, Source
+from reference_server.domain.issues.events import Event, Source
+from reference_server.domain.issues.issues import Comment, Issue
 from reference_server.domain.paging import Paged, Window
 from reference_server.domain.repos.repos import Repo
 from reference_server.domain.times import Timestamp, now
 from reference_server.domain.wiki.pages import CITATION
+from reference_server.storage.accounts.accounts import Accounts
+from reference_server.storage.issues.comments import Comments
+from reference_server.storage.issues.issues import Issues
 from reference_server.storage.repos.grants import READABLE, viewer_id
+from reference_server.storage.repos.repos import Repos
 from reference_server.storage.sql import Queries, Row, as_json
 from reference_server.storage.wiki.pages import WikiPages
 
 _EVENT = """e.id, e.issue_id, e.kind, e.created_at, e.actor_id, e.assignee_id, e.comment_id,
-    e.source_issue_id, e.source_repo_id, e.source_kind, e.source_key, e.details"""
+    e.source_issue_id, e.source_repo_id, e.source_kind, e.source_key,
+    e.details AS "details [json]"
+"""
 _CHANGES = "events e WHERE e.kind NOT IN ('commented', 'cross-referenced')"
 _TIMELINE = f"""events e WHERE e.issue_id = :issue AND (e.source_repo_id IS NULL
     OR EXISTS (SELECT 1 FROM repos r WHERE r.id = e.source_repo_id AND {READABLE}
@@ -101,26 +108,28 @@ class Events(Queries):
 
     def _build(self, page: Paged[Row], viewer: Account | None = None) -> Paged[Event]:
         rows = page.items
-        people = self.tx.accounts.by_ids(key for row in rows for key in row[4:6])
-        comments = self.tx.comments.by_ids({row[6] for row in rows})
-        sources = self.tx.issues.by_ids(list({row[7] for row in rows if row[7]}), viewer)
-        issues = {issue.id: issue for issue in sources}
-        repos = self.tx.repos.by_ids((row[8] for row in rows), viewer)
-        events = [
-            Event(
-                id=row[0],
-                issue_id=row[1],
-                kind=row[2],
-                created_at=row[3],
-                actor=people[row[4]],
-                assignee=people.get(row[5]),
-                comment=comments.get(row[6]),
-                source_issue=issues.get(row[7]),
-                source_page=WikiPages(self.tx, row[8]).get(row[10]) if row[9] == CITATION else None,
-                source_repo=repos.get(row[8]),
-                source=Source(*row[8:11]) if row[8] else None,
-                details=msgspec.json.decode(row[11]),
+        people = Accounts(self).by_ids(
+            row[column] for row in rows for column in ("actor_id", "assignee_id")
+        )
+        comments = Comments(self).by_ids({row["comment_id"] for row in rows})
+        source_ids = {row["source_issue_id"] for row in rows} - {None}
+        issues = {issue.id: issue for issue in Issues(self).by_ids(list(source_ids), viewer)}
+        repos = Repos(self).by_ids((row["source_repo_id"] for row in rows), viewer)
+
+        def event(row: Row) -> Event:
+            source = Source(
+                row.pop("source_repo_id"), row.pop("source_kind"), row.pop("source_key")
             )
-            for row in rows
-        ]
-        return Paged(events, page.total)
+            is_page = source.kind == CITATION
+            return Event(
+                actor=people[row.pop("actor_id")],
+                assignee=people.get(row.pop("assignee_id")),
+                comment=comments.get(row.pop("comment_id")),
+                source_issue=issues.get(row.pop("source_issue_id")),
+                source_page=WikiPages(self, source.repo_id).get(source.key) if is_page else None,
+                source_repo=repos.get(source.repo_id),
+                source=source if source.repo_id else None,
+                **row,
+            )
+
+        return page.map(event)

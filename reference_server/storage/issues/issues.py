@@ -8,25 +8,26 @@ from msgspec.structs import replace
 from reference_server.domain.accounts.accounts import Account
 from reference_server.domain.issues.issues import Issue
 from reference_server.domain.repos.repos import Repo
+from reference_server.storage.accounts.accounts import Accounts
+from reference_server.storage.issues.labels import Labels
+from reference_server.storage.issues.milestones import Milestones
 from reference_server.storage.repos.grants import association
+from reference_server.storage.repos.repos import Repos
 from reference_server.storage.search.text_index import TextIndex
 from reference_server.storage.sql import Queries, Row, as_json
 
 _ISSUE = f"""i.id, i.repo_id, i.author_id, i.closed_by_id, i.milestone_id,
-    (SELECT group_concat(label_id) FROM issue_labels WHERE issue_id = i.id),
-    (SELECT group_concat(user_id) FROM assignees WHERE issue_id = i.id),
-    i.number, i.is_pull, i.state, i.state_reason, i.locked, i.lock_reason, i.comments,
-    i.created_at, i.updated_at, i.closed_at, i.merged_at, i.title, i.body,
-    {association("i.author_id")}"""
+    (SELECT json_group_array(label_id) FROM issue_labels WHERE issue_id = i.id) AS "labels [json]",
+    (SELECT json_group_array(user_id) FROM assignees WHERE issue_id = i.id) AS "assignees [json]",
+    i.number, i.is_pull AS "is_pull [bool]", i.state, i.state_reason, i.locked AS "locked [bool]",
+    i.lock_reason, i.comments, i.created_at, i.updated_at, i.closed_at, i.merged_at, i.title,
+    i.body, {association("i.author_id")} AS author_association"""
 _BY_NUMBER = f"""SELECT {_ISSUE} FROM issues i JOIN repos r ON r.id = i.repo_id
     WHERE i.repo_id = ? AND i.number = ?"""
 _BY_IDS = f"""SELECT {_ISSUE} FROM json_each(?) j CROSS JOIN issues i ON i.id = j.value
     CROSS JOIN repos r ON r.id = i.repo_id"""
-_NEXT = f"SELECT r.last_issue + 1, {association(':author')} FROM repos r WHERE r.id = :repo"
-
-
-def _ids(joined: str | None) -> list[int]:
-    return sorted(map(int, joined.split(","))) if joined else []
+_NEXT = f"""SELECT r.last_issue + 1 AS number, {association(":author")} AS author_association
+    FROM repos r WHERE r.id = :repo"""
 
 
 class Issues(Queries):
@@ -59,21 +60,21 @@ class Issues(Queries):
         if not ids:
             return []
         rows = self.rows(_BY_IDS, (as_json(ids),))
-        return self._build(rows, self.tx.repos.by_ids((row[1] for row in rows), viewer))
+        return self._build(rows, Repos(self).by_ids((row["repo_id"] for row in rows), viewer))
 
     def add(self, draft: Issue) -> Issue:
         """Store a new issue, giving it an id and its repository's next number."""
-        [(number, relation)] = self.rows(_NEXT, {"repo": draft.repo.id, "author": draft.author.id})
+        [allotted] = self.rows(_NEXT, {"repo": draft.repo.id, "author": draft.author.id})
         key = self.insert(
             "issues",
             repo_id=draft.repo.id,
-            number=number,
+            number=allotted["number"],
             is_pull=draft.is_pull,
             author_id=draft.author.id,
             created_at=draft.created_at,
             **_editable(draft),
         )
-        issue = replace(draft, id=key, number=number, author_association=relation)
+        issue = replace(draft, id=key, **allotted)
         self._index(issue)
         self._link(replace(issue, labels=(), assignees=()), issue)
         return issue
@@ -106,7 +107,7 @@ class Issues(Queries):
         )
 
     def _index(self, issue: Issue) -> None:
-        TextIndex(self.tx, "issue_text").put(issue.repo.id, issue.id, issue.title, issue.body or "")
+        TextIndex(self, "issue_text").put(issue.repo.id, issue.id, issue.title, issue.body or "")
 
     def _link(self, before: Issue, after: Issue) -> None:
         had, has = ({label.id for label in issue.labels} for issue in (before, after))
@@ -121,37 +122,24 @@ class Issues(Queries):
                 self.insert("assignees", issue_id=after.id, user_id=user.id)
 
     def _build(self, rows: list[Row], repos: dict[int, Repo]) -> list[Issue]:
-        links = [(_ids(row[5]), _ids(row[6])) for row in rows]
-        labels = self.tx.labels.by_ids(key for keys, _ in links for key in keys)
-        milestones = self.tx.milestones.by_ids(row[4] for row in rows)
-        people = self.tx.accounts.by_ids(
-            [key for row in rows for key in row[2:4]] + [key for _, keys in links for key in keys]
+        labels = Labels(self).by_ids(key for row in rows for key in row["labels"])
+        milestones = Milestones(self).by_ids(row["milestone_id"] for row in rows)
+        people = Accounts(self).by_ids(
+            key
+            for row in rows
+            for key in (row["author_id"], row["closed_by_id"], *row["assignees"])
         )
         return [
             Issue(
-                id=row[0],
-                repo=repos[row[1]],
-                author=people[row[2]],
-                closed_by=people.get(row[3]),
-                milestone=milestones.get(row[4]),
-                labels=tuple(labels[key] for key in label_ids),
-                assignees=tuple(people[key] for key in assignee_ids),
-                number=row[7],
-                is_pull=bool(row[8]),
-                state=row[9],
-                state_reason=row[10],
-                locked=bool(row[11]),
-                lock_reason=row[12],
-                comments=row[13],
-                created_at=row[14],
-                updated_at=row[15],
-                closed_at=row[16],
-                merged_at=row[17],
-                title=row[18],
-                body=row[19],
-                author_association=row[20],
+                repo=repos[row.pop("repo_id")],
+                author=people[row.pop("author_id")],
+                closed_by=people.get(row.pop("closed_by_id")),
+                milestone=milestones.get(row.pop("milestone_id")),
+                labels=tuple(labels[key] for key in sorted(row.pop("labels"))),
+                assignees=tuple(people[key] for key in sorted(row.pop("assignees"))),
+                **row,
             )
-            for row, (label_ids, assignee_ids) in zip(rows, links, strict=True)
+            for row in rows
         ]
 
 

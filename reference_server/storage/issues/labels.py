@@ -16,7 +16,7 @@ class Labels(Queries):
     def get(self, repo: Repo, name: str) -> Label | None:
         sql = f"SELECT {_LABEL} FROM labels l WHERE l.repo_id = ? AND l.folded_name = ?"
         row = self.row(sql, (repo.id, name.casefold()))
-        return Label(*row) if row else None
+        return Label(**row) if row else None
 
     def named(self, repo: Repo, names: Iterable[str]) -> dict[str, Label]:
         """Those that exist, by case-folded name."""
@@ -25,18 +25,18 @@ class Labels(Queries):
             " CROSS JOIN labels l ON l.repo_id = ? AND l.folded_name = j.value",
             (as_json(name.casefold() for name in names), repo.id),
         )
-        return {row[2].casefold(): Label(*row) for row in rows}
+        return {row["name"].casefold(): Label(**row) for row in rows}
 
     def by_ids(self, ids: Iterable[int]) -> dict[int, Label]:
         if not (wanted := set(ids)):
             return {}
         sql = f"SELECT {_LABEL} FROM json_each(?) j CROSS JOIN labels l ON l.id = j.value"
-        return {row[0]: Label(*row) for row in self.rows(sql, (as_json(wanted),))}
+        return {row["id"]: Label(**row) for row in self.rows(sql, (as_json(wanted),))}
 
     def of(self, repo: Repo, window: Window) -> Paged[Label]:
         source = "labels l WHERE l.repo_id = :repo"
         rows = self.page(_LABEL, source, "l.folded_name", {"repo": repo.id}, window)
-        return Paged([Label(*row) for row in rows.items], rows.total)
+        return rows.map(lambda row: Label(**row))
 
     def add(self, repo: Repo, name: str, color: str, description: str | None) -> Label:
         at = now()

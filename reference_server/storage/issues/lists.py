@@ -10,6 +10,8 @@ from reference_server.domain.issues.filters import Condition, IssueFilter
 from reference_server.domain.issues.issues import Issue, Label
 from reference_server.domain.paging import Paged, Window
 from reference_server.domain.repos.repos import Repo
+from reference_server.storage.issues.issues import Issues
+from reference_server.storage.issues.labels import Labels
 from reference_server.storage.repos.grants import GRANTED_IDS, READABLE_IDS, viewer_id
 from reference_server.storage.sql import Queries, as_json, direction
 
@@ -76,7 +78,7 @@ class IssueLists(Queries):
         source, created = "issues i", "i.number" if scope.repo else "i.id"
         counted: Repo | Label | None = None if wanted.conditions else scope.repo
         if scope.repo and (names := _required_labels(wanted)):
-            labels = self.tx.labels.named(scope.repo, names)
+            labels = Labels(self).named(scope.repo, names)
             if len(labels) < len(names):
                 return Paged([], 0)
             # Walk the rarest label's own index instead of the repository's issues.
@@ -91,7 +93,7 @@ class IssueLists(Queries):
         total = _count(counted, wanted) if counted and not wanted.bounds else None
         order = _ORDERS[wanted.sort].format(direction(wanted.descending), created=created)
         rows = self.page("i.id", f"{source} WHERE {where}", order, params, window, total)
-        return Paged(self.load(scope, [key for (key,) in rows.items]), rows.total)
+        return Paged(self.load(scope, [row["id"] for row in rows.items]), rows.total)
 
     def among(self, scope: Scope, wanted: IssueFilter, ids: Iterable[int]) -> dict[int, int]:
         """Those of the ids that are in scope and wanted, in order, with their texts' lengths."""
@@ -99,7 +101,7 @@ class IssueLists(Queries):
         order = _ORDERS[wanted.sort].format(direction(wanted.descending), created="i.id")
         sql = f"""SELECT i.id, i.text_length FROM json_each(:ids) j CROSS JOIN issues i
             ON i.id = j.value WHERE {where} ORDER BY {order}"""
-        return dict(self.execute(sql, {**params, "ids": as_json(ids)}))
+        return self.pairs(sql, {**params, "ids": as_json(ids)})
 
     def size(self, scope: Scope) -> int:
         """How many issues the scope holds."""
@@ -109,7 +111,7 @@ class IssueLists(Queries):
         return int(self.value(sql, scope.params))
 
     def load(self, scope: Scope, ids: list[int]) -> list[Issue]:
-        issues = self.tx.issues
+        issues = Issues(self)
         return issues.in_repo(scope.repo, ids) if scope.repo else issues.by_ids(ids, scope.viewer)
 
 

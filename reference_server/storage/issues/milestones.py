@@ -6,23 +6,17 @@ from reference_server.domain.accounts.accounts import Account
 from reference_server.domain.issues.issues import Milestone, MilestoneSort, State
 from reference_server.domain.paging import Paged, Window
 from reference_server.domain.repos.repos import Repo
-from reference_server.storage.accounts.accounts import ACCOUNT
-from reference_server.storage.sql import Queries, Row, as_json, direction
+from reference_server.storage.sql import Queries, account, as_json, direction
 
-_COUNT = "(SELECT count(*) FROM issues WHERE milestone_id = m.id AND state = '{0}') AS {0}_count"
+_COUNT = "(SELECT count(*) FROM issues WHERE milestone_id = m.id AND state = '{0}') AS {0}_issues"
 _MILESTONE = f"""m.id, m.repo_id, m.number, m.title, m.description, m.state, m.due_on,
     m.created_at, m.updated_at, m.closed_at, {_COUNT.format("open")}, {_COUNT.format("closed")},
-    {ACCOUNT}"""
+    {account("creator")}"""
 _TABLES = "milestones m JOIN accounts a ON a.id = m.creator_id"
 _ORDERS = {
     "due_on": "m.due_on {0} NULLS LAST, m.number {0}",
-    "completeness": "1.0 * closed_count / max(open_count + closed_count, 1) {0}, m.number {0}",
+    "completeness": "1.0 * closed_issues / max(open_issues + closed_issues, 1) {0}, m.number {0}",
 }
-
-
-def _milestone(row: Row) -> Milestone:
-    values: Row = (*row[:12], Account(*row[12:]))
-    return Milestone(*values)
 
 
 class Milestones(Queries):
@@ -31,13 +25,13 @@ class Milestones(Queries):
         column = "number" if isinstance(key, int) else "title"
         sql = f"SELECT {_MILESTONE} FROM {_TABLES} WHERE m.repo_id = ? AND m.{column} = ?"
         row = self.row(sql, (repo.id, key))
-        return _milestone(row) if row else None
+        return Milestone(**row) if row else None
 
     def by_ids(self, ids: Iterable[int | None]) -> dict[int, Milestone]:
         if not (wanted := set(ids) - {None}):
             return {}
         sql = f"SELECT {_MILESTONE} FROM {_TABLES} WHERE m.id IN (SELECT value FROM json_each(?))"
-        return {row[0]: _milestone(row) for row in self.rows(sql, (as_json(wanted),))}
+        return {row["id"]: Milestone(**row) for row in self.rows(sql, (as_json(wanted),))}
 
     def of(
         self, repo: Repo, state: State | None, sort: MilestoneSort, descending: bool, window: Window
@@ -45,7 +39,7 @@ class Milestones(Queries):
         source = f"{_TABLES} WHERE m.repo_id = :repo AND m.state = coalesce(:state, m.state)"
         order = _ORDERS[sort].format(direction(descending))
         rows = self.page(_MILESTONE, source, order, {"repo": repo.id, "state": state}, window)
-        return Paged([_milestone(row) for row in rows.items], rows.total)
+        return rows.map(lambda row: Milestone(**row))
 
     def add(self, repo: Repo, creator: Account, **fields: object) -> int:
         """Return the new milestone's number."""

@@ -15,10 +15,9 @@ from reference_server.domain.issues.issues import (
 )
 from reference_server.domain.repos.repos import Repo
 from reference_server.domain.times import now
-from reference_server.storage.accounts.accounts import ACCOUNT
-from reference_server.storage.sql import Queries
+from reference_server.storage.sql import Queries, account
 
-_SELECT = f"""SELECT v.id, i.number, i.is_pull, v.action, v.at, v.snapshot, {ACCOUNT}
+_SELECT = f"""SELECT v.id, i.number, i.is_pull, v.action, v.at, v.snapshot, {account("actor")}
     FROM revisions v JOIN issues i ON i.id = v.issue_id JOIN accounts a ON a.id = v.actor_id"""
 
 
@@ -57,11 +56,12 @@ class Revisions(Queries):
         )
 
     def _read(self, where: str, *params: int, limit: int = -1) -> Iterator[Revision]:
+        # From the cursor, because the snapshots may not all fit in memory.
         rows = self.execute(f"{_SELECT} WHERE {where} ORDER BY v.id LIMIT ?", (*params, limit))
-        for key, number, is_pull, action, at, snapshot, *actor in rows:
+        for key, number, is_pull, action, at, snapshot, actor in rows:
             issue = comment = None
             if action in ("opened", "edited"):
                 issue = msgspec.json.decode(snapshot, type=Snapshot)
             else:
                 comment = msgspec.json.decode(snapshot, type=CommentSnapshot)
-            yield Revision(key, number, bool(is_pull), action, at, Account(*actor), issue, comment)
+            yield Revision(key, number, bool(is_pull), action, at, actor, issue, comment)

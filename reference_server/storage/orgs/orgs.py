@@ -5,27 +5,30 @@ from reference_server.domain.orgs import Membership, MembershipState, OrgProfile
 from reference_server.domain.paging import Paged, Window
 from reference_server.domain.repos.levels import Level
 from reference_server.domain.times import now
-from reference_server.storage.accounts.accounts import ACCOUNT
-from reference_server.storage.sql import Queries
+from reference_server.storage.accounts.accounts import Accounts
+from reference_server.storage.sql import Queries, account
 
 PUBLIC_REPOS = "(SELECT count(*) FROM repos WHERE owner_id = a.id AND NOT private)"
-_PROFILE = f"{PUBLIC_REPOS}, a.default_level"
+_PROFILE = f"""{account("account")}, {PUBLIC_REPOS} AS public_repos,
+    a.default_level AS "default_level [level]"
+"""
 
 
 class Orgs(Queries):
     def get(self, key: str | int) -> Account | None:
-        account = self.tx.accounts.get(key)
-        return account if account and account.is_org else None
+        org = Accounts(self).get(key)
+        return org if org and org.is_org else None
 
     def profile(self, org: Account, viewer: Account | None) -> OrgProfile:
-        [(repos, level)] = self.rows(f"SELECT {_PROFILE} FROM accounts a WHERE id = ?", (org.id,))
-        return OrgProfile(org, repos, Level(level) if self.role(org, viewer) else None)
+        [row] = self.rows(f"SELECT {_PROFILE} FROM accounts a WHERE id = ?", (org.id,))
+        if not self.role(org, viewer):
+            row["default_level"] = None
+        return OrgProfile(**row)
 
     def joined_by(self, user: Account, window: Window) -> Paged[OrgProfile]:
         source = "members m JOIN accounts a ON a.id = m.org_id WHERE m.user_id = :user"
-        rows = self.page(f"{_PROFILE}, {ACCOUNT}", source, "a.login", {"user": user.id}, window)
-        profiles = [OrgProfile(Account(*row[2:]), row[0], Level(row[1])) for row in rows.items]
-        return Paged(profiles, rows.total)
+        page = self.page(_PROFILE, source, "a.login", {"user": user.id}, window)
+        return page.map(lambda row: OrgProfile(**row))
 
     def set_default_level(self, org: Account, level: Level) -> None:
         self.update("accounts", org.id, default_level=level)
@@ -50,13 +53,13 @@ class Orgs(Queries):
     def members(self, org: Account, role: OrgRole | None, window: Window) -> Paged[Account]:
         source = """members m JOIN accounts a ON a.id = m.user_id
             WHERE m.org_id = :org AND m.role = coalesce(:role, m.role)"""
-        return self.tx.accounts.listed(source, {"org": org.id, "role": role}, window)
+        return Accounts(self).listed(source, {"org": org.id, "role": role}, window)
 
     def outside_collaborators(self, org: Account, window: Window) -> Paged[Account]:
         source = """accounts a WHERE a.id IN (
             SELECT c.user_id FROM repos r JOIN collaborators c ON c.repo_id = r.id
             WHERE r.owner_id = :org EXCEPT SELECT user_id FROM members WHERE org_id = :org)"""
-        return self.tx.accounts.listed(source, {"org": org.id}, window)
+        return Accounts(self).listed(source, {"org": org.id}, window)
 
     def revoke_direct_grants(self, org: Account, user: Account) -> None:
         """Withdraw the user's grants on the organization's repositories, and offers of them."""
@@ -76,7 +79,5 @@ class Orgs(Queries):
             WHERE invitee_id = :user AND expires_at > :now
         ) m JOIN accounts a ON a.id = m.org_id WHERE m.state = coalesce(:state, m.state)"""
         params = {"user": user.id, "state": state, "now": now()}
-        rows = self.page(f"m.role, m.state, {ACCOUNT}", source, "a.login", params, window)
-        return Paged(
-            [Membership(Account(*row[2:]), user, row[0], row[1]) for row in rows.items], rows.total
-        )
+        page = self.page(f"m.role, m.state, {account('org')}", source, "a.login", params, window)
+        return page.map(lambda row: Membership(**row, user=user))

@@ -7,16 +7,17 @@ from reference_server.domain.orgs import Team, TeamRole
 from reference_server.domain.paging import Paged, Window
 from reference_server.domain.repos.levels import Level
 from reference_server.domain.repos.repos import Repo
-from reference_server.storage.accounts.accounts import ACCOUNT
+from reference_server.storage.accounts.accounts import Accounts
 from reference_server.storage.orgs.orgs import PUBLIC_REPOS
 from reference_server.storage.repos.grants import READABLE
-from reference_server.storage.sql import Queries, Row, as_json
+from reference_server.storage.repos.repos import Repos
+from reference_server.storage.sql import Queries, account, as_json
 
 _READABLE_REPOS = f"team_repos x JOIN repos r ON r.id = x.repo_id WHERE {READABLE}"
 _TEAM = f"""t.id, t.slug, t.name, t.description, t.privacy, t.created_at, t.updated_at,
-    (SELECT count(*) FROM team_members WHERE team_id = t.id),
-    (SELECT count(*) FROM {_READABLE_REPOS} AND x.team_id = t.id),
-    {PUBLIC_REPOS}, {ACCOUNT}"""
+    (SELECT count(*) FROM team_members WHERE team_id = t.id) AS members_count,
+    (SELECT count(*) FROM {_READABLE_REPOS} AND x.team_id = t.id) AS repos_count,
+    {PUBLIC_REPOS} AS org_public_repos, {account("org")}"""
 _JOINED = "t.id IN (SELECT team_id FROM team_members WHERE user_id = :viewer)"
 # Members see their organization's teams, but a secret one only if they are in it or are owners.
 _VISIBLE = f"""teams t JOIN accounts a ON a.id = t.org_id
@@ -24,16 +25,11 @@ _VISIBLE = f"""teams t JOIN accounts a ON a.id = t.org_id
     WHERE (t.privacy = 'closed' OR m.role = 'admin' OR {_JOINED})"""
 
 
-def _team(row: Row) -> Team:
-    values: Row = (*row[:10], Account(*row[10:]))
-    return Team(*values)
-
-
 class Teams(Queries):
     def get(self, org: Account, slug: str, viewer: Account) -> Team | None:
         sql = f"SELECT {_TEAM} FROM {_VISIBLE} AND t.org_id = :org AND t.slug = :slug"
         row = self.row(sql, {"org": org.id, "slug": slug, "viewer": viewer.id})
-        return _team(row) if row else None
+        return Team(**row) if row else None
 
     def of_org(self, org: Account, viewer: Account, window: Window) -> Paged[Team]:
         return self._where("t.org_id = :key", org.id, viewer, window)
@@ -74,12 +70,12 @@ class Teams(Queries):
     def members(self, team: Team, role: TeamRole | None, window: Window) -> Paged[Account]:
         source = """team_members m JOIN accounts a ON a.id = m.user_id
             WHERE m.team_id = :team AND m.role = coalesce(:role, m.role)"""
-        return self.tx.accounts.listed(source, {"team": team.id, "role": role}, window)
+        return Accounts(self).listed(source, {"team": team.id, "role": role}, window)
 
     def levels(self, repo: Repo) -> dict[int, Level]:
         """The grant of each team that has one, by team id."""
-        rows = self.rows("SELECT team_id, level FROM team_repos WHERE repo_id = ?", (repo.id,))
-        return {key: Level(level) for key, level in rows}
+        sql = 'SELECT team_id, level AS "level [level]" FROM team_repos WHERE repo_id = ?'
+        return self.pairs(sql, (repo.id,))
 
     def set_level(self, team: Team, repo: Repo, level: Level) -> None:
         if level:
@@ -92,11 +88,11 @@ class Teams(Queries):
         """The team's grants, on those repositories that the viewer can read."""
         source = f"{_READABLE_REPOS} AND x.team_id = :team"
         params = {"team": team.id, "viewer": viewer.id}
-        rows = self.page("r.id, x.level", source, "r.name", params, window)
-        repos = self.tx.repos.by_ids((key for key, _ in rows.items), viewer)
-        return Paged([(repos[key], Level(level)) for key, level in rows.items], rows.total)
+        page = self.page("r.id, x.level", source, "r.name", params, window)
+        repos = Repos(self).by_ids((row["id"] for row in page.items), viewer)
+        return page.map(lambda row: (repos[row["id"]], Level(row["level"])))
 
     def _where(self, condition: str, key: object, viewer: Account, window: Window) -> Paged[Team]:
         params = {"key": key, "viewer": viewer.id}
         rows = self.page(_TEAM, f"{_VISIBLE} AND {condition}", "a.login, t.slug", params, window)
-        return Paged([_team(row) for row in rows.items], rows.total)
+        return rows.map(lambda row: Team(**row))

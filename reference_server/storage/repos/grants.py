@@ -6,8 +6,7 @@ from reference_server.domain.accounts.accounts import Account
 from reference_server.domain.paging import Paged, Window
 from reference_server.domain.repos.levels import Level
 from reference_server.domain.repos.repos import Collaborator, Repo
-from reference_server.storage.accounts.accounts import ACCOUNT
-from reference_server.storage.sql import Queries
+from reference_server.storage.sql import Queries, account
 
 _ADMIN = Level.ADMIN.value
 # Each source of a grant: its name, its repository, its user, its level and its tables.
@@ -70,6 +69,8 @@ def association(author: str) -> str:
 
 
 _IS_MEMBER = "EXISTS (SELECT 1 FROM members WHERE org_id = :owner AND user_id = a.id)"
+_COLLABORATOR = f"""g.level AS "level [level]", {_IS_MEMBER} AS "is_member [bool]",
+    {account("user")}"""
 _AFFILIATIONS = {
     "all": "1",
     "direct": "g.direct",
@@ -96,12 +97,8 @@ class Grants(Queries):
         ) g JOIN accounts a ON a.id = g.user_id
         WHERE a.kind != 'organization' AND g.level >= :level AND {_AFFILIATIONS[affiliation]}"""
         params = {"repo": repo.id, "owner": repo.owner.id, "level": at_least}
-        columns = f"g.level, {_IS_MEMBER}, {ACCOUNT}"
-        rows = self.page(columns, source, "a.id != :owner, a.login", params, window)
-        return Paged(
-            [Collaborator(Account(*row[2:]), Level(row[0]), bool(row[1])) for row in rows.items],
-            rows.total,
-        )
+        page = self.page(_COLLABORATOR, source, "a.id != :owner, a.login", params, window)
+        return page.map(lambda row: Collaborator(**row))
 
     def is_direct(self, repo: Repo, user: Account) -> bool:
         sql = "SELECT 1 FROM collaborators WHERE repo_id = ? AND user_id = ?"

@@ -8,13 +8,20 @@ from reference_server.domain.paging import Paged, Window
 from reference_server.domain.repos.levels import Level
 from reference_server.domain.repos.repos import Repo, RepoFilter, RepoRef
 from reference_server.domain.times import now
-from reference_server.storage.accounts.accounts import ACCOUNT
-from reference_server.storage.repos.grants import GRANTED, READABLE, READABLE_IDS, grants, viewer_id
-from reference_server.storage.sql import Queries, Row, as_json, direction
+from reference_server.storage.repos.grants import (
+    GRANTED,
+    READABLE,
+    READABLE_IDS,
+    Grants,
+    grants,
+    viewer_id,
+)
+from reference_server.storage.sql import Queries, account, as_json, direction
 
-_REPO = f"""r.id, r.name, r.description, r.homepage, r.private, r.has_issues, r.has_wiki,
+_REPO = f"""r.id, r.name, r.description, r.homepage, r.private AS "private [bool]",
+    r.has_issues AS "has_issues [bool]", r.has_wiki AS "has_wiki [bool]",
     r.default_branch, r.open_issues, r.closed_issues, r.created_at, r.updated_at, r.pushed_at,
-    {GRANTED}, {ACCOUNT}"""
+    {GRANTED} AS "granted [level]", {account("owner")}"""
 _TABLES = "repos r JOIN accounts a ON a.id = r.owner_id"
 _SELECT = f"SELECT {_REPO} FROM {_TABLES} WHERE "
 _BY_ID = _SELECT + "r.id = :id"
@@ -35,14 +42,6 @@ GRANT_SOURCES = {
 }
 
 
-def _repo(row: Row) -> Repo:
-    key, name, description, homepage, private, has_issues, has_wiki = row[:7]
-    flags = bool(private), bool(has_issues), bool(has_wiki)
-    owner, granted = Account(*row[14:]), Level(row[13])
-    values: Row = (key, name, description, homepage, *flags, *row[7:13], owner, granted)
-    return Repo(*values)
-
-
 class Repos(Queries):
     def get(self, ref: RepoRef, viewer: Account | None) -> Repo | None:
         """The repository, whether or not the viewer may see it: services use `authorize`."""
@@ -51,14 +50,14 @@ class Repos(Queries):
         else:
             params = {"owner": ref.owner, "name": ref.name, "viewer": viewer_id(viewer)}
             row = self.row(_BY_NAME, params) or self.row(_BY_FORMER_NAME, params)
-        return _repo(row) if row else None
+        return Repo(**row) if row else None
 
     def by_ids(self, ids: Iterable[int | None], viewer: Account | None) -> dict[int, Repo]:
         rows = self.rows(
             _SELECT + "r.id IN (SELECT value FROM json_each(:ids))",
             {"ids": as_json(set(ids)), "viewer": viewer_id(viewer)},
         )
-        return {row[0]: _repo(row) for row in rows}
+        return {row["id"]: Repo(**row) for row in rows}
 
     def readable(self, viewer: Account | None, wanted: RepoFilter, window: Window) -> Paged[Repo]:
         params: dict[str, Any] = {"viewer": viewer_id(viewer)}
@@ -90,7 +89,7 @@ class Repos(Queries):
             params["words"] = as_json(word.casefold() for word in wanted.words)
         order = _ORDERS[wanted.sort].format(direction(wanted.descending))
         rows = self.page(_REPO, f"{_TABLES} WHERE {' AND '.join(where)}", order, params, window)
-        return Paged([_repo(row) for row in rows.items], rows.total)
+        return rows.map(lambda row: Repo(**row))
 
     def count(self, owner: Account, viewer: Account | None, *, private: bool) -> int:
         """How many of the owner's public or private repositories the viewer can read."""
@@ -128,7 +127,7 @@ class Repos(Queries):
             self.execute("DELETE FROM team_repos WHERE repo_id = ?", (repo.id,))
             # Offers made on the last owner's behalf lapse, and an owner needs no grant.
             self.execute("DELETE FROM repo_invitations WHERE repo_id = ?", (repo.id,))
-            self.tx.grants.set_direct(repo, owner, Level.NONE)
+            Grants(self).set_direct(repo, owner, Level.NONE)
 
     def delete(self, repo: Repo) -> None:
         self.execute("DELETE FROM repos WHERE id = ?", (repo.id,))

@@ -20,11 +20,11 @@ class IssueSearch(Queries):
     ) -> list[Counter[int]]:
         """For each term, its count by issue. `IssueLists.among` then applies access and filters."""
         repo_id = scope.repo.id if scope.repo else None
-        in_issues = TextIndex(self.tx, "issue_text").occurrences(repo_id, terms, fields)
+        in_issues = TextIndex(self, "issue_text").occurrences(repo_id, terms, fields)
         if "comments" in fields:
-            in_comments = TextIndex(self.tx, "comment_text").occurrences(repo_id, terms, ["body"])
+            in_comments = TextIndex(self, "comment_text").occurrences(repo_id, terms, ["body"])
             sql = "SELECT id, issue_id FROM comments WHERE id IN (SELECT value FROM json_each(?))"
-            issue_of: dict[int, int] = dict(self.rows(sql, (as_json(set().union(*in_comments)),)))
+            issue_of = self.pairs(sql, (as_json(set().union(*in_comments)),))
             for by_issue, by_comment in zip(in_issues, in_comments, strict=True):
                 for key, count in by_comment.items():
                     by_issue[issue_of[key]] += count

@@ -6,15 +6,11 @@ bm25 would mix in every tenant's statistics, so the index gives counts and `doma
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from typing import TYPE_CHECKING
 
 import msgspec
 
 from reference_server.domain.search.words import terms
-from reference_server.storage.sql import Queries, as_json
-
-if TYPE_CHECKING:
-    from reference_server.storage.transaction import Transaction
+from reference_server.storage.sql import Connected, Queries, as_json
 
 _TITLE_WEIGHT = 2
 _FEW_TERMS = 12  # Up to here, scanning a text for each term beats splitting it.
@@ -24,8 +20,8 @@ _decode_ids = msgspec.json.Decoder(list[int]).decode
 class TextIndex(Queries):
     """Needs a table `NAME (title, body)` and its fts5vocab `NAME_terms`, like `issue_text`."""
 
-    def __init__(self, tx: "Transaction", table: str) -> None:
-        super().__init__(tx)
+    def __init__(self, within: Connected, table: str) -> None:
+        super().__init__(within)
         self.table = table
 
     def put(self, repo_id: int, key: int, title: str, body: str) -> None:

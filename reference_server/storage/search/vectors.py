@@ -34,16 +34,16 @@ class Vectors(Queries):
         where, params = where_clause(scope, wanted)
         sql = f"""SELECT i.id, v.vector FROM issues i CROSS JOIN vectors v ON v.issue_id = i.id
             WHERE {where}"""
-        return dict(self.execute(sql, params))
+        return self.pairs(sql, params)
 
     def due(self, limit: int) -> list[Job]:
         rows = self.rows(
-            """SELECT q.ticket, q.attempts, i.title, coalesce(i.body, '')
+            """SELECT q.ticket, q.attempts, i.title, coalesce(i.body, '') AS body
             FROM vector_queue q CROSS JOIN issues i ON i.id = q.issue_id
             WHERE q.due <= ? ORDER BY q.due, q.ticket LIMIT ?""",
             (time.time(), limit),
         )
-        return [Job(*row) for row in rows]
+        return [Job(**row) for row in rows]
 
     def lease(self, job: Job) -> None:
         """Unless it is finished, the job falls due again: after a failure as after a crash."""

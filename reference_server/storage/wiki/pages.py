@@ -2,21 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from reference_server.domain.issues.issues import Label
 from reference_server.domain.paging import Paged, Window
 from reference_server.domain.wiki.links import linked_pages
 from reference_server.domain.wiki.pages import Backlink, Page, PageFilter, Revision
 from reference_server.domain.wiki.slugs import directories_of
+from reference_server.storage.accounts.accounts import Accounts
+from reference_server.storage.issues.labels import Labels
 from reference_server.storage.search.text_index import TextIndex
-from reference_server.storage.sql import Queries, Row, as_json
+from reference_server.storage.sql import Connected, Queries, Row, as_json
 
-if TYPE_CHECKING:
-    from reference_server.storage.transaction import Transaction
-
-_COLUMNS = "p.id, p.slug, p.blob_sha, p.updated_at, p.author_id"
-_SUMMARY = f"{_COLUMNS}, NULL"
+_COLUMNS = "p.id, p.slug, p.blob_sha AS sha, p.updated_at, p.author_id"
+_SUMMARY = f"{_COLUMNS}, NULL AS body"
 _WHOLE = f"{_COLUMNS}, p.body"
 _BELOW = "p.slug > :path || '/' AND p.slug < :path || '0'"  # '0' is the character after '/'.
 _LABELS_AMONG = """(SELECT count(*) FROM wiki_labels w CROSS JOIN labels l ON l.id = w.label_id
@@ -24,10 +23,10 @@ _LABELS_AMONG = """(SELECT count(*) FROM wiki_labels w CROSS JOIN labels l ON l.
 
 
 class WikiPages(Queries):
-    def __init__(self, tx: "Transaction", repo_id: int) -> None:
-        super().__init__(tx)
+    def __init__(self, within: Connected, repo_id: int) -> None:
+        super().__init__(within)
         self.repo_id = repo_id
-        self.text = TextIndex(tx, "wiki_text")
+        self.text = TextIndex(self, "wiki_text")
 
     def get(self, slug: str) -> Page | None:
         return next(iter(self.named([slug])), None)
@@ -46,13 +45,13 @@ class WikiPages(Queries):
 
     def shas(self, wanted: PageFilter) -> dict[str, str]:
         source, params = self._filtered(wanted)
-        return dict(self.rows(f"SELECT p.slug, p.blob_sha FROM {source}", params))
+        return self.pairs(f"SELECT p.slug, p.blob_sha FROM {source}", params)
 
     def lengths(self, wanted: PageFilter) -> dict[int, int]:
         """The length of each page's text, by id, newest page first."""
         source, params = self._filtered(wanted)
         sql = f"SELECT p.id, p.text_length FROM {source} ORDER BY p.updated_at DESC, p.slug"
-        return dict(self.rows(sql, params))
+        return self.pairs(sql, params)
 
     def colliding(self, slug: str, leaving: Collection[str] = ()) -> str | None:
         """A page that is one of this slug's directories, or that has this slug as a directory."""
@@ -71,16 +70,16 @@ class WikiPages(Queries):
             CROSS JOIN wiki_pages p ON p.id = k.page_id ORDER BY p.slug""",
             (as_json(slugs), self.repo_id),
         )
-        return [Backlink(*row) for row in rows]
+        return [Backlink(**row) for row in rows]
 
     def by_label(self) -> dict[Label, list[int]]:
         """The ids of the pages that have each label."""
         pages = defaultdict(list)
         sql = """SELECT w.label_id, w.page_id FROM labels l
             CROSS JOIN wiki_labels w ON w.label_id = l.id WHERE l.repo_id = ?"""
-        for label_id, page_id in self.rows(sql, (self.repo_id,)):
-            pages[label_id].append(page_id)
-        return {label: pages[key] for key, label in self.tx.labels.by_ids(pages).items()}
+        for row in self.rows(sql, (self.repo_id,)):
+            pages[row["label_id"]].append(row["page_id"])
+        return {label: pages[key] for key, label in Labels(self).by_ids(pages).items()}
 
     def put(self, slug: str, revision: Revision, body: str) -> None:
         """Make this revision the page's current one."""
@@ -97,7 +96,7 @@ class WikiPages(Queries):
         )
         self.text.put(self.repo_id, key, slug, body)
         self.execute("DELETE FROM wiki_links WHERE page_id = ?", (key,))
-        self.tx.db.executemany(
+        self.db.executemany(
             "INSERT INTO wiki_links (page_id, repo_id, target, snippet) VALUES (?, ?, ?, ?)",
             ((key, self.repo_id, *link) for link in linked_pages(body).items()),
         )
@@ -142,18 +141,18 @@ class WikiPages(Queries):
     def _build(self, rows: list[Row]) -> list[Page]:
         if not rows:
             return []
-        people = self.tx.accounts.by_ids(row[4] for row in rows)
+        people = Accounts(self).by_ids(row["author_id"] for row in rows)
         attached = self.rows(
             """SELECT w.page_id, w.label_id FROM json_each(?) j
             CROSS JOIN wiki_labels w ON w.page_id = j.value
             CROSS JOIN labels l ON l.id = w.label_id ORDER BY l.folded_name""",
-            (as_json(row[0] for row in rows),),
+            (as_json(row["id"] for row in rows),),
         )
-        known = self.tx.labels.by_ids(label_id for _, label_id in attached)
+        known = Labels(self).by_ids(link["label_id"] for link in attached)
         labels = defaultdict(list)
-        for page_id, label_id in attached:
-            labels[page_id].append(known[label_id])
+        for link in attached:
+            labels[link["page_id"]].append(known[link["label_id"]])
         return [
-            Page(key, slug, sha, at, people.get(author_id), tuple(labels[key]), body)
-            for key, slug, sha, at, author_id, body in rows
+            Page(author=people.get(row.pop("author_id")), labels=tuple(labels[row["id"]]), **row)
+            for row in rows
         ]

@@ -2,16 +2,16 @@
 
 from reference_server.domain.paging import Paged, Window
 from reference_server.domain.wiki.pages import Revision
-from reference_server.storage.sql import Queries, Row
-from reference_server.storage.transaction import Transaction
+from reference_server.storage.accounts.accounts import Accounts
+from reference_server.storage.sql import Connected, Queries, Row
 
-_REVISION = "commit_sha, blob_sha, size, at, author_id, committer_id"
+_REVISION = 'commit_sha AS "commit", blob_sha AS blob, size, at, author_id, committer_id'
 _LINEAGE = "wiki_revisions WHERE repo_id = :repo AND lineage = :slug"
 
 
 class WikiRevisions(Queries):
-    def __init__(self, tx: Transaction, repo_id: int) -> None:
-        super().__init__(tx)
+    def __init__(self, within: Connected, repo_id: int) -> None:
+        super().__init__(within)
         self.repo_id = repo_id
 
     def head(self) -> str | None:
@@ -65,8 +65,14 @@ class WikiRevisions(Queries):
         self.execute("DELETE FROM wiki_revisions WHERE repo_id = ?", (self.repo_id,))
 
     def _build(self, rows: list[Row]) -> list[Revision]:
-        people = self.tx.accounts.by_ids(key for row in rows for key in row[4:])
+        people = Accounts(self).by_ids(
+            row[column] for row in rows for column in ("author_id", "committer_id")
+        )
         return [
-            Revision(commit, blob, size, at, people.get(author), people.get(committer))
-            for commit, blob, size, at, author, committer in rows
+            Revision(
+                author=people.get(row.pop("author_id")),
+                committer=people.get(row.pop("committer_id")),
+                **row,
+            )
+            for row in rows
         ]

@@ -1,6 +1,7 @@
 """Entries in a timeline."""
 
-from reference_server.domain.issues.issues import Event, Issue, Source
+from reference_server.domain.issues.events import Event, Source
+from reference_server.domain.issues.issues import Issue
 from reference_server.domain.node_ids import Node, node_id
 from reference_server.domain.repos.repos import Repo
 from reference_server.protocols.caller import Site
