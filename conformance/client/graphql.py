@@ -56,13 +56,13 @@ class Graph:
         """The data of an operation that must succeed, as gql obtains it."""
         from conformance.client.graphql_transport import execute
 
-        return execute(self, document, operation, variables)
+        return execute(self._data_of, document, operation, variables)
 
     def schema(self) -> "GraphQLSchema":
         """The schema that gql builds by introspection."""
         from conformance.client.graphql_transport import introspect
 
-        return introspect(self)
+        return introspect(self._data_of)
 
     def attempt(self, document: str, /, **variables: object) -> Result:
         """Send a document as it is, even one that gql would not."""
@@ -70,3 +70,10 @@ class Graph:
 
     def post(self, payload: object) -> Result:
         return Result(self.http.post(self.http.connection.target.graphql_url, json=payload))
+
+    def _data_of(self, payload: object) -> Doc:
+        result = self.post(payload)
+        result.reply.expect_ok()
+        if result.errors or not result.data:
+            raise result.reply.violation('"data" and no "errors"')
+        return result.data

@@ -1,5 +1,6 @@
 """Carries gql's requests over an actor's recorded HTTP."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import Any, cast
 
@@ -8,32 +9,27 @@ from gql.transport import Transport
 from graphql import DocumentNode, ExecutionResult, GraphQLError, GraphQLSchema, parse
 
 from conformance.client.doc import Doc
-from conformance.client.graphql import Graph
 from conformance.client.redaction import one_line
 from conformance.errors import Violation
 
+Send = Callable[[object], Doc]  # From a request's payload to its reply's data.
+
 
 class _Recorded(Transport):
-    def __init__(self, graph: Graph) -> None:
-        self._graph = graph
+    def __init__(self, send: Send) -> None:
+        self._send = send
 
     def execute(self, request: GraphQLRequest, *_: Any, **__: Any) -> ExecutionResult:
-        result = self._graph.post(request.payload)
-        result.reply.expect_ok()
-        if result.errors or not result.data:
-            raise result.reply.violation('"data" and no "errors"')
-        return ExecutionResult(result.data)
+        return ExecutionResult(self._send(request.payload))
 
 
-def execute(
-    graph: Graph, document: str, operation: str | None, variables: dict[str, object]
-) -> Doc:
+def execute(send: Send, document: str, operation: str | None, variables: dict[str, object]) -> Doc:
     request = GraphQLRequest(_parsed(document), variable_values=variables, operation_name=operation)
-    return Doc(Client(transport=_Recorded(graph)).execute(request))
+    return Doc(Client(transport=_Recorded(send)).execute(request))
 
 
-def introspect(graph: Graph) -> GraphQLSchema:
-    client = Client(transport=_Recorded(graph), fetch_schema_from_transport=True)
+def introspect(send: Send) -> GraphQLSchema:
+    client = Client(transport=_Recorded(send), fetch_schema_from_transport=True)
     try:
         with client:
             return cast(GraphQLSchema, client.schema)
