@@ -2,10 +2,8 @@
 
 import math
 import mmap
-import socket
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 
 import msgspec
 from flask import Flask, Response, after_this_request, g, request
@@ -90,8 +88,9 @@ def _refusal(fault: Fault) -> Response:
 
 def _hang_up(unsent: Response) -> Response:
     unsent.close()
-    if connection := request.environ.get("gunicorn.socket"):
-        with suppress(OSError):
-            connection.shutdown(socket.SHUT_RDWR)
-    # waitress lends us no socket, but closes one whose reply ends early.
-    return Response(iter(()), 502, {"Content-Length": "1"})
+
+    def nothing() -> Iterator[bytes]:
+        yield b""
+        raise ConnectionResetError  # The front closes the connection.
+
+    return Response(nothing(), 502)

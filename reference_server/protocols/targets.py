@@ -1,7 +1,6 @@
 """Routing on the request's target as it was sent, so that `%2F` stays inside its segment."""
 
-from collections.abc import Callable, Iterable
-from functools import cache, partial
+from collections.abc import Iterable
 from string import punctuation
 from typing import Any
 from urllib.parse import quote, unquote
@@ -11,6 +10,7 @@ from flask import Flask
 from werkzeug.routing import BaseConverter, IntegerConverter, PathConverter, Rule
 
 from reference_server.domain.repos.repos import RepoName
+from reference_server.protocols.route_table import RouteTable
 
 API_PREFIX = "/api/v3"
 EXT_PREFIX = "/api/ext/v1"
@@ -37,7 +37,7 @@ class RawTargets:
         self.app = app
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        path = (environ.get("RAW_URI") or environ["REQUEST_URI"]).partition("?")[0]
+        path = environ["REQUEST_URI"].partition("?")[0]
         if path.startswith(("http://", "https://")):  # We are being used as the client's proxy.
             environ["HTTP_HOST"], _, rest = path.partition("://")[2].partition("/")
             path = f"/{rest}"
@@ -76,11 +76,6 @@ class _Rule(Rule):
             options["strict_slashes"] = not string.endswith("/")
         super().__init__(string.replace(_REPO, "<repo_owner>/<repo_name>"), **options)
 
-    def _compile_builder(self, append_unknown: bool = True) -> Callable[..., tuple[str, str]]:
-        """Put off until `url_for` needs it: for all routes it is a quarter of the start-up."""
-        compile_builder = cache(partial(super()._compile_builder, append_unknown))
-        return lambda rule, **values: compile_builder()(rule, **values)
-
 
 def _join_repo_name(_: str | None, values: dict[str, Any] | None) -> None:
     if values and "repo_owner" in values:
@@ -89,10 +84,8 @@ def _join_repo_name(_: str | None, values: dict[str, Any] | None) -> None:
 
 def install(app: Flask) -> None:
     """Call before adding routes. `<repo:ref>` matches `owner/name` and gives a `RepoName`."""
+    app.url_map = RouteTable()
     app.url_map.converters.update(default=_Segment, string=_Segment, path=_Path, int=_Integer)
     app.url_rule_class = _Rule  # type: ignore[assignment]
     app.url_value_preprocessor(_join_repo_name)
-    app.url_map.strict_slashes = False
-    app.url_map.merge_slashes = False
-    app.url_map.redirect_defaults = False
     app.wsgi_app = RawTargets(app.wsgi_app)  # type: ignore[method-assign]

@@ -1,6 +1,5 @@
 """The reference server behind rules that a test can change. Run as a module, in one process."""
 
-import logging
 import tempfile
 import traceback
 from contextlib import closing
@@ -59,6 +58,5 @@ def _in_front_of(onward, rule):
 
 
 if __name__ == "__main__":
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # Checks race on purpose.
     with tempfile.TemporaryDirectory() as folder:
-        serve(lambda: Double(Path(folder)), exit_with_stdin=True, engine="waitress")
+        serve(lambda: Double(Path(folder)), exit_with_stdin=True, workers=1)

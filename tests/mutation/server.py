@@ -15,7 +15,6 @@ from tempfile import TemporaryDirectory
 from types import CodeType, FunctionType
 
 import httpx
-import waitress.server  # noqa: F401 - imported once, before the forks.
 
 import reference_server
 from reference_server.app import create_app
@@ -95,7 +94,7 @@ def _serve(folder, key, mutant, probes, pipe):
         signal.setitimer(signal.ITIMER_PROF, RUNAWAY_SECONDS)  # Its signal ends the process.
         return app(environ, start_response)
 
-    serve(lambda: watched, on_ready=pipe.send, engine="waitress")
+    serve(lambda: watched, on_ready=pipe.send, workers=1)
 
 
 def _install(trees, probe):

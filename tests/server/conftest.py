@@ -23,7 +23,7 @@ class InProcess(httpx.BaseTransport):
             base_url=f"http://{request.url.netloc.decode()}",
             headers=request.headers.multi_items(),
             data=request.read(),
-            environ_overrides={"RAW_URI": target, "QUERY_STRING": request.url.query.decode()},
+            environ_overrides={"REQUEST_URI": target, "QUERY_STRING": request.url.query.decode()},
         ) as reply:
             return httpx.Response(
                 reply.status_code, headers=list(reply.headers), content=reply.data

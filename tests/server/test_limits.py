@@ -19,8 +19,8 @@ from reference_server.domain.git.objects import (
     MAX_PUSH_BYTES,
     NULL_SHA,
 )
+from reference_server.front.requests import MAX_REQUEST_LINE
 from reference_server.protocols.rest.requests import MAX_BODY_BYTES, MAX_BODY_VALUES
-from reference_server.serving import MAX_REQUEST_LINE
 from reference_server.storage.git import packs, pktline
 from tests.server.agents import Agent
 from tests.server.processes import running
@@ -76,7 +76,7 @@ def test_text_that_looks_like_values_is_not_counted(alice):
 
 @pytest.mark.usefixtures("agent")
 def test_an_endless_query(server):
-    assert first_reply(server, f"GET /?q={'a' * MAX_REQUEST_LINE}").startswith(b"HTTP/1.1 4")
+    assert first_reply(server, f"GET /?q={'a' * MAX_REQUEST_LINE}").split()[1] == b"400"
 
 
 @pytest.mark.parametrize("path", ["/api/v3/repos/{}/issues", "/{}.git/git-receive-pack"])

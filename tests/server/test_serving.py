@@ -20,11 +20,11 @@ from reference_server.storage.store import DATABASE_FILE, Store
 from tests.server.agents import Agent, Caller
 from tests.server.processes import SERVE, running
 
-WAITRESS = """
+ONE_PROCESS = """
 import pathlib, sys
 from reference_server import app, serving
 folder = pathlib.Path(sys.argv[1])
-serving.serve(lambda: app.create_app(folder), engine="waitress", exit_with_stdin=True)
+serving.serve(lambda: app.create_app(folder), workers=1, exit_with_stdin=True)
 """
 
 
@@ -54,12 +54,12 @@ def check_hard_targets(server):
     assert repo["clone_url"] == f"http://github.localhost/{agent.repo}.git"
 
 
-def test_gunicorn_takes_hard_targets(server):
+def test_forked_workers_take_hard_targets(server):
     check_hard_targets(server)
 
 
-def test_waitress_takes_hard_targets(tmp_path):
-    with running(tmp_path, command=(sys.executable, "-c", WAITRESS)) as server:
+def test_one_process_as_on_windows_takes_hard_targets(tmp_path):
+    with running(tmp_path, command=(sys.executable, "-c", ONE_PROCESS)) as server:
         check_hard_targets(server)
     assert server.process.returncode == 0
 
@@ -135,11 +135,15 @@ def test_killing_the_master_alone_frees_the_port(tmp_path):
             assert agent.get("/user")["login"] == agent.login
 
 
-@pytest.mark.parametrize(("size", "connection"), [(1_000, "keep-alive"), (200_000, "close")])
-def test_a_refusal_says_whether_its_connection_can_be_used_again(server, size, connection):
-    refused = server.client.post("/api/v3/user/repos", json={"name": "x" * size})
+def test_a_worker_that_dies_is_replaced(tmp_path):
+    with running("--data", tmp_path) as server:
+        for worker in server.workers():
+            worker.kill()
+        assert server.client.get("/readyz").status_code == 200
 
-    assert (refused.status_code, refused.headers["Connection"]) == (401, connection)
+
+def test_the_port_of_another_of_our_servers_is_refused(server):
+    assert "in use" in refusal("--temporary", "--port", httpx.URL(server.url).port)
 
 
 def test_a_busy_port_is_refused():

@@ -77,8 +77,8 @@ def _parameters(sent: Request) -> list[tuple[str, str]]:
 
 
 def _json_error(response: Response) -> str:
-    content = response.get_data()
-    if not response.is_json or (response.status_code < 400 and b'"errors":[' not in content):
+    content = response.get_data() if response.is_json else b""
+    if not content or (response.status_code < 400 and b'"errors":[' not in content):
         return ""
     body = msgspec.json.decode(content)
     causes = (it.get("message") for it in body.get("errors", ()) if isinstance(it, dict))
