@@ -4,7 +4,8 @@ info:
     The part of GitHub's REST API that ClawMem's clients use, and ClawMem's extensions to it.
     A reply requires only the fields that clients rely on, and may hold any others.
     A backend may serve an extension under either prefix, and may lack an operation that
-    names an `x-capability`.
+    names an `x-capability`. GitHub's operations under `/repos/{owner}/{repo}` are also under
+    `/repositories/{repository_id}`.
 
 securitySchemes:
   token: {type: http, scheme: bearer, description: The scheme `token` works as well.}

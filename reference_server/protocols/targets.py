@@ -71,7 +71,7 @@ class _Rule(Rule):
     such route in turn, where it can otherwise walk a tree."""
 
     def __init__(self, string: str, **options: Any) -> None:
-        if _REPO in string:
+        if _REPO in string or "<int:ref>" in string:
             # Or `DELETE .../labels/NAME` with an empty name would mean every label.
             options["strict_slashes"] = not string.endswith("/")
         super().__init__(string.replace(_REPO, "<repo_owner>/<repo_name>"), **options)

@@ -11,6 +11,7 @@ from clawmem_openapi import document
 
 def shape(path):
     """Without the names of parameters, which a route and the document choose apart."""
+    path = re.sub(r"/repositories/(<int:ref>|\{\w+\})", "/repos/*/*", path)  # The same routes.
     return re.sub(r"<[^>]+>|\{\w+\}", "*", re.sub(r"<repo:\w+>", "*/*", path)).rstrip("/")
 
 

@@ -28,6 +28,7 @@ def list_matching_refs(ref: RepoRef, prefix: str = "") -> Response:
 
 
 @api.get("/repos/<repo:ref>/git/refs")
+@api.get("/repos/<repo:ref>/git/refs/")
 @api.get("/repos/<repo:ref>/git/refs/<path:name>")
 def get_or_list_refs(ref: RepoRef, name: str = "") -> Response:
     """The older route, where each ref's `url` leads: one ref if it exists, else those it starts."""

@@ -62,7 +62,6 @@ def list_org_repos(org: str) -> Response:
 
 
 @api.get("/repos/<repo:ref>")
-@api.get("/repositories/<int:ref>")
 def get_repo(ref: RepoRef) -> Response:
     return reply(render.repo(site(), repos.get(context(), ref)))
 

@@ -1,7 +1,7 @@
 """The blueprints that REST modules add their routes to."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from flask import Blueprint, current_app, request
 
@@ -10,7 +10,19 @@ from reference_server.protocols.caller import context
 
 View = TypeVar("View", bound=Callable[..., object])
 
-api = Blueprint("api", __name__)
+_BY_NAME, _BY_ID = "/repos/<repo:ref>", "/repositories/<int:ref>"
+
+
+class _GitHub(Blueprint):
+    """Whatever is under a repository's name is under its id too, where GitHub's links lead."""
+
+    def add_url_rule(self, rule: str, *arguments: Any, **options: Any) -> None:
+        super().add_url_rule(rule, *arguments, **options)
+        if rule.startswith(_BY_NAME):
+            super().add_url_rule(rule.replace(_BY_NAME, _BY_ID), *arguments, **options)
+
+
+api = _GitHub("api", __name__)
 """GitHub's routes, under `/api/v3`. The names of views must be unique across modules."""
 
 ext = Blueprint("ext", __name__)

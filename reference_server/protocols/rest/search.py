@@ -52,5 +52,6 @@ def _text() -> str:
 
 
 def _results(items: list[Json], total: int, **extra: str) -> Response:
-    data = {"total_count": total, "incomplete_results": False, **extra, "items": items}
+    # Octokit's paginator takes the first key that it does not know for the list.
+    data = {"total_count": total, "incomplete_results": False, "items": items, **extra}
     return reply(data, headers=links(total))
