@@ -18,7 +18,7 @@ from reference_server.protocols import (
 from reference_server.protocols.caller import store
 from reference_server.seeding import file, loading
 from reference_server.services.recovery import recover
-from reference_server.services.search import vector_indexing
+from reference_server.services.search import matching, vector_indexing
 from reference_server.storage.store import Store
 
 
@@ -34,6 +34,7 @@ def create_app(folder: Path, options: Options | None = None) -> Flask:
     vector_indexing.prepare(data)
     if seed:
         app.extensions["seeded"] = loading.load(data, seed, options.seed_file)
+    matching.preload(data)
     data.close()  # Workers may yet be forked.
     targets.install(app)
     rest.install(app)

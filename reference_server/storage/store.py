@@ -15,7 +15,7 @@ from reference_server.domain.errors import CannotStart
 from reference_server.domain.search.embedder import Embedder
 from reference_server.storage import migrations
 from reference_server.storage.git import GitStore
-from reference_server.storage.search.candidates import Shortlists
+from reference_server.storage.search.kept_sets import KeptSets
 from reference_server.storage.transaction import Transaction
 
 if sys.platform != "win32":
@@ -40,7 +40,7 @@ class Store:
         self.embedder = embedder
         self.git = GitStore(folder / "git", durable=durable)
         self._durable = durable
-        self.shortlists = Shortlists()
+        self.kept_sets = KeptSets()
         self._idle: list[sqlite3.Connection] = []  # Grows to one for each busy thread.
         self._thread_lock = threading.Lock()
         self._lock_path = str(folder / "write.lock")
@@ -63,6 +63,10 @@ class Store:
         """The only writer, in any process, until the block ends. It cannot be nested."""
         with self._write_lock(), self._transaction("BEGIN IMMEDIATE") as tx:
             yield tx
+
+    def drop_caches(self) -> None:
+        """Call it in each process once the database has been put back to an earlier state."""
+        self.kept_sets = KeptSets()
 
     def close(self) -> None:
         """Close the idle connections. The next transaction opens another."""

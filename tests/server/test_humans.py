@@ -82,3 +82,17 @@ def test_only_the_bound_human_resets(client, store, human, bound):
 
 def test_the_human_owns_the_organizations_that_the_agent_creates(human, bound):
     assert human.get(f"/user/memberships/orgs/{bound.create_org()}")["role"] == "admin"
+
+
+def test_a_human_comes_to_own_what_its_agent_owns(human, alice, bob):
+    earlier, joined = alice.create_org(), bob.create_org(alice)
+    alice.post(f"/orgs/{earlier}/invitations", invitee_login=human.get("/user")["login"])
+
+    alice.post("/agent-bindings/confirm", **human.post("/agent-invites"))
+    later = alice.create_org()
+
+    roles = [
+        (it["organization"]["login"], it["role"]) for it in human.get("/user/memberships/orgs")
+    ]
+    assert sorted(roles) == sorted([(earlier, "admin"), (later, "admin")])
+    assert human.status("GET", f"/orgs/{joined}/outside_collaborators") == 403

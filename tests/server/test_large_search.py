@@ -1,4 +1,4 @@
-"""In a large repository only the likeliest matches are scored. Small limits stand in for size."""
+"""A large repository's kept bitsets change no result. Small limits stand in for size."""
 
 import random
 
@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reference_server.domain.search.bitsets import bitset, heaviest_first
+from reference_server.domain.search.bitsets import add_up, bitset, heaviest_first
 from reference_server.services.search import matching
-from reference_server.storage.search import candidates
+from reference_server.storage.search import kept_sets
 
-WORDS = ["apple", "brick", "cloud", "drum", "ember", "flute"]
+WORDS = ["apple", "brick", "cloud", "drum", "ember", "flute", "drumEmber", "filler " * 40]
 FILTERS = ["", "state:open", "label:red is:issue", "-label:red state:closed"]
 ERASE = "mutation($id: ID!) { deleteIssue(input: {issueId: $id}) { clientMutationId } }"
 MEMBERS = st.sets(st.integers(0, 70))
@@ -22,23 +22,23 @@ def test_bitsets_add_weights(among, weighted):
     def total(member):
         return sum(weight for members, weight in weighted if member in members), member
 
-    found = heaviest_first(bitset(among), [(bitset(it), weight) for it, weight in weighted])
-    assert list(found) == sorted(among, key=total, reverse=True)
+    found = heaviest_first(bitset(among), add_up((bitset(it), weight) for it, weight in weighted))
+    assert list(found) == [it[::-1] for it in sorted(map(total, among), reverse=True)]
 
 
 @pytest.fixture
 def search(alice, monkeypatch):
-    monkeypatch.setattr(candidates, "_COMMON", 2)
+    monkeypatch.setattr(kept_sets, "_COMMON", 2)
 
     def search(text, *, large, **paging):
-        monkeypatch.setattr(matching, "LARGE_REPO", 0 if large else 10**9)
+        monkeypatch.setattr(kept_sets, "LARGE_REPO", 0 if large else 10**9)
         reply = alice.get("/search/issues", q=f"{text} repo:{alice.repo}", **paging)
         return reply["total_count"], [(it["number"], it["score"]) for it in reply["items"]]
 
     return search
 
 
-def test_shortlists_follow_every_kind_of_change(alice, search):
+def test_kept_sets_follow_every_kind_of_change(alice, search):
     chance, issues = random.Random(0), []
 
     def text():
@@ -71,8 +71,7 @@ def test_shortlists_follow_every_kind_of_change(alice, search):
             assert search(query, large=True) == search(query, large=False), query
 
 
-def test_pages_across_tiers_hold_each_match_once(alice, search, monkeypatch):
-    monkeypatch.setattr(matching, "TIER", 4)
+def test_pages_hold_each_match_once(alice, search):
     for repeats in range(1, 11):
         alice.remember("Note", "apple " * repeats)
     best = alice.remember("Note", "apple brick")["number"]
@@ -83,3 +82,15 @@ def test_pages_across_tiers_hold_each_match_once(alice, search, monkeypatch):
     numbers = [number for _, hits in pages for number, _ in hits]
     assert (numbers[0], sorted(numbers)) == (best, list(range(1, 12)))
     assert {total for total, _ in pages} == {11}
+
+
+def test_preloaded_sets_give_the_same_results(alice, store, search, monkeypatch):
+    chance = random.Random(1)
+    for _ in range(120):
+        alice.remember(chance.choice(WORDS), " ".join(chance.choices(WORDS, k=chance.randrange(9))))
+    monkeypatch.setattr(kept_sets, "PRELOADED_REPO", 100)
+    matching.preload(store)
+    alice.remember("apple", "written after the start")
+
+    for text in (*WORDS, "apple brick cloud", "flute sort:created-asc"):
+        assert search(text, large=True, per_page=100) == search(text, large=False, per_page=100)

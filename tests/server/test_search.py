@@ -89,6 +89,39 @@ def test_every_word_beats_a_stronger_partial_match(alice):
     assert found(alice, "rare common", "")[:2] == [1, 2]
 
 
+def test_a_short_memory_beats_a_transcript_that_repeats_its_words(alice):
+    alice.remember("Note", "The kiln fires on Sundays")
+    alice.remember("Transcript", "kiln Sundays and much else besides " * 2000)
+    assert found(alice, "kiln sunday", "") == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("profile", [1]),
+        ("getUserProfile", [1]),
+        ("GETUSERPROFILE", [1]),
+        ("UserProfile", [1]),
+        ("get_user_profile", [1]),
+        ("profile in:body", [1]),
+        ("retry", [2]),
+        ("maxRetryCount", [2]),
+        ("http", [3]),
+        ("server", [3]),
+        ("decode", [3]),
+        ("url", [3]),
+        ("GitHub token", [4, 5]),
+        ('"GitHub"', [4]),
+        ('"user profile"', []),
+    ],
+)
+def test_identifiers_are_found_whole_and_by_their_parts(alice, text, expected):
+    bodies = "call getUserProfile", "max_retry_count", "HTTPServer utf8Decode URLs", "github token"
+    for body in (*bodies, "git hub git hub token"):
+        alice.remember("Note", body)
+    assert found(alice, text, "") == expected
+
+
 def test_an_edit_is_searchable_at_once(alice):
     alice.patch(alice.remember("Note", "alpha")["url"], body="beta")
     assert (found(alice, "alpha", ""), found(alice, "beta", "")) == ([], [1])

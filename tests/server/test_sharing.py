@@ -164,3 +164,10 @@ def test_a_reused_name_inherits_nothing(alice, bob):
     alice.create_repo(name="memory")
     assert (level(bob, alice.path), alice.get(f"{alice.path}/issues")) == ("none", [])
     assert alice.get("/search/issues", q=f"gone user:{alice.login}")["items"] == []
+
+
+def test_an_outside_collaborator_is_listed_as_one(alice, bob):
+    org = alice.create_org()
+    alice.share(bob, "read", alice.create_repo(org))
+    [listed] = alice.get(f"/orgs/{org}/outside_collaborators")
+    assert (listed["outside_collaborator"], listed["organization_member"]) == (True, False)

@@ -3,7 +3,7 @@
 import re
 
 from reference_server.domain.errors import Refusal
-from reference_server.domain.git.objects import MAX_TREE_DEPTH
+from reference_server.domain.git.objects import BRANCHES, MAX_TREE_DEPTH, TAGS
 
 MAX_NAME_BYTES = 255
 
@@ -37,6 +37,11 @@ def check_path(path: str) -> None:
             raise Refusal(f"A path may not have the segment {name!r}")
         if len(name.encode()) > MAX_NAME_BYTES:
             raise Refusal(f"A path's segment may have at most {MAX_NAME_BYTES} bytes")
+
+
+def spellings(name: str) -> list[str]:
+    """The refs that a short name may mean, the likeliest first."""
+    return [prefix + name for prefix in ("", "refs/", BRANCHES, TAGS)]
 
 
 def check_ref_name(name: str) -> None:

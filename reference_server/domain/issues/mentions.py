@@ -1,9 +1,12 @@
 """Finding the issues and people that Markdown text mentions."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, TypeVar
 
 from reference_server.domain.repos.repos import RepoName
+
+T = TypeVar("T")
 
 MAX_MENTIONS = 1000
 
@@ -15,12 +18,13 @@ NOT_PROSE = re.compile(
     """,
     re.VERBOSE | re.MULTILINE | re.DOTALL,
 )
-_REPO = r"([A-Za-z0-9-]{1,39})/([A-Za-z0-9._-]{1,100})"
-_NUMBER = r"([0-9]{1,9})(?![0-9A-Za-z_])"
-_SHORT = re.compile(rf"(?<![0-9A-Za-z_/&\\.-])(?:{_REPO})?#{_NUMBER}")
-_LINK = re.compile(
-    rf"https?://([^/\s]{{1,255}})/(?:api/v3/repos/)?{_REPO}/(?:issues|pull)/{_NUMBER}"
-)
+_REPO = r"(?P<owner>[A-Za-z0-9-]{1,39})/(?P<name>[A-Za-z0-9._-]{1,100})"
+_NUMBER = r"(?P<number>[0-9]{1,9})(?![0-9A-Za-z_])"
+_SHORT = rf"(?<![0-9A-Za-z_/&\\.-])(?:{_REPO})?#{_NUMBER}"
+_LINK = rf"https?://(?P<host>[^/\s]{{1,255}})/(?:api/v3/repos/)?{_REPO}/(?:issues|pull)/{_NUMBER}"
+_KEYWORD = r"\b(?i:close[sd]?|fix(?:e[sd])?|resolve[sd]?)(?::[ \t]*+|[ \t]++)"
+_MENTIONS = [re.compile(form) for form in (_SHORT, _LINK)]
+_CLOSINGS = [re.compile(_KEYWORD + form) for form in (_SHORT, _LINK)]
 _PERSON = re.compile(r"(?<![0-9A-Za-z_/])@([A-Za-z0-9][A-Za-z0-9-]{0,38})(?![A-Za-z0-9-])")
 
 
@@ -31,18 +35,37 @@ class IssueRef(NamedTuple):
 
 def mentioned_issues(text: str, host: str) -> list[IssueRef]:
     """Each `#N`, `owner/repo#N` and link to an issue on `host`, outside code and HTML comments."""
-    if "#" not in text and "://" not in text:
-        return []
-    prose = NOT_PROSE.sub(" ", text)
-    links = [link[1:] for link in _LINK.findall(prose) if link[0].lower() == host.lower()]
-    refs = (
-        IssueRef(RepoName(owner, name) if owner else None, int(number))
-        for owner, name, number in _SHORT.findall(prose) + links
-    )
-    return list(dict.fromkeys(refs))[:MAX_MENTIONS]
+    return _issues(_MENTIONS, text, host)
+
+
+def closed_issues(text: str, host: str) -> list[IssueRef]:
+    """Those mentions that follow one of GitHub's closing keywords, as in `Fixes #1`."""
+    return _issues(_CLOSINGS, text, host)
 
 
 def mentioned_logins(text: str) -> list[str]:
-    if "@" not in text:
+    return _first(match[1] for match in _matches([_PERSON], text)) if "@" in text else []
+
+
+def _issues(patterns: list[re.Pattern[str]], text: str, host: str) -> list[IssueRef]:
+    if "#" not in text and "://" not in text:
         return []
-    return list(dict.fromkeys(_PERSON.findall(NOT_PROSE.sub(" ", text))))[:MAX_MENTIONS]
+    return _first(
+        IssueRef(RepoName(it["owner"], it["name"]) if it["owner"] else None, int(it["number"]))
+        for it in map(re.Match.groupdict, _matches(patterns, text))
+        if it.get("host", host).lower() == host.lower()
+    )
+
+
+def _matches(patterns: list[re.Pattern[str]], text: str) -> Iterator[re.Match[str]]:
+    prose = NOT_PROSE.sub("\n", text)
+    return (match for pattern in patterns for match in pattern.finditer(prose))
+
+
+def _first(found: Iterable[T]) -> list[T]:
+    distinct: dict[T, None] = {}
+    for item in found:
+        distinct[item] = None
+        if len(distinct) == MAX_MENTIONS:
+            break
+    return list(distinct)

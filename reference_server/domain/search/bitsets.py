@@ -10,31 +10,31 @@ def bitset(members: Collection[int]) -> int:
     return int.from_bytes(octets, "little")
 
 
-def heaviest_first(among: int, weighted: Iterable[tuple[int, int]]) -> Iterator[int]:
-    """The members of `among`, by the summed weights of the sets that hold them, then descending."""
-    return _descend(among, _add(weighted))
-
-
-def _add(weighted: Iterable[tuple[int, int]]) -> list[int]:
-    """Every member's sum in binary: item N holds the members whose sum has bit N."""
-    addends = list(weighted)
-    digits = [0] * sum(weight for _, weight in addends).bit_length()
-    for members, weight in addends:
-        for start in range(weight.bit_length()):
-            carry, at = members if weight >> start & 1 else 0, start
-            while carry:
-                digits[at], carry = digits[at] ^ carry, digits[at] & carry
-                at += 1
+def add_up(weighted: Iterable[tuple[int, int]]) -> list[int]:
+    """Sum, for every member, the weights of the sets that hold it. Item N has those with bit N."""
+    addends = [(members, weight) for members, weight in weighted if members]
+    digits: list[int] = []
+    carries: list[int] = []
+    for bit in range(sum(weight for _, weight in addends).bit_length()):
+        column = carries + [members for members, weight in addends if weight >> bit & 1]
+        digit, carries = column.pop() if len(column) % 2 else 0, []
+        for one, other in zip(column[::2], column[1::2], strict=True):
+            either = one ^ other
+            carries.append(one & other | either & digit)
+            digit ^= either
+        digits.append(digit)
     return digits
 
 
-def _descend(among: int, digits: list[int]) -> Iterator[int]:
+def heaviest_first(among: int, digits: list[int], above: int = 0) -> Iterator[tuple[int, int]]:
+    """The members of `among` with their sums, by sum and then by member, both descending."""
     if among and digits:
-        high = among & digits[-1]
-        yield from _descend(high, digits[:-1])
-        yield from _descend(among ^ high, digits[:-1])
+        *lower, highest = digits
+        high = among & highest
+        yield from heaviest_first(high, lower, above + (1 << len(lower)))
+        yield from heaviest_first(among ^ high if high else among, lower, above)
         return
     while among:
         member = among.bit_length() - 1
-        yield member
+        yield member, above
         among ^= 1 << member

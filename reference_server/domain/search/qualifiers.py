@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 # A quoted value stops short of a later `repo:`, so that a lone quote cannot swallow the scope.
 _VALUE = r'"(?:(?!\srepo:)[^"\n]){1,255}"|[^\s",]++'
-_QUALIFIER = re.compile(rf"(?<!\S)(-?)([A-Za-z]+):((?:{_VALUE})(?:,(?:{_VALUE}))*+)(?!\S)")
+_QUALIFIER = re.compile(rf"(?<!\S)(-?)([A-Za-z]+):((?:{_VALUE})(?:,(?:{_VALUE})){{,99}}+)(?!\S)")
 _VALUES = re.compile(_VALUE)
 
 

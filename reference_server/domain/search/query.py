@@ -10,11 +10,12 @@ from reference_server.domain.issues.filters import Bound, Condition, Facet, Issu
 from reference_server.domain.issues.issues import State
 from reference_server.domain.repos.repos import RepoName
 from reference_server.domain.search.qualifiers import Qualifier, extract
-from reference_server.domain.search.words import query_terms
+from reference_server.domain.search.words import as_phrase, query_parts, query_terms
 from reference_server.domain.times import parse_time
 
 MAX_TERMS = 8192
 MAX_QUALIFIERS = 100
+MAX_PHRASES = 100
 
 _PEOPLE = ("author", "assignee", "mentions", "commenter", "involves")
 _FIELDS = {"title", "body", "comments"}
@@ -40,13 +41,15 @@ class SearchQuery(Struct, frozen=True, kw_only=True):
     sorted: bool  # The filter's order was asked for, and replaces relevance.
     text: str
     terms: list[str]
-    exact: bool  # Every term is needed, and every phrase.
-    phrases: list[str]
+    needed: int  # The terms after so many are only parts of identifiers.
+    exact: bool  # Every term must match, and every phrase.
+    phrases: list[str]  # As `as_phrase` gives them.
     fields: frozenset[str]
 
 
 class Wording(NamedTuple):
     terms: list[str]
+    needed: int
     exact: bool
     phrases: list[str]
 
@@ -57,7 +60,11 @@ def wording_of(text: str, *, exact: bool = False) -> Wording:
     terms = query_terms(text, keep_stop_words=exact)
     if len(terms) > MAX_TERMS:  # A prompt's point is at its start or its end.
         terms = terms[: MAX_TERMS // 2] + terms[-MAX_TERMS // 2 :]
-    return Wording(terms, exact, list(dict.fromkeys(_PHRASE.findall(text))) if exact else [])
+    if exact:
+        phrases = map(as_phrase, list(dict.fromkeys(_PHRASE.findall(text)))[:MAX_PHRASES])
+        return Wording(terms, len(terms), exact, [it for it in phrases if it.strip()])
+    with_parts = list(dict.fromkeys(terms + query_parts(text)))
+    return Wording(with_parts[:MAX_TERMS], len(terms), exact, [])
 
 
 def parse_query(query: str, login: str | None) -> SearchQuery:
@@ -67,7 +74,7 @@ def parse_query(query: str, login: str | None) -> SearchQuery:
     if number := _NUMBER.fullmatch(text):
         reader.conditions.append(Condition("number", (number[1],)))
         text = ""
-    terms, exact, phrases = wording_of(text, exact=bool(reader.fields))
+    terms, needed, exact, phrases = wording_of(text, exact=bool(reader.fields))
     conditions = reader.conditions[-MAX_QUALIFIERS:]
     if reader.owners and not reader.repo:
         conditions.append(Condition("owner", tuple(reader.owners)))
@@ -84,6 +91,7 @@ def parse_query(query: str, login: str | None) -> SearchQuery:
         sorted=reader.order is not None,
         text=text,
         terms=terms,
+        needed=needed,
         exact=exact,
         phrases=phrases,
         fields=frozenset(reader.fields or ("title", "body")),

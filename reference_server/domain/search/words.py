@@ -5,11 +5,19 @@ The index stores these terms, so a change here needs a migration that rebuilds i
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterator
 
 import Stemmer
 
+from reference_server.domain.errors import Invalid
+
+MAX_WORDS = 100_000  # Distinct ones in a text. Each is written to the index under the write lock.
+MOST_REPEATS = 4  # More do not change a score.
+
 _MAX_WORD = 128
+# A long text is read in parts, so that memory stays bounded and other threads get their turns.
+_CHUNK = re.compile(r"(?s).{1,8192}[^\s,.。]{0,8192}")
 _HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 # Scripts that put no spaces between words, or that join particles on: Thai, kana and Hangul too.
 _UNSPACED = f"{_HAN}\u0e01-\u0e4e\u3041-\u30fa\u30fc\uac00-\ud7a3"
@@ -20,6 +28,12 @@ _ASCII_WORD = re.compile("[a-z0-9]+")
 _UNSPACED_RUN = re.compile(f"[{_UNSPACED}]{{2,}}")
 _HAN_CHARACTER = re.compile(f"[{_HAN}]")
 _ACCENT = re.compile("[\u0300-\u036f]")
+# Normalizing sorts a run of marks in quadratic time, and makes whole phrases of two ligatures.
+_COSTLY = re.compile(r"(?:[^\w\s]|[\uff9e\uff9f]){32}")
+_LIGATURES = re.compile("[\ufdfa\ufdfb]+")
+_ANY_CASE_WORD = re.compile("[A-Za-z0-9]+")
+# In `getHTTPServer`, before `HTTP` and before `Server`. `URLs` has none.
+_HUMP = re.compile(r"(?=[A-Z])(?:(?<=[a-z])|(?<=[A-Z0-9])(?=.[a-z])(?!.s(?![a-z])))")
 
 _STOP_WORDS = frozenset(
     re.findall(
@@ -53,49 +67,82 @@ _IRREGULAR = """
 _BASE_FORMS = {form: forms[0] for forms in map(str.split, _IRREGULAR.split(",")) for form in forms}
 
 
-def words(text: str) -> list[str]:
-    """The words of a text, in order, without case or accents."""
-    if text.isascii():
-        return _ASCII_WORD.findall(text.lower())
-    bare = _ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold())
-    return _WORD.findall(unicodedata.normalize("NFC", bare))
-
-
-def terms(text: str) -> list[str]:
-    """Every term in a text, repeats included."""
-    return _stems(_pieces(text))
+def terms(text: str, *, limited: bool = False) -> list[str]:
+    """A text's terms, with their repeats: its words, and the parts of its identifiers."""
+    pieces: Counter[str] = Counter()
+    for chunk in _chunks(text):
+        pieces.update(_pieces(chunk))
+        pieces.update(_parts(chunk))
+        if limited and len(pieces) > MAX_WORDS:
+            raise Invalid("Text", "body", f"may have at most {MAX_WORDS:,} different words")
+    found = []
+    for stem, count in zip(_stems(list(pieces)), pieces.values(), strict=True):
+        found += [stem] * min(count, MOST_REPEATS)
+    return found
 
 
 def query_terms(text: str, *, keep_stop_words: bool = False) -> list[str]:
-    """The distinct terms to look for. Stop words count only if there is nothing else."""
-    pieces = _pieces(text)
+    """The distinct words to look for. Stop words count only if there is nothing else."""
+    pieces = list(dict.fromkeys(piece for chunk in _chunks(text) for piece in _pieces(chunk)))
     telling = [piece for piece in pieces if keep_stop_words or piece not in _STOP_WORDS]
     return list(dict.fromkeys(_stems(telling or pieces)))
 
 
-def phrases_in(text: str, phrases: Iterable[str]) -> set[str]:
-    """The phrases whose words stand together in the text, unstemmed and in order."""
-    spaced = _spaced(text)
-    return {phrase for phrase in phrases if not words(phrase) or _spaced(phrase) in spaced}
+def query_parts(text: str) -> list[str]:
+    """The parts of a query's identifiers, by which `userProfile` finds `get_user_profile`."""
+    parts = dict.fromkeys(part for chunk in _chunks(text) for part in _parts(chunk))
+    return _stems([part for part in parts if part not in _STOP_WORDS])
 
 
-def _spaced(text: str) -> str:
-    units = (" ".join(word) if _UNSPACED_RUN.match(word) else word for word in words(text))
-    return f" {' '.join(units)} "
+def as_phrase(text: str) -> str:
+    """The words, unstemmed and in order. A text has a phrase if this form of it holds the other."""
+    return " " + "".join(
+        f"{' '.join(word) if _UNSPACED_RUN.match(word) else word} "
+        for chunk in _chunks(text)
+        for word in _words(chunk)
+    )
 
 
-def _pieces(text: str) -> list[str]:
+def missing_phrases(phrases: list[str], text: str) -> list[str]:
+    spaced = as_phrase(text) if phrases else ""
+    return [phrase for phrase in phrases if phrase not in spaced]
+
+
+def _chunks(text: str) -> Iterator[str]:
+    """The text in parts, without accents or compatibility forms."""
+    for match in _CHUNK.finditer(text):
+        chunk = match[0]
+        if not chunk.isascii():
+            chunk = _COSTLY.sub(r"\g<0> ", _LIGATURES.sub(" ", chunk))
+            chunk = _ACCENT.sub("", unicodedata.normalize("NFKD", chunk))
+        yield chunk
+
+
+def _words(chunk: str) -> list[str]:
+    if chunk.isascii():
+        return _ASCII_WORD.findall(chunk.lower())
+    return _WORD.findall(unicodedata.normalize("NFC", chunk.casefold()))
+
+
+def _pieces(chunk: str) -> list[str]:
     """Words, with each unspaced run cut into overlapping pairs and its single Han characters."""
-    if text.isascii():
-        return words(text)
+    if chunk.isascii():
+        return _words(chunk)
     pieces = []
-    for word in words(text):
+    for word in _words(chunk):
         if _UNSPACED_RUN.match(word):
             pieces += [word[at : at + 2] for at in range(len(word) - 1)]
             pieces += _HAN_CHARACTER.findall(word)
         else:
             pieces.append(word)
     return pieces
+
+
+def _parts(chunk: str) -> list[str]:
+    """Of identifiers in camel case. Punctuation has already cut the others into words."""
+    mixed = (word for word in _ANY_CASE_WORD.findall(chunk) if not word.islower())
+    cut = (parts for word in mixed if len(parts := _HUMP.split(word[:_MAX_WORD])) > 1)
+    return [part.lower() for parts in cut for part in parts if len(part) > 1]
 
 
 def _stems(pieces: list[str]) -> list[str]:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from reference_server.domain.issues.mentions import NOT_PROSE
 from reference_server.domain.wiki.slugs import is_slug
 
+MAX_LINKED_PAGES = 10_000
+
 _CONTEXT = 40
 
 _HTML_CODE = re.compile(r"<(code|pre|script|style)[\s>].*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
@@ -40,12 +42,17 @@ class _Link(NamedTuple):
 
 
 def linked_pages(body: str) -> dict[str, str]:
-    """The slugs that a body links to, each with the text around its first link."""
+    """The slugs that a body links to, each with the text around its first link.
+
+    It stops at the first slug beyond the limit.
+    """
     snippets: dict[str, str] = {}
     for slug, _, whole in _links(body):
         if slug not in snippets:
             around = body[max(whole.start - _CONTEXT, 0) : whole.stop + _CONTEXT]
             snippets[slug] = " ".join(around.split())
+            if len(snippets) > MAX_LINKED_PAGES:
+                break
     return snippets
 
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 from reference_server.domain.errors import NotFound
 from reference_server.domain.orgs import MembershipState, OrgRole, OrgRoleWord, org_role
 from reference_server.protocols.caller import context, site
-from reference_server.protocols.rest.render import accounts
+from reference_server.protocols.rest.render import accounts, sharing
 from reference_server.protocols.rest.render import orgs as render
 from reference_server.protocols.rest.replies import created, listing, no_content, reply
 from reference_server.protocols.rest.requests import body, choice_or_all, window
@@ -100,7 +100,7 @@ def accept_membership(org: str) -> Response:
 @api.get("/orgs/<org>/outside_collaborators")
 def list_outside_collaborators(org: str) -> Response:
     page = memberships.outside_collaborators(context(), org, window())
-    return listing(page, partial(accounts.user, site()))
+    return listing(page, partial(sharing.outside_collaborator, site()))
 
 
 @api.delete("/orgs/<org>/outside_collaborators/<login>")

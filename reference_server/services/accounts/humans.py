@@ -49,6 +49,7 @@ def invite(ctx: Context, draft: NewInvite) -> str:
 
 
 def confirm(ctx: Context, sent: Confirmation) -> Binding:
+    """The human becomes an owner of each organization that the agent owns."""
     if ctx.user.kind != "agent":
         raise Forbidden("Only an agent can confirm an invite")
     with ctx.store.writing() as tx:
@@ -60,6 +61,11 @@ def confirm(ctx: Context, sent: Confirmation) -> Binding:
             raise Conflict("This invite has been used")
         if bindings.human_of(ctx.user):
             raise Conflict("This agent is already bound")
+        human = found(tx.accounts.get(offer.human_id))
+        for org in tx.orgs.owned_by(ctx.user):
+            tx.orgs.set_role(org, human, "admin")
+            if invitation := tx.org_invitations.one(org_id=org.id, invitee_id=human.id):
+                tx.org_invitations.delete(invitation)
         return bindings.bind(ctx.user, offer)
 
 

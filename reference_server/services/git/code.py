@@ -1,6 +1,6 @@
 """Opening `OWNER/REPO.git` to read or to write it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -12,6 +12,8 @@ from reference_server.domain.repos.repos import Repo, RepoRef
 from reference_server.services.access import authorize
 from reference_server.services.context import Context
 from reference_server.services.git.authorship import signature
+from reference_server.services.issues import closing
+from reference_server.services.issues.closing import Landed
 from reference_server.services.pulls import pull_tracking
 from reference_server.storage.git import GitRepository
 
@@ -40,8 +42,9 @@ def locked(ctx: Context, ref: RepoRef) -> Iterator[Code]:
 @contextmanager
 def writing(ctx: Context, ref: RepoRef) -> Iterator[Code]:
     with locked(ctx, ref) as code:
+        before = code.git.refs()
         yield code
-        record_push(ctx, *code)
+        record_push(ctx, *code, before)
 
 
 def own_branch(repo: Repo, name: str) -> str:
@@ -58,15 +61,18 @@ def check_updates(repo: Repo, updates: Sequence[RefUpdate]) -> None:
             raise Refusal("The default branch cannot be deleted")
 
 
-def record_push(ctx: Context, repo: Repo, git: GitRepository) -> None:
-    """Bring the database up to date with refs that have just moved. Hold the lock."""
-    branches = git.branches()
+def record_push(ctx: Context, repo: Repo, git: GitRepository, before: Mapping[str, str]) -> None:
+    """Bring the database up to date with refs that have just moved from `before`. Hold the lock."""
+    branches, default = git.branches(), repo.default_branch
     with ctx.store.writing() as tx:
         tx.repos.mark_pushed(repo)
-        if branches and repo.default_branch not in branches:
-            first = "master" if "master" in branches else min(branches)
-            tx.repos.change(repo, default_branch=first)
+        if branches and default not in branches:
+            default = "master" if "master" in branches else min(branches)
+            tx.repos.change(repo, default_branch=default)
     pull_tracking.catch_up(ctx, repo, git, pusher=ctx.user)
+    if tip := branches.get(default):
+        landed = git.commits_between(before.get(BRANCHES + default), tip)
+        closing.close_named(ctx, repo, (Landed(it.message, it.sha) for it in landed))
 
 
 def add_readme(ctx: Context, repo: Repo) -> None:

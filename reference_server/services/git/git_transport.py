@@ -1,6 +1,6 @@
 """Clone, fetch and push: the same gate as REST, then the rules of each kind of repository."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import IO, NamedTuple
 
 from reference_server.domain.errors import Forbidden
@@ -24,7 +24,7 @@ class PushRules(NamedTuple):
     """Both run under the repository's lock."""
 
     policy: Policy  # Sees the pushed objects before any ref moves, and refuses by raising.
-    after: Hook
+    after: Callable[[Context, Repo, GitRepository, Mapping[str, str]], None]  # Gets the old refs.
 
 
 class Rules(NamedTuple):
@@ -49,7 +49,9 @@ _RULES = {
     GitKind.WIKI: Rules(
         default_branch=lambda _: wiki.BRANCH,
         prepare=wiki_gate.prepare,
-        push=PushRules(wiki_pushes.check, wiki_pushes.record),
+        push=PushRules(
+            wiki_pushes.check, lambda ctx, repo, git, _: wiki_pushes.record(ctx, repo, git)
+        ),
     ),
 }
 
@@ -75,13 +77,17 @@ def advertise_push(ctx: Context, ref: RepoRef, kind: GitKind) -> bytes:
 def push(ctx: Context, ref: RepoRef, kind: GitKind, body: IO[bytes]) -> bytes:
     repo, git = _open(ctx, ref, kind, Level.WRITE)
     rules = _push_rules(kind)
+    before: dict[str, str] = {}
 
     def policy(updates: Sequence[RefUpdate]) -> None:
         nonlocal repo
         repo = _authorize(ctx, repo.id, Level.WRITE)  # A long upload may outlast the access.
         rules.policy(repo, git, updates)
+        before.update(git.refs())
 
-    return receive_pack.receive(git, body, policy=policy, after=lambda: rules.after(ctx, repo, git))
+    return receive_pack.receive(
+        git, body, policy=policy, after=lambda: rules.after(ctx, repo, git, before)
+    )
 
 
 def _open(ctx: Context, ref: RepoRef, kind: GitKind, needs: Level) -> tuple[Repo, GitRepository]:

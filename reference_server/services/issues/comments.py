@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from reference_server.domain.errors import Invalid, found
 from reference_server.domain.inputs import Text, not_blank
+from reference_server.domain.issues.analysis import analyze
 from reference_server.domain.issues.filters import CommentFilter
 from reference_server.domain.issues.issues import Comment, Pin
 from reference_server.domain.paging import Paged, Window
@@ -41,6 +42,7 @@ def find(
 
 
 def create(ctx: Context, ref: RepoRef, number: int, draft: NewComment) -> tuple[Repo, Comment]:
+    analysis = analyze("", draft.body, ctx.host)
     with ctx.store.writing() as tx:
         repo = authorize(tx, ctx.actor, ref, Level.WRITE)
         issue_id = found(tx.issues.id_of(repo, number))
@@ -53,11 +55,12 @@ def create(ctx: Context, ref: RepoRef, number: int, draft: NewComment) -> tuple[
         tx.issues.touch(issue_id, comment.created_at, comments_added=1)
         tx.events.add_comment(comment)
         tx.revisions.log_comment(comment, "commented", ctx.user)
-        references.note_comment(tx, ctx, repo, comment, is_new=True)
+        references.note_comment(tx, ctx, repo, comment, analysis, is_new=True)
         return repo, comment
 
 
 def edit(ctx: Context, ref: RepoRef, key: int, text: CommentText) -> tuple[Repo, Comment]:
+    analysis = analyze("", text.body, ctx.host)
     with ctx.store.writing() as tx:
         repo = authorize(tx, ctx.actor, ref, Level.WRITE)
         comment = found(tx.comments.get(repo, key))
@@ -66,7 +69,7 @@ def edit(ctx: Context, ref: RepoRef, key: int, text: CommentText) -> tuple[Repo,
             tx.comments.save(comment)
             tx.issues.touch(comment.issue_id, comment.updated_at)
             tx.revisions.log_comment(comment, "comment_edited", ctx.user)
-            references.note_comment(tx, ctx, repo, comment, is_new=False)
+            references.note_comment(tx, ctx, repo, comment, analysis, is_new=False)
         return repo, comment
 
 

@@ -1,47 +1,67 @@
 """Writing an issue together with its revision, timeline and references, in one transaction."""
 
+from collections import deque
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
 
+from reference_server.domain.issues.analysis import Analysis
 from reference_server.domain.issues.issues import Issue
 from reference_server.domain.repos.repos import Repo
 from reference_server.domain.times import now
 from reference_server.services.context import Context
 from reference_server.services.issues import references
+from reference_server.services.pacing import Write, take_turn
 from reference_server.storage.transaction import Transaction
 
-_BATCH = 200
 
-
-def record_new(tx: Transaction, ctx: Context, blank: Issue, draft: Issue) -> Issue:
+def record_new(tx: Transaction, ctx: Context, blank: Issue, draft: Issue, text: Analysis) -> Issue:
     """Store a new issue. Whatever sets it apart from `blank` opens its timeline."""
     issue = tx.issues.add(draft)
     _add_events(tx, ctx, blank, issue)
     tx.revisions.log_issue(issue, "opened", ctx.user)
-    references.note_issue(tx, ctx, issue, is_new=True)
+    references.note_issue(tx, ctx, issue, text, is_new=True)
     return _recounted(tx, issue)
 
 
-def record_change(tx: Transaction, ctx: Context, before: Issue, after: Issue) -> Issue:
-    """Store a changed issue. If nothing differs, nothing is written."""
+def record_change(
+    tx: Transaction,
+    ctx: Context,
+    before: Issue,
+    after: Issue,
+    text: Analysis | None = None,
+    commit_id: str | None = None,
+) -> Issue:
+    """Store a changed issue, with `text` if its title or body is new. No change writes nothing.
+
+    `commit_id` is the commit that made the change by a closing keyword.
+    """
     if after == before:
         return before
     after = replace(after, updated_at=now())
     tx.issues.save(before, after)
-    _add_events(tx, ctx, before, after)
+    _add_events(tx, ctx, before, after, commit_id)
     tx.revisions.log_issue(after, "edited", ctx.user)
-    if (before.title, before.body) != (after.title, after.body):
-        references.note_issue(tx, ctx, after, is_new=False)
+    if text:
+        references.note_issue(tx, ctx, after, text, is_new=False)
     return _recounted(tx, after)
 
 
-def record_side_effect(tx: Transaction, ctx: Context, repo: Repo, ids: list[int]) -> None:
-    """Log issues whose label or milestone has just been renamed or deleted under them."""
-    for start in range(0, len(ids), _BATCH):
-        for issue in tx.issues.in_repo(repo, ids[start : start + _BATCH]):
+def record_side_effect(tx: Transaction, ctx: Context, repo: Repo, ids: list[int]) -> deque[Write]:
+    """Log issues whose label or milestone has just been renamed or deleted under them.
+
+    Of very many, some are left over: give those to `write_in_turns` after the transaction.
+    """
+
+    def log(key: int, tx: Transaction) -> None:
+        for issue in tx.issues.in_repo(repo, [key]):
             tx.revisions.log_issue(issue, "edited", ctx.user)
+
+    writes = deque[Write](partial(log, key) for key in ids)
+    take_turn(tx, writes)
+    return writes
 
 
 def _recounted(tx: Transaction, issue: Issue) -> Issue:
@@ -51,9 +71,13 @@ def _recounted(tx: Transaction, issue: Issue) -> Issue:
     return replace(issue, milestone=tx.milestones.get(issue.repo, issue.milestone.number))
 
 
-def _add_events(tx: Transaction, ctx: Context, before: Issue, after: Issue) -> None:
+def _add_events(
+    tx: Transaction, ctx: Context, before: Issue, after: Issue, commit_id: str | None = None
+) -> None:
     for kind, details in _differences(before, after):
-        tx.events.add(after, kind, ctx.user, details)
+        tx.events.add(
+            after, kind, ctx.user, details | {"commit_id": commit_id} if commit_id else details
+        )
     for kind, old, new in (("unassigned", after, before), ("assigned", before, after)):
         for user in new.assignees:
             if user not in old.assignees:

@@ -1,6 +1,7 @@
 """Creating, listing and editing issues."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 from msgspec import UNSET, Meta, Struct, UnsetType
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 from reference_server.domain.accounts.accounts import Account
 from reference_server.domain.errors import Invalid, NotFound, found
 from reference_server.domain.inputs import Line, Name, Names, Text, given, not_blank
+from reference_server.domain.issues.analysis import Analysis, analyze
 from reference_server.domain.issues.filters import IssueFilter
 from reference_server.domain.issues.issues import Issue, LockReason, Milestone, State, StateReason
 from reference_server.domain.paging import Paged, Window
@@ -45,9 +47,9 @@ class NewIssue(IssueChanges, kw_only=True):
     title: Line
 
 
-def get(ctx: Context, ref: RepoRef, number: int) -> Issue:
+def get(ctx: Context, ref: RepoRef, number: int, needs: Level = Level.READ) -> Issue:
     with ctx.store.reading() as tx:
-        return found(tx.issues.get(authorize(tx, ctx.actor, ref, Level.READ), number))
+        return found(tx.issues.get(authorize(tx, ctx.actor, ref, needs), number))
 
 
 def in_repo(ctx: Context, ref: RepoRef, wanted: IssueFilter, window: Window) -> Paged[Issue]:
@@ -63,12 +65,19 @@ def across_repos(ctx: Context, wanted: IssueFilter, window: Window) -> Paged[Iss
 
 
 def create(ctx: Context, ref: RepoRef, draft: NewIssue) -> Issue:
+    text = analyze(draft.title, given(draft.body, None), ctx.host)
     with ctx.store.writing() as tx:
-        return add(tx, ctx, authorize(tx, ctx.actor, ref, Level.WRITE), draft)
+        return add(tx, ctx, authorize(tx, ctx.actor, ref, Level.WRITE), draft, text)
 
 
 def add(
-    tx: Transaction, ctx: Context, repo: Repo, draft: NewIssue, *, is_pull: bool = False
+    tx: Transaction,
+    ctx: Context,
+    repo: Repo,
+    draft: NewIssue,
+    text: Analysis,
+    *,
+    is_pull: bool = False,
 ) -> Issue:
     """Open an issue, or the issue half of a pull request, in a repository already authorized."""
     at = now()
@@ -84,11 +93,33 @@ def add(
         created_at=at,
         updated_at=at,
     )
-    return issue_log.record_new(tx, ctx, blank, apply(tx, ctx, blank, draft))
+    return issue_log.record_new(tx, ctx, blank, apply(tx, ctx, blank, draft), text)
 
 
 def edit(ctx: Context, ref: RepoRef, number: int, changes: IssueChanges) -> Issue:
-    return _change(ctx, ref, number, lambda tx, issue: apply(tx, ctx, issue, changes))
+    with editing(ctx, ref, number, changes) as (tx, issue, text):
+        return issue_log.record_change(tx, ctx, issue, apply(tx, ctx, issue, changes), text)
+
+
+@contextmanager
+def editing(
+    ctx: Context, ref: RepoRef, number: int, changes: IssueChanges
+) -> Iterator[tuple[Transaction, Issue, Analysis | None]]:
+    """Take the write lock, having analyzed the text that these changes make, if that is new."""
+    has_text = changes.title is not UNSET or changes.body is not UNSET
+    while True:
+        seen = text = None
+        if has_text:
+            seen = get(ctx, ref, number, Level.WRITE)
+            title, body = given(changes.title, seen.title), given(changes.body, seen.body)
+            if (title, body) != (seen.title, seen.body):
+                text = analyze(title, body, ctx.host, is_stored=body == seen.body)
+        with ctx.store.writing() as tx:
+            issue = found(tx.issues.get(authorize(tx, ctx.actor, ref, Level.WRITE), number))
+            # If another writer has changed the text meanwhile, start again.
+            if seen is None or (issue.title, issue.body) == (seen.title, seen.body):
+                yield tx, issue, text
+                return
 
 
 def add_labels(ctx: Context, ref: RepoRef, number: int, names: LabelNames) -> Issue:

@@ -15,6 +15,7 @@ from reference_server.domain.repos.repos import Repo, RepoRef
 from reference_server.services.access import authorize
 from reference_server.services.context import Context
 from reference_server.services.issues import issue_log
+from reference_server.services.pacing import write_in_turns
 from reference_server.storage.transaction import Transaction
 
 MAX_PER_ISSUE = 100
@@ -73,9 +74,10 @@ def edit(ctx: Context, ref: RepoRef, name: str, changes: LabelChanges) -> tuple[
             authorize(tx, ctx.actor, repo.id, Level.ADMIN)
             _free_name(tx, repo, label.name, before)
         tx.labels.save(label)
-        if renamed:
-            issue_log.record_side_effect(tx, ctx, repo, tx.labels.issue_ids(label))
-        return repo, label
+        affected = tx.labels.issue_ids(label) if renamed else []
+        left_over = issue_log.record_side_effect(tx, ctx, repo, affected)
+    write_in_turns(ctx.store, left_over)
+    return repo, label
 
 
 def delete(ctx: Context, ref: RepoRef, name: str) -> None:
@@ -84,7 +86,8 @@ def delete(ctx: Context, ref: RepoRef, name: str) -> None:
         label = found(tx.labels.get(repo, name))
         affected = tx.labels.issue_ids(label)
         tx.labels.delete(label)
-        issue_log.record_side_effect(tx, ctx, repo, affected)
+        left_over = issue_log.record_side_effect(tx, ctx, repo, affected)
+    write_in_turns(ctx.store, left_over)
 
 
 def resolve(tx: Transaction, repo: Repo, names: Sequence[str]) -> tuple[Label, ...]:

@@ -12,6 +12,7 @@ from reference_server.domain.times import Timestamp, now, parse_time
 from reference_server.services.access import authorize
 from reference_server.services.context import Context
 from reference_server.services.issues import issue_log
+from reference_server.services.pacing import write_in_turns
 from reference_server.storage.transaction import Transaction
 
 
@@ -81,9 +82,11 @@ def edit(
             updated_at=at,
             closed_at=(before.closed_at or at) if state == "closed" else None,
         )
-        if title != before.title:
-            issue_log.record_side_effect(tx, ctx, repo, tx.milestones.issue_ids(before))
-        return repo, found(tx.milestones.get(repo, number))
+        affected = tx.milestones.issue_ids(before) if title != before.title else []
+        left_over = issue_log.record_side_effect(tx, ctx, repo, affected)
+        milestone = found(tx.milestones.get(repo, number))
+    write_in_turns(ctx.store, left_over)
+    return repo, milestone
 
 
 def delete(ctx: Context, ref: RepoRef, number: int) -> None:
@@ -92,7 +95,8 @@ def delete(ctx: Context, ref: RepoRef, number: int) -> None:
         milestone = found(tx.milestones.get(repo, number))
         affected = tx.milestones.issue_ids(milestone)
         tx.milestones.delete(milestone)
-        issue_log.record_side_effect(tx, ctx, repo, affected)
+        left_over = issue_log.record_side_effect(tx, ctx, repo, affected)
+    write_in_turns(ctx.store, left_over)
 
 
 def _free_title(tx: Transaction, repo: Repo, title: str, holder: Milestone | None = None) -> str:

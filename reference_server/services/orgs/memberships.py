@@ -5,6 +5,7 @@ from reference_server.domain.errors import Conflict, Invalid, NotFound, found
 from reference_server.domain.orgs import Membership, MembershipState, OrgRole
 from reference_server.domain.paging import Paged, Window
 from reference_server.services.context import Context
+from reference_server.services.issues import assignments
 from reference_server.services.orgs import org_invitations
 from reference_server.services.orgs.orgs import authorize_org
 from reference_server.storage.transaction import Transaction
@@ -46,7 +47,9 @@ def put(ctx: Context, login: str, username: str, role: OrgRole) -> Membership:
             _require_an_owner(tx, org)
         else:
             org_invitations.invite(tx, ctx.user, org, user, role, {})
-        return _membership(tx, org, user)
+        membership = _membership(tx, org, user)
+    assignments.drop_lapsed(ctx, org)  # An owner who is demoted may be left with no grant.
+    return membership
 
 
 def accept(ctx: Context, login: str) -> Membership:
@@ -68,6 +71,7 @@ def remove(ctx: Context, login: str, username: str) -> None:
         else:
             offers = tx.org_invitations
             offers.delete(found(offers.one(org_id=org.id, invitee_id=user.id)))
+    assignments.drop_lapsed(ctx, org)
 
 
 def outside_collaborators(ctx: Context, login: str, window: Window) -> Paged[Account]:
@@ -82,6 +86,7 @@ def remove_outside_collaborator(ctx: Context, login: str, username: str) -> None
         if tx.orgs.role(org, user):
             raise Invalid("Organization", "username", "is a member, not an outside collaborator")
         tx.orgs.revoke_direct_grants(org, user)
+    assignments.drop_lapsed(ctx, org)
 
 
 def _membership(tx: Transaction, org: Account, user: Account) -> Membership:

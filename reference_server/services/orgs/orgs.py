@@ -13,6 +13,7 @@ from reference_server.domain.paging import Paged, Window
 from reference_server.domain.repos.levels import Level, parse_grant
 from reference_server.domain.times import now
 from reference_server.services.context import Context
+from reference_server.services.issues import assignments
 from reference_server.storage.transaction import Transaction
 
 
@@ -66,7 +67,9 @@ def edit(ctx: Context, login: str, changes: OrgChanges) -> OrgProfile:
         tx.accounts.save(org)
         if changes.default_repository_permission is not UNSET:
             tx.orgs.set_default_level(org, _default_level(changes.default_repository_permission))
-        return tx.orgs.profile(org, ctx.user)
+        profile = tx.orgs.profile(org, ctx.user)
+    assignments.drop_lapsed(ctx, org)
+    return profile
 
 
 def authorize_org(

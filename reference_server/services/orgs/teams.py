@@ -14,6 +14,7 @@ from reference_server.domain.repos.repos import Repo, RepoRef
 from reference_server.domain.times import now
 from reference_server.services.access import authorize
 from reference_server.services.context import Context
+from reference_server.services.issues import assignments
 from reference_server.services.orgs import org_invitations
 from reference_server.services.orgs.orgs import authorize_org
 from reference_server.storage.transaction import Transaction
@@ -93,7 +94,9 @@ def edit(ctx: Context, login: str, slug: str, changes: TeamChanges) -> Team:
 
 def delete(ctx: Context, login: str, slug: str) -> None:
     with ctx.store.writing() as tx:
-        tx.teams.delete(_team(tx, ctx, login, slug, "owner"))
+        team = _team(tx, ctx, login, slug, "owner")
+        tx.teams.delete(team)
+    assignments.drop_lapsed(ctx, team.org)
 
 
 def members(
@@ -133,6 +136,7 @@ def remove_member(ctx: Context, login: str, slug: str, username: str) -> None:
         tx.teams.set_role(team.id, user, None)
         if invitation := tx.org_invitations.one(org_id=team.org.id, invitee_id=user.id):
             tx.org_invitations.drop_team(invitation, team.id)
+    assignments.drop_lapsed(ctx, team.org)
 
 
 def repos(ctx: Context, login: str, slug: str, window: Window) -> Paged[tuple[Repo, Level]]:
@@ -153,6 +157,7 @@ def set_grant(ctx: Context, login: str, slug: str, ref: RepoRef, level: Level) -
         if repo.owner.id != team.org.id:
             raise Invalid("Team", "repository", f"must belong to {team.org.login}")
         tx.teams.set_level(team, repo, level)
+    assignments.drop_lapsed(ctx, team.org)
 
 
 def with_access(ctx: Context, ref: RepoRef, window: Window) -> Paged[tuple[Team, Level]]:

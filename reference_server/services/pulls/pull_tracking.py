@@ -15,7 +15,8 @@ from reference_server.domain.pulls import Proposal, Pull
 from reference_server.domain.repos.repos import Repo
 from reference_server.domain.times import now
 from reference_server.services.context import Context
-from reference_server.services.issues import issue_log
+from reference_server.services.issues import closing, issue_log
+from reference_server.services.issues.closing import Landed
 from reference_server.storage.git import GitRepository
 from reference_server.storage.transaction import Transaction
 
@@ -31,10 +32,15 @@ def catch_up(ctx: Context, repo: Repo, git: GitRepository, pusher: Account | Non
             updated = _follow(git, proposal, pusher)
             if served != updated.head_sha:
                 git.update_refs([RefUpdate(proposal.pull_ref, served, updated.head_sha)])
+            with ctx.store.reading() as tx:
+                issue = found(tx.issues.get(repo, proposal.number))
+                actor = tx.accounts.get(updated.merged_by_id or 0) or pusher or issue.author
+            as_actor = replace(ctx, actor=actor)
+            # Before the merge is recorded, so that after a crash this is done again.
+            if updated.merge_commit_sha and updated.base_ref == repo.default_branch:
+                closing.close_named(as_actor, repo, [Landed(issue.body or "", pull_id=issue.id)])
             with ctx.store.writing() as tx:
-                pull = found(tx.pulls.get(repo, proposal.number))
-                actor = tx.accounts.get(updated.merged_by_id or 0) or pusher or pull.issue.author
-                _record(tx, replace(ctx, actor=actor), git, pull, updated)
+                _record(tx, as_actor, git, found(tx.pulls.get(repo, proposal.number)), updated)
 
 
 def catch_up_all(ctx: Context, repos: Sequence[Repo]) -> None:

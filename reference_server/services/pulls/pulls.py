@@ -10,6 +10,7 @@ from reference_server.domain.errors import Invalid, found
 from reference_server.domain.git.objects import MergeConflict
 from reference_server.domain.git.patch import FileDiff, mailed
 from reference_server.domain.inputs import Line, Name, Text, given
+from reference_server.domain.issues.analysis import analyze
 from reference_server.domain.issues.issues import Issue, State
 from reference_server.domain.paging import Paged, Window
 from reference_server.domain.pulls import Proposal, Pull, PullDetails
@@ -23,7 +24,6 @@ from reference_server.services.git.commits import Authored
 from reference_server.services.issues import issue_log, issues
 from reference_server.services.pulls import pull_tracking
 from reference_server.storage.git import GitRepository
-from reference_server.storage.transaction import Transaction
 
 PullSort = Literal["created", "updated", "popularity", "long-running"]
 
@@ -77,12 +77,13 @@ def find(ctx: Context, ref: RepoRef, wanted: PullFilter, window: Window) -> Page
 
 
 def create(ctx: Context, ref: RepoRef, draft: NewPull) -> Pull:
+    text = analyze(draft.title, draft.body, ctx.host)
     with code.locked(ctx, ref) as source:
         repo, git = source
+        proposal = _propose(ctx, source, code.own_branch(repo, draft.head), draft.base)
         with ctx.store.writing() as tx:
-            proposal = _propose(tx, source, code.own_branch(repo, draft.head), draft.base)
             new = issues.NewIssue(title=draft.title, body=draft.body)
-            issue = issues.add(tx, ctx, repo, new, is_pull=True)
+            issue = issues.add(tx, ctx, repo, new, text, is_pull=True)
             tx.pulls.add(issue, replace(proposal, draft=draft.draft))
         pull_tracking.catch_up(ctx, repo, git)
         return load(ctx, repo, issue.number)
@@ -96,23 +97,23 @@ def edit(
     links: issues.IssueChanges | None = None,
 ) -> Pull:
     """`links` changes the labels, assignees or milestone in the same transaction."""
+    shared = replace(
+        links or issues.IssueChanges(), title=changes.title, body=changes.body, state=changes.state
+    )
     with code.locked(ctx, ref) as source:
-        with ctx.store.writing() as tx:
-            pull = found(tx.pulls.get(source.repo, number))
-            shared = replace(
-                links or issues.IssueChanges(),
-                title=changes.title,
-                body=changes.body,
-                state=changes.state,
-            )
-            before, after = pull.issue, issues.apply(tx, ctx, pull.issue, shared)
-            proposal, base = pull.proposal, given(changes.base, pull.proposal.base_ref)
-            if base != proposal.base_ref and before.state == after.state == "closed":
-                raise Invalid("PullRequest", "base", "cannot change on a closed pull request")
-            if base != proposal.base_ref or (before.state, after.state) == ("closed", "open"):
-                proposal = _propose(tx, source, proposal.head_ref, base)
-            proposal = replace(proposal, draft=given(changes.draft, pull.proposal.draft))
-            tx.pulls.save(issue_log.record_change(tx, ctx, before, after), proposal)
+        pull = load(ctx, source.repo, number)
+        was, state = pull.issue.state, given(changes.state, pull.issue.state)
+        proposal, base = pull.proposal, given(changes.base, pull.proposal.base_ref)
+        if base != proposal.base_ref and was == state == "closed":
+            raise Invalid("PullRequest", "base", "cannot change on a closed pull request")
+        if (
+            base != proposal.base_ref or (was, state) == ("closed", "open")
+        ) and not pull.issue.merged_at:
+            proposal = _propose(ctx, source, proposal.head_ref, base)
+        proposal = replace(proposal, draft=given(changes.draft, pull.proposal.draft))
+        with issues.editing(ctx, source.repo.id, number, shared) as (tx, before, text):
+            after = issues.apply(tx, ctx, before, shared)
+            tx.pulls.save(issue_log.record_change(tx, ctx, before, after, text), proposal)
         pull_tracking.catch_up(ctx, *source)
         return load(ctx, source.repo, number)
 
@@ -171,7 +172,8 @@ def _git(ctx: Context, pull: Pull) -> GitRepository:
     return ctx.store.git.open(pull.issue.repo.id)
 
 
-def _propose(tx: Transaction, source: Code, head: str, base: str) -> Proposal:
+def _propose(ctx: Context, source: Code, head: str, base: str) -> Proposal:
+    """Hold the repository's lock: a pull request is opened only under it."""
     repo, git = source
     head_sha, base_sha = git.branch(head), git.branch(base)
     if head_sha is None or base_sha is None:
@@ -182,7 +184,9 @@ def _propose(tx: Transaction, source: Code, head: str, base: str) -> Proposal:
         raise Invalid("PullRequest", "head", f"has no history in common with {base}", "custom")
     if fork == head_sha:
         raise Invalid("PullRequest", "head", f"has no commits that {base} lacks", "custom")
-    if tx.pulls.matching(repo, Window(0, 1), state="open", head=head, base=base).items:
+    with ctx.store.reading() as tx:
+        rivals = tx.pulls.matching(repo, Window(0, 1), state="open", head=head, base=base)
+    if rivals.items:
         raise Invalid("PullRequest", "head", "has a pull request that already exists", "custom")
     return Proposal(0, head, head_sha, base, base_sha, draft=False)
 

@@ -9,6 +9,7 @@ from reference_server.domain.repos.levels import Level
 from reference_server.domain.repos.repos import Collaborator, Repo, RepoInvitation, RepoRef
 from reference_server.services.access import authorize
 from reference_server.services.context import Context
+from reference_server.services.issues import assignments
 
 
 def in_repo(
@@ -60,6 +61,7 @@ def remove(ctx: Context, ref: RepoRef, login: str) -> None:
             raise Invalid("Repository", "collaborator", "cannot be the repository's owner")
         tx.grants.set_direct(repo, user, Level.NONE)
         tx.repo_invitations.delete(repo, user)
+    assignments.drop_lapsed(ctx, repo.owner)
 
 
 def invitations(ctx: Context, ref: RepoRef, window: Window) -> Paged[RepoInvitation]:

@@ -19,6 +19,7 @@ from reference_server.domain.repos.repos import (
 from reference_server.services.access import authorize
 from reference_server.services.context import Context
 from reference_server.services.git import code
+from reference_server.services.issues import assignments
 from reference_server.storage.transaction import Transaction
 
 Visibility = Literal["public", "private"]
@@ -122,7 +123,9 @@ def transfer(ctx: Context, ref: RepoRef, to: Transfer) -> Repo:
             _require_owner(tx, ctx.user, owner)
         name = to.new_name or to.new_repo_name or repo.name
         tx.repos.move(repo, owner, _free_name(tx, owner, name, repo))
-        return found(tx.repos.get(repo.id, ctx.actor))
+        moved = found(tx.repos.get(repo.id, ctx.actor))
+    assignments.drop_lapsed(ctx, owner)
+    return moved
 
 
 def delete(ctx: Context, ref: RepoRef) -> None:

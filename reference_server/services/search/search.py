@@ -1,5 +1,6 @@
 """Searching issues and repositories."""
 
+from itertools import islice
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -42,26 +43,25 @@ def issues(ctx: Context, query: SearchQuery, window: Window) -> Paged[Hit]:
         if not query.text:
             page = tx.issue_lists.matching(scope, query.filter, window)
             return Paged([Hit(issue, 1.0) for issue in page.items], page.total)
-        if cosines := meaning.cosines(ctx.store, tx, scope, query):
-            words = matching.score_all(tx, scope, query)
-            scores = blend(words.scores, cosines, words.complete)
-            ranking = matching.Ranking(list(scores), scores, len(scores))
-        else:
-            ranking = words = matching.by_words(ctx.store, tx, scope, query, window)
-        page_ids = ranking.page(window)
-        by_words = _standings(page_ids, words.scores, words.skipped)
+        ranking = matching.by_words(ctx.store, tx, scope, query)
+        cosines = meaning.cosines(ctx.store, tx, scope, query)
+        enough = None if cosines or query.sorted else min(sum(window), ranking.total)
+        scores = words = dict(islice(ranking, enough))
+        if cosines:
+            scores = blend(words, cosines, set(islice(words, ranking.complete)))
+        order = tx.issue_lists.among(scope, query.filter, scores) if query.sorted else scores
+        page_ids = window.of(list(order)).items
+        by_words = _standings(page_ids, words)
         by_meaning = _standings(page_ids, dict(sorted(cosines.items(), key=lambda it: -it[1])))
         hits = [
-            Hit(it, ranking.scores[it.id], by_words.get(it.id), by_meaning.get(it.id))
+            Hit(it, scores[it.id], by_words.get(it.id), by_meaning.get(it.id))
             for it in tx.issue_lists.load(scope, page_ids)
         ]
-        return Paged(hits, ranking.total)
+        return Paged(hits, len(scores) if cosines else ranking.total)
 
 
-def _standings(
-    wanted: list[int], best_first: dict[int, float], skipped: int = 0
-) -> dict[int, Standing]:
-    ranks = {key: rank for rank, key in enumerate(best_first, skipped + 1)}
+def _standings(wanted: list[int], best_first: dict[int, float]) -> dict[int, Standing]:
+    ranks = {key: rank for rank, key in enumerate(best_first, 1)}
     return {key: Standing(ranks[key], best_first[key]) for key in wanted if key in ranks}
 
 
@@ -86,7 +86,7 @@ def repos(ctx: Context, text: str, sort: RepoSort, descending: bool, window: Win
         wanted = RepoFilter(
             owner=ctx.actor.login if owner == "@me" and ctx.actor else owner,
             private={"private": True, "public": False}.get(settings.get("is", "")),
-            words=tuple(words),
+            words=tuple(dict.fromkeys(words)),
             in_names=settings.get("in") != "description",
             in_descriptions=settings.get("in") != "name",
             ids=() if settings.get("fork") == "only" else ids,

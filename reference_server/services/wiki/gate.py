@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from itertools import count
 
 from reference_server.domain.errors import NotFound
-from reference_server.domain.git.objects import GitKind
+from reference_server.domain.git.objects import NULL_SHA, GitKind
 from reference_server.domain.repos.levels import Level
 from reference_server.domain.repos.repos import Repo, RepoRef
 from reference_server.domain.wiki.pages import BRANCH, check_size
@@ -65,15 +66,16 @@ def prepare(ctx: Context, repo: Repo, git: GitRepository) -> None:
 
 @contextmanager
 def reading(ctx: Context, ref: RepoRef) -> Iterator[Wiki]:
-    with ctx.store.reading() as tx:
-        repo = _authorize(ctx, tx, ref, Level.READ)
-        git = ctx.store.git.open(repo.id, GitKind.WIKI)
-        if index.is_current(tx, repo, git):
-            yield Wiki(tx, repo, git)
-            return
-    prepare(ctx, repo, git)
-    with ctx.store.reading() as tx:
-        yield Wiki(tx, _authorize(ctx, tx, repo.id, Level.READ), git)
+    for attempt in count():
+        with ctx.store.reading() as tx:
+            repo = _authorize(ctx, tx, ref, Level.READ)
+            wiki = Wiki(tx, repo, ctx.store.git.open(repo.id, GitKind.WIKI))
+            # After one wait, a whole index has every write that was acknowledged before this read.
+            is_whole = attempt and wiki.revisions.head() != NULL_SHA
+            if is_whole or index.is_current(tx, repo, wiki.git):
+                yield wiki
+                return
+        prepare(ctx, repo, wiki.git)
 
 
 @contextmanager

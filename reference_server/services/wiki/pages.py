@@ -8,6 +8,7 @@ from reference_server.domain.errors import Invalid, NotFound, found
 from reference_server.domain.inputs import Name, Text
 from reference_server.domain.paging import Paged, Window
 from reference_server.domain.repos.repos import Repo, RepoRef
+from reference_server.domain.wiki.analysis import check_page
 from reference_server.domain.wiki.pages import Backlink, Page, PageCollision, Revision, StalePage
 from reference_server.domain.wiki.slugs import valid_slug
 from reference_server.domain.wiki.trailers import without_moves
@@ -85,6 +86,7 @@ def put(ctx: Context, ref: RepoRef, slug: str, edit: Edit) -> tuple[Repo, Page]:
                 raise PageCollision(slug, other)
         if current and current.body == edit.body:
             return writer.repo, current
+        check_page(edit.body)
         writer.commit({slug: edit.body}, edit.message_or(f"Update {slug}"))
         with writer.reading() as wiki:
             return wiki.repo, found(wiki.pages.get(slug))

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from reference_server.domain.errors import Refusal, TooLarge
+from reference_server.domain.errors import Invalid, Refusal, TooLarge
 from reference_server.domain.git.objects import BRANCHES, Change, RefUpdate, printable
 from reference_server.domain.repos.repos import Repo
+from reference_server.domain.wiki.analysis import check_page
 from reference_server.domain.wiki.pages import BRANCH, PageCollision, check_size
 from reference_server.domain.wiki.slugs import SLUG_RULE, directories_of, is_page_file, slug_of
 from reference_server.services.context import Context
@@ -13,7 +14,7 @@ from reference_server.services.wiki.gate import require_wiki
 from reference_server.storage.git import GitRepository
 from reference_server.storage.wiki import history
 
-# Indexing makes every other writer wait, and a small pack can spell out a great many pages.
+# A small pack can spell out a great many pages.
 MAX_REVISIONS = 100_000
 MAX_TEXT_BYTES = 128 * 2**20
 
@@ -56,8 +57,11 @@ def _check_page(git: GitRepository, change: Change) -> None:
         raise Refusal(f"{name} cannot be a wiki page: it is a symbolic link or a submodule")
     try:
         text = check_size(name, git.blob(blob)).decode()
+        check_page(text)
     except UnicodeDecodeError:
         raise Refusal(f"{name} cannot be a wiki page: it is not UTF-8") from None
+    except Invalid as error:
+        raise Refusal(f"{name} cannot be a wiki page: its {error.detail}") from None
     if "\0" in text:
         raise Refusal(f"{name} cannot be a wiki page: it has a NUL character")
 

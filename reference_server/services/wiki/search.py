@@ -7,7 +7,7 @@ from reference_server.domain.paging import Window
 from reference_server.domain.repos.repos import Repo, RepoRef
 from reference_server.domain.search.query import Wording, wording_of
 from reference_server.domain.search.ranking import rank
-from reference_server.domain.search.words import phrases_in, terms
+from reference_server.domain.search.words import missing_phrases, terms
 from reference_server.domain.times import now
 from reference_server.domain.wiki.pages import Page, PageFilter
 from reference_server.domain.wiki.snippets import snippet
@@ -42,20 +42,20 @@ def _scores(wiki: gate.Wiki, wording: Wording, wanted: PageFilter) -> dict[int, 
     candidates: set[int] = set().union(*occurrences)
     if wording.exact:
         candidates.intersection_update(*occurrences)
-    if phrases := set(wording.phrases):
+    if wording.phrases:
         candidates = {
             page.id
             for page in wiki.pages.by_ids(candidates)
-            if phrases_in(page.slug, phrases) | phrases_in(page.body or "", phrases) == phrases
+            if not missing_phrases(missing_phrases(wording.phrases, page.slug), page.body or "")
         }
     corpus = wiki.pages.lengths(wanted) if candidates else {}
     lengths = {key: length for key, length in corpus.items() if key in candidates}
-    return rank(occurrences, lengths, len(corpus))
+    return dict(rank(occurrences, lengths, wording.needed, len(corpus)))
 
 
 def _occurrences(wiki: gate.Wiki, sought: list[str]) -> list[Counter[int]]:
     """Count each term in each page's slug, body and labels."""
-    counts = wiki.pages.text.occurrences(wiki.repo.id, sought, ("title", "body"))
+    counts = wiki.tx.wiki_text.occurrences(wiki.repo.id, sought, ("title", "body"))
     by_term = dict(zip(sought, counts, strict=True))
     for label, page_ids in wiki.pages.by_label().items():
         for term in by_term.keys() & terms(f"{label.name} {label.description or ''}"):

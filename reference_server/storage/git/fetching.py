@@ -9,7 +9,8 @@ from functools import cached_property
 from typing import IO, Self
 
 from reference_server.domain.errors import Malformed, Refusal
-from reference_server.domain.git.objects import TAGS, Commit
+from reference_server.domain.git.names import MAX_NAME_BYTES, spellings
+from reference_server.domain.git.objects import BRANCHES, TAGS, Commit
 from reference_server.storage.git import ancestry
 from reference_server.storage.git.objects import PackPlan
 from reference_server.storage.git.pktline import MAX_BAND_BYTES
@@ -60,9 +61,12 @@ class FetchRequest:
 
 
 class Fetch:
-    def __init__(self, repository: GitRepository, request: FetchRequest) -> None:
+    def __init__(
+        self, repository: GitRepository, default_branch: str, request: FetchRequest
+    ) -> None:
         self._repository = repository
         self._objects = repository.objects
+        self._default_branch = default_branch
         self._request = request
         self._refs = repository.refs()
         # Any stored object may be asked for: a ref may have moved since the client listed it.
@@ -107,7 +111,7 @@ class Fetch:
             return self._generation(set(self._tips), request.depth - 1)
         if not request.deepens:
             return self._shallows
-        excluded = filter(None, map(self._repository.resolve, request.excluded))
+        excluded = self._commits_among(map(self._excluded, request.excluded))
         unwanted = ancestry.ancestry(self._objects, excluded)
         kept = ancestry.ancestry(
             self._objects,
@@ -121,6 +125,15 @@ class Fetch:
             raise CannotFetch("no commits selected for shallow requests")
         cut = {sha for sha, commit in kept.items() if set(commit.parents) - kept.keys()}
         return cut | (set(self._tips) - kept.keys())
+
+    def _excluded(self, name: str) -> str:
+        """Like Git, it takes only a name that means exactly one ref."""
+        names = [BRANCHES + self._default_branch] if name == "HEAD" else spellings(name)
+        meant = [self._refs[ref] for ref in names if ref in self._refs]
+        if len(meant) != 1:
+            problem = "is ambiguous" if meant else "is not a ref"
+            raise CannotFetch(f"deepen-not {problem}: {name[:MAX_NAME_BYTES]}")
+        return self._repository.peel(meant[0])
 
     def _generation(self, commits: set[str], steps: int) -> set[str]:
         """Return the ancestors whose shortest path from these commits has that many steps."""

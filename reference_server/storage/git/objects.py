@@ -9,8 +9,8 @@ from typing import cast
 from dulwich.pack import apply_delta, write_pack_index_v2
 
 from reference_server.domain.git.objects import Commit, MissingObject, ObjectType, Tag
+from reference_server.storage.cache import WeighedCache
 from reference_server.storage.git import formats, packs
-from reference_server.storage.git.cache import WeighedCache
 from reference_server.storage.git.folder import Folder
 from reference_server.storage.git.formats import RawObject
 from reference_server.storage.git.packs import PackEntry, StoredPack

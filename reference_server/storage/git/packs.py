@@ -9,7 +9,7 @@ from dulwich.object_format import SHA1
 from dulwich.pack import OFS_DELTA, REF_DELTA, load_pack_index, pack_object_header
 
 from reference_server.domain.git.objects import ObjectType
-from reference_server.storage.git.cache import WeighedCache
+from reference_server.storage.cache import WeighedCache
 from reference_server.storage.git.formats import RawObject, common_ends
 
 PACK_SIGNATURE = b"PACK\0\0\0\2"

@@ -7,11 +7,10 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from reference_server.domain.errors import Refusal
-from reference_server.domain.git.names import check_path, check_ref_name
+from reference_server.domain.git.names import check_path, check_ref_name, spellings
 from reference_server.domain.git.objects import (
     BRANCHES,
     MAX_OBJECT_BYTES,
-    TAGS,
     Change,
     Commit,
     Entry,
@@ -93,8 +92,7 @@ class GitRepository:
     def resolve(self, revision: str) -> str | None:
         """Return the commit that a branch, tag, ref or (abbreviated) id names."""
         refs = self.refs()
-        names = (prefix + revision for prefix in ("", "refs/", BRANCHES, TAGS))
-        candidates = [refs[name] for name in names if name in refs][:1]
+        candidates = [refs[name] for name in spellings(revision) if name in refs][:1]
         if self.type_of(revision.lower()):
             candidates = [revision.lower()]
         elif not candidates and _ABBREVIATED_SHA.fullmatch(revision.lower()):

@@ -1,6 +1,7 @@
 """The server's side of `git fetch` and `git clone`, in protocol versions 0 and 2."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain
 from typing import IO
 
@@ -10,6 +11,8 @@ from reference_server.storage.git import pktline
 from reference_server.storage.git.fetching import CannotFetch, Fetch, FetchRequest
 from reference_server.storage.git.pktline import DELIMITER, FLUSH, LineReader, lines
 from reference_server.storage.git.repository import GitRepository
+
+_Start = Callable[[FetchRequest], Fetch]
 
 _CAPABILITIES = (
     "multi_ack_detailed side-band-64k ofs-delta shallow deepen-since deepen-not deepen-relative "
@@ -34,15 +37,16 @@ def upload(
     """Answer one request. It is read at once; only the pack is sent lazily."""
     reader = LineReader(body)
     opening = list(reader.section())
+    start = partial(Fetch, repository, default_branch)
     try:
         if not opening:
             return iter(())
         if version != 2:
-            return _fetch_v0(repository, opening, reader)
+            return _fetch_v0(start, opening, reader)
         if "command=ls-refs" in opening:
             return iter([_list_refs(repository, default_branch, opening)])
         if "command=fetch" in opening:
-            return _fetch_v2(repository, FetchRequest.parse(opening))
+            return _fetch_v2(start, FetchRequest.parse(opening))
     except CannotFetch as error:
         return iter([lines(f"ERR upload-pack: {error}")])
     raise Malformed("The command must be ls-refs or fetch")
@@ -69,10 +73,10 @@ def _list_refs(repository: GitRepository, default_branch: str, arguments: list[s
     return lines(*(line for name, line in found.items() if name.startswith(prefixes))) + FLUSH
 
 
-def _fetch_v0(repository: GitRepository, opening: list[str], reader: LineReader) -> Iterator[bytes]:
+def _fetch_v0(start: _Start, opening: list[str], reader: LineReader) -> Iterator[bytes]:
     negotiation = list(reader.section())
     request = FetchRequest.parse(opening + negotiation)
-    fetch = Fetch(repository, request)
+    fetch = start(request)
     reply = lines(*fetch.shallow_lines()) + FLUSH if request.deepens else b""
     if not negotiation and reader.exhausted:
         return iter([reply])
@@ -84,8 +88,8 @@ def _fetch_v0(repository: GitRepository, opening: list[str], reader: LineReader)
     return chain([reply], _banded(fetch) if "side-band-64k" in request.flags else fetch.pack())
 
 
-def _fetch_v2(repository: GitRepository, request: FetchRequest) -> Iterator[bytes]:
-    fetch = Fetch(repository, request)
+def _fetch_v2(start: _Start, request: FetchRequest) -> Iterator[bytes]:
+    fetch = start(request)
     if request.haves and "done" not in request.flags:
         acknowledgments = [f"ACK {sha}" for sha in fetch.common] or ["NAK"]
         return iter([lines("acknowledgments", *acknowledgments) + FLUSH])

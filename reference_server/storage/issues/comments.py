@@ -11,7 +11,6 @@ from reference_server.domain.repos.repos import Repo
 from reference_server.domain.times import Timestamp
 from reference_server.storage.accounts.accounts import Accounts
 from reference_server.storage.repos.grants import association
-from reference_server.storage.search.text_index import TextIndex
 from reference_server.storage.sql import Queries, Row, account, as_json, direction
 
 _BY_IDS = f"""SELECT c.id, c.repo_id, c.issue_id, i.number AS issue_number, c.in_reply_to,
@@ -76,13 +75,11 @@ class Comments(Queries):
             updated_ns=time.time_ns(),
             body=body,
         )
-        TextIndex(self, "comment_text").put(repo.id, key, "", body)
         return self.by_ids([key])[key]
 
     def save(self, comment: Comment) -> None:
         times = {"updated_at": comment.updated_at, "updated_ns": time.time_ns()}
         self.update("comments", comment.id, body=comment.body, **times)
-        TextIndex(self, "comment_text").put(comment.repo_id, comment.id, "", comment.body)
 
     def pin(self, comment: Comment, pin: Pin) -> None:
         self.insert("pins", comment_id=comment.id, user_id=pin.by.id, at=pin.at)

@@ -11,9 +11,8 @@ from reference_server.domain.repos.repos import Repo
 from reference_server.storage.accounts.accounts import Accounts
 from reference_server.storage.issues.labels import Labels
 from reference_server.storage.issues.milestones import Milestones
-from reference_server.storage.repos.grants import association
+from reference_server.storage.repos.grants import association, grants
 from reference_server.storage.repos.repos import Repos
-from reference_server.storage.search.text_index import TextIndex
 from reference_server.storage.sql import Queries, Row, as_json
 
 _ISSUE = f"""i.id, i.repo_id, i.author_id, i.closed_by_id, i.milestone_id,
@@ -62,6 +61,13 @@ class Issues(Queries):
         rows = self.rows(_BY_IDS, (as_json(ids),))
         return self._build(rows, Repos(self).by_ids((row["repo_id"] for row in rows), viewer))
 
+    def with_lapsed_assignees(self, owner: Account) -> list[int]:
+        """The owner's issues that are assigned to someone with no grant."""
+        sql = f"""SELECT DISTINCT i.id FROM repos r CROSS JOIN issues i ON i.repo_id = r.id
+            CROSS JOIN assignees x ON x.issue_id = i.id WHERE r.owner_id = ?
+            AND NOT EXISTS (SELECT 1 FROM {grants(repo="r.id", user="x.user_id")})"""
+        return self.column(sql, (owner.id,))
+
     def add(self, draft: Issue) -> Issue:
         """Store a new issue, giving it an id and its repository's next number."""
         [allotted] = self.rows(_NEXT, {"repo": draft.repo.id, "author": draft.author.id})
@@ -75,14 +81,11 @@ class Issues(Queries):
             **_editable(draft),
         )
         issue = replace(draft, id=key, **allotted)
-        self._index(issue)
         self._link(replace(issue, labels=(), assignees=()), issue)
         return issue
 
     def save(self, before: Issue, after: Issue) -> None:
         self.update("issues", after.id, **_editable(after))
-        if (before.title, before.body) != (after.title, after.body):
-            self._index(after)
         self._link(before, after)
 
     def delete(self, issue: Issue) -> None:
@@ -105,9 +108,6 @@ class Issues(Queries):
             " FROM json_each(?) j CROSS JOIN accounts a ON a.login = j.value",
             (*place, as_json(logins)),
         )
-
-    def _index(self, issue: Issue) -> None:
-        TextIndex(self, "issue_text").put(issue.repo.id, issue.id, issue.title, issue.body or "")
 
     def _link(self, before: Issue, after: Issue) -> None:
         had, has = ({label.id for label in issue.labels} for issue in (before, after))

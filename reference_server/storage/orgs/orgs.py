@@ -30,6 +30,10 @@ class Orgs(Queries):
         page = self.page(_PROFILE, source, "a.login", {"user": user.id}, window)
         return page.map(lambda row: OrgProfile(**row))
 
+    def owned_by(self, user: Account) -> list[Account]:
+        sql = "SELECT org_id FROM members WHERE user_id = ? AND role = 'admin'"
+        return list(Accounts(self).by_ids(self.column(sql, (user.id,))).values())
+
     def set_default_level(self, org: Account, level: Level) -> None:
         self.update("accounts", org.id, default_level=level)
 

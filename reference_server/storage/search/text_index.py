@@ -1,34 +1,28 @@
 """An inverted index on FTS5, partitioned by repository.
 
 Each term is stored as `TERM_REPOID`, so a lookup reads only that repository's entries. FTS5's own
-bm25 would mix in every tenant's statistics, so the index gives counts and `domain.ranking` scores.
+bm25 would mix in every tenant's statistics, so the index gives counts and `ranking` scores.
 """
 
+import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import msgspec
 
-from reference_server.domain.search.words import terms
-from reference_server.storage.sql import Connected, Queries, as_json
+from reference_server.storage.sql import Queries, as_json
 
 _TITLE_WEIGHT = 2
-_FEW_TERMS = 12  # Up to here, scanning a text for each term beats splitting it.
+_STORED_TERM = re.compile(r"([^_]+)_\d+ ")
 _decode_ids = msgspec.json.Decoder(list[int]).decode
 
 
 class TextIndex(Queries):
-    """Needs a table `NAME (title, body)` and its fts5vocab `NAME_terms`, like `issue_text`."""
+    table: str  # It has the columns `title` and `body`, and an fts5vocab named `TABLE_terms`.
 
-    def __init__(self, within: Connected, table: str) -> None:
-        super().__init__(within)
-        self.table = table
-
-    def put(self, repo_id: int, key: int, title: str, body: str) -> None:
-        suffix = f"_{repo_id} "
-        columns = (suffix.join([*terms(text), ""]) for text in (title, body))
+    def put(self, repo_id: int, key: int, title: list[str], body: list[str]) -> None:
         sql = f"REPLACE INTO {self.table} (rowid, title, body) VALUES (?, ?, ?)"
-        self.execute(sql, (key, *columns))
+        self.execute(sql, (key, stored(repo_id, title), stored(repo_id, body)))
 
     def occurrences(
         self, repo_id: int | None, wanted: Sequence[str], fields: Collection[str]
@@ -54,25 +48,28 @@ class TextIndex(Queries):
         )
         return [_weigh(_decode_ids(row)) for row in rows]
 
-    def occurrences_in(
-        self, repo_id: int, wanted: Sequence[str], keys: Iterable[int]
-    ) -> list[dict[int, int]]:
-        """The same for a few documents, at a cost that does not grow with the repository."""
-        found: dict[str, dict[int, int]] = {f"{term}_{repo_id}": {} for term in wanted}
+    def counts_in(self, keys: Iterable[int]) -> Iterator[tuple[int, Counter[str]]]:
+        """The other way round: for each document, the weighted count of each of its terms."""
         sql = f"""SELECT t.rowid, t.title, t.body
             FROM json_each(?) j CROSS JOIN {self.table} t ON t.rowid = j.value"""
-        rows = self.execute(sql, (as_json(keys),))
-        texts = {key: f" {title}" * _TITLE_WEIGHT + f" {body}" for key, title, body in rows}
-        if len(found) <= _FEW_TERMS:
-            return [
-                {key: count for key, text in texts.items() if (count := text.count(spaced))}
-                for spaced in (f" {term}" for term in found)
-            ]
-        for key, text in texts.items():
-            for counts in map(found.get, text.split()):
-                if counts is not None:
-                    counts[key] = counts.get(key, 0) + 1
-        return list(found.values())
+        for key, title, body in self.execute(sql, (as_json(keys),)):
+            yield key, Counter(_STORED_TERM.findall(title * _TITLE_WEIGHT + body))
+
+
+class IssueText(TextIndex):
+    table = "issue_text"
+
+
+class CommentText(TextIndex):
+    table = "comment_text"
+
+
+class WikiText(TextIndex):
+    table = "wiki_text"
+
+
+def stored(repo_id: int, terms: list[str]) -> str:
+    return f"_{repo_id} ".join([*terms, ""])
 
 
 def _weigh(hits: list[int]) -> Counter[int]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from reference_server.domain.git.objects import Commit, Entry, Mode
+from reference_server.domain.git.objects import NULL_SHA, Commit, Entry, Mode
 from reference_server.domain.wiki.pages import TreeEntry
 from reference_server.domain.wiki.slugs import slug_of
 from reference_server.domain.wiki.trailers import claimed_moves
@@ -26,8 +26,11 @@ class Journey(NamedTuple):
 
 
 def journey(git: GitRepository, old: str | None, new: str | None) -> Journey:
-    """Parents come first, so the last step to name a page has that page as it is in `new`."""
-    commits = git.commits_between(old, new) if new else []
+    """Parents come first, so the last step to name a page has that page as it is in `new`.
+
+    From `NULL_SHA`, which says that the index is half done, the journey starts again.
+    """
+    commits = git.commits_between(old, new) if new and old != NULL_SHA else []
     goes_on = old is None or any(old in commit.parents for commit in commits)
     if new and not goes_on:
         commits = git.commits_between(None, new)

@@ -6,12 +6,12 @@ from typing import Any
 
 from reference_server.domain.issues.issues import Label
 from reference_server.domain.paging import Paged, Window
-from reference_server.domain.wiki.links import linked_pages
+from reference_server.domain.wiki.analysis import PageAnalysis
 from reference_server.domain.wiki.pages import Backlink, Page, PageFilter, Revision
 from reference_server.domain.wiki.slugs import directories_of
 from reference_server.storage.accounts.accounts import Accounts
 from reference_server.storage.issues.labels import Labels
-from reference_server.storage.search.text_index import TextIndex
+from reference_server.storage.search.text_index import WikiText
 from reference_server.storage.sql import Connected, Queries, Row, as_json
 
 _COLUMNS = "p.id, p.slug, p.blob_sha AS sha, p.updated_at, p.author_id"
@@ -26,7 +26,6 @@ class WikiPages(Queries):
     def __init__(self, within: Connected, repo_id: int) -> None:
         super().__init__(within)
         self.repo_id = repo_id
-        self.text = TextIndex(self, "wiki_text")
 
     def get(self, slug: str) -> Page | None:
         return next(iter(self.named([slug])), None)
@@ -48,9 +47,9 @@ class WikiPages(Queries):
         return self.pairs(f"SELECT p.slug, p.blob_sha FROM {source}", params)
 
     def lengths(self, wanted: PageFilter) -> dict[int, int]:
-        """The length of each page's text, by id, newest page first."""
+        """The length of each page's text, by id, oldest page first."""
         source, params = self._filtered(wanted)
-        sql = f"SELECT p.id, p.text_length FROM {source} ORDER BY p.updated_at DESC, p.slug"
+        sql = f"SELECT p.id, p.text_length FROM {source} ORDER BY p.updated_at, p.slug DESC"
         return self.pairs(sql, params)
 
     def colliding(self, slug: str, leaving: Collection[str] = ()) -> str | None:
@@ -81,7 +80,7 @@ class WikiPages(Queries):
             pages[row["label_id"]].append(row["page_id"])
         return {label: pages[key] for key, label in Labels(self).by_ids(pages).items()}
 
-    def put(self, slug: str, revision: Revision, body: str) -> None:
+    def put(self, slug: str, revision: Revision, body: str, analysis: PageAnalysis) -> None:
         """Make this revision the page's current one."""
         author_id = revision.author and revision.author.id
         [key] = self.column(
@@ -94,11 +93,11 @@ class WikiPages(Queries):
             ) RETURNING id""",
             (self.repo_id, slug, revision.blob, revision.at, author_id, len(slug + body), body),
         )
-        self.text.put(self.repo_id, key, slug, body)
+        WikiText(self).put(self.repo_id, key, analysis.text.title_terms, analysis.text.body_terms)
         self.execute("DELETE FROM wiki_links WHERE page_id = ?", (key,))
         self.db.executemany(
             "INSERT INTO wiki_links (page_id, repo_id, target, snippet) VALUES (?, ?, ?, ?)",
-            ((key, self.repo_id, *link) for link in linked_pages(body).items()),
+            ((key, self.repo_id, *link) for link in analysis.links.items()),
         )
 
     def move(self, source: str, destination: str) -> None:

@@ -28,10 +28,9 @@ class WikiRevisions(Queries):
         )
         return Paged(self._build(rows.items), rows.total)
 
-    def latest_blob(self, slug: str) -> str | None:
-        sql = f"SELECT blob_sha FROM {_LINEAGE} ORDER BY id DESC LIMIT 1"
-        blob: str | None = self.value(sql, {"repo": self.repo_id, "slug": slug})
-        return blob
+    def latest(self, slug: str) -> Revision | None:
+        sql = f"SELECT {_REVISION} FROM {_LINEAGE} ORDER BY id DESC LIMIT 1"
+        return next(iter(self._build(self.rows(sql, {"repo": self.repo_id, "slug": slug}))), None)
 
     def get(self, slug: str, commit: str) -> Revision | None:
         """What a commit did to the page that had this slug then or, failing that, has it now."""

@@ -62,6 +62,13 @@ def test_a_shallow_clone_can_end_at_a_tag(git, remote, work, history, protocol):
     assert clone_with(git, protocol, remote.git_url(), "--shallow-exclude=old").count() == 2
 
 
+@pytest.mark.parametrize(("name", "problem"), [("nope", "is not a ref"), ("both", "is ambiguous")])
+def test_what_is_excluded_must_be_one_ref(remote, work, history, protocol, name, problem):
+    work("push", "origin", *(f"{history[1]}:refs/{kind}/both" for kind in ("heads", "tags")))
+    setting = protocol.removeprefix("--config=")
+    assert problem in work.refused("-c", setting, "fetch", f"--shallow-exclude={name}")
+
+
 def test_a_repeated_clone_is_never_stale(git, remote, work, history):
     first, again = (git.clone(remote.git_url(), name) for name in ("first", "again"))
     latest = work.commit({"new.md": "new"})

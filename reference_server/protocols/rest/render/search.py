@@ -10,6 +10,7 @@ from reference_server.protocols.rest.replies import Json
 from reference_server.services.search.search import Hit
 
 _FRAGMENT_MARGIN = 100
+_MOST_STEMS = 32  # Each is tried at every word of the text.
 _PATHS = {
     (False, False): "qualifier_only",
     (True, False): "lexical_only",
@@ -43,8 +44,8 @@ def text_matches(query: SearchQuery, it: Hit, url: str) -> list[Json]:
     for field, stems in _matched_terms(query, it).items():
         text = getattr(it.issue, field)
         # A stem is how its word starts, except that a final "y" becomes "i".
-        starts = "|".join(re.sub("i$", "[iy]", stem) for stem in sorted(stems))
-        word = re.compile(rf"\b(?:{starts})[a-z]*", re.IGNORECASE | re.ASCII)
+        starts = "|".join(re.sub("i$", "[iy]", stem) for stem in sorted(stems)[:_MOST_STEMS])
+        word = re.compile(rf"(?:\b|(?=[A-Z]))(?i:{starts})(?:[a-z]+|[A-Z]+\b)?", re.ASCII)
         first = word.search(text) or re.search(starts, text, re.IGNORECASE)
         start, end = first.span() if first else (0, 0)
         fragment = text[max(start - _FRAGMENT_MARGIN, 0) : end + _FRAGMENT_MARGIN]

@@ -23,6 +23,10 @@ def collaborator(site: Site, repo: Repo, it: Collaborator) -> Json:
     }
 
 
+def outside_collaborator(site: Site, account: Account) -> Json:
+    return user(site, account) | {"organization_member": False, "outside_collaborator": True}
+
+
 def permission(site: Site, account: Account, level: Level) -> Json:
     return {
         "permission": level.word,
