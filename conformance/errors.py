@@ -2,6 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+from datetime import datetime
+
+# The requirement that covers the step of set-up under way, if any.
+SETTING_UP: ContextVar[str | None] = ContextVar("setting_up", default=None)
 
 
 class Violation(AssertionError):
@@ -31,6 +36,19 @@ class Unjudged(Exception):
     """The check could not be carried out, through no proven fault of the backend."""
 
 
+class QuotaSpent(Unjudged):
+    """One caller is rate limited for longer than we wait. The others may go on."""
+
+    def __init__(self, caller: str, pause: float, until: datetime) -> None:
+        super().__init__(
+            f"{caller} was rate limited for {pause:.0f} s more; "
+            "raise `rate_limit` under [patience] in the settings to wait longer"
+        )
+        self.caller = caller
+        self.pause = pause
+        self.until = until
+
+
 class TargetDown(Unjudged):
     """The backend no longer answers, so no later check can be carried out either."""
 
@@ -42,7 +60,10 @@ class CannotJudge(Exception):
 @contextmanager
 def setting_up(requirement: str) -> Iterator[None]:
     """Blame `requirement` for any violation inside. Works as a decorator too."""
+    outer = SETTING_UP.set(requirement)
     try:
         yield
     except Violation as violation:
         raise SetupFailed(requirement, violation) from violation
+    finally:
+        SETTING_UP.reset(outer)

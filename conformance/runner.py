@@ -11,6 +11,7 @@ from unittest.mock import patch
 
 import pytest
 
+from conformance.client.redaction import visible
 from conformance.errors import CannotJudge
 from conformance.plugin.controller import Controller
 from conformance.report.model import Report, Result
@@ -34,7 +35,7 @@ def execute(session: Session, jobs: int, on_result: Callable[[Result], None]) ->
             if _pytest(run, jobs, Controller(run, tally, on_result)) == pytest.ExitCode.INTERRUPTED:
                 cut_short = "the run was interrupted"
     except CannotJudge as error:
-        cut_short = str(error)
+        cut_short = visible(str(error))
     except KeyboardInterrupt:
         cut_short = "the run was interrupted"
     if tally.faults:
@@ -57,6 +58,7 @@ def execute(session: Session, jobs: int, on_result: Callable[[Result], None]) ->
         operations=session.operations,
         requirements=results,
         cleanup=session.cleanup,
+        requests=session.requests,
     )
 
 

@@ -1,118 +1,103 @@
 """Sends requests as a good guest: to configured origins only, within bounds, obeying limits."""
 
-import ssl
 import time
-from email.utils import parsedate_to_datetime
-from http.cookiejar import CookieJar, DefaultCookiePolicy
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
+import httpcore
 import httpx
 
+from conformance.client.quotas import Quotas, SharedNotes, token_in
 from conformance.client.redaction import one_line
+from conformance.client.routes import route_of
+from conformance.client.silences import Silences
 from conformance.client.target import Target
+from conformance.client.transport import BROKEN, Response, TooLarge, Transport, read
 from conformance.errors import TargetDown, Unjudged, Violation
 
-MAX_REPLY_BYTES = 256 * 2**20
-_SHORTEST_PAUSE = 0.25
 _AWAY = (502, 503, 504)
 
 
 class Connection:
-    """A pool of sockets to one target, shared by all the actors of a process."""
+    """The line to one target, shared by all the actors of a process.
 
-    def __init__(self, target: Target) -> None:
+    The names of `headers` are in lower case.
+    """
+
+    def __init__(self, target: Target, notes: SharedNotes | None = None) -> None:
         self.target = target
-        self.client = httpx.Client(
-            timeout=target.patience.reply,
-            verify=ssl.create_default_context(cafile=target.ca_file) if target.ca_file else True,
-            # A proxy from the environment cannot reach our loopback, and would see the tokens.
-            trust_env=not target.is_loopback,
-            # A cookie from one actor's reply would sign another's request.
-            cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
-            # Shorter than servers keep an idle socket, so we never write to one as it closes.
-            limits=httpx.Limits(max_connections=None, keepalive_expiry=1),
-            headers={"User-Agent": "clawmem-conformance", "Accept": "application/vnd.github+json"},
-        )
+        self.quotas = Quotas(target, notes)
+        self.silences = Silences()
+        self._transport = Transport(target)
 
     def close(self) -> None:
-        self.client.close()
+        self._transport.close()
 
-    def send(self, request: httpx.Request) -> tuple[httpx.Response, bytes]:
-        """The reply and its body, after waiting out any rate limit."""
-        if not self.target.owns(request.url):
-            raise Violation(f"a URL on {self.target.api_url}", one_line(str(request.url)))
-        allowance = self.target.patience.rate_limit
+    def send(
+        self, method: str, url: httpx.URL, headers: Mapping[str, str], body: bytes | None
+    ) -> Response:
+        """The reply, after waiting out any rate limit."""
+        turn = self.quotas.turn(token_in(headers.get("authorization")), str(url))
         while True:
-            response, body = self._send_once(request)
-            pause = requested_pause(response)
-            if pause is None:
-                if response.status_code in _AWAY:
-                    self._stop_if_down()
-                return response, body
-            allowance -= pause
-            if allowance < 0:
-                raise Unjudged(
-                    f"rate limited for {pause:.0f} s more; "
-                    "raise `rate_limit` under [patience] in the settings to wait longer"
-                )
-            time.sleep(pause)
+            with self._asking(method, url, headers):
+                response = read(self._transport.open(method, url, headers, body))
+            if not turn.waits_out(response):
+                break
+        if response.status_code in _AWAY:
+            self.stop_if_down()
+        return response
+
+    def listen(self, url: httpx.URL, headers: Mapping[str, str]) -> httpcore.Response | Response:
+        """A stream that the caller reads and closes, or else the whole refusal."""
+        turn = self.quotas.turn(token_in(headers.get("authorization")), str(url))
+        while True:
+            with self._asking("GET", url, headers):
+                opened = self._transport.open("GET", url, headers)
+                if 200 <= opened.status < 300:
+                    return opened
+                refusal = read(opened)
+            if not turn.waits_out(refusal):
+                return refusal
 
     def why_unreachable(self) -> str | None:
+        self.quotas.count(None)
         try:
-            response, _ = self._read(self.client.build_request("GET", f"{self.target.api_url}/"))
-        except httpx.RequestError as error:
+            root = read(self._transport.open("GET", httpx.URL(f"{self.target.api_url}/"), {}))
+        except (*BROKEN, httpcore.TimeoutException, TooLarge) as error:
             return _describe(error)
         # What a proxy answers for a backend that is starting or gone.
-        return f"it answers {response.status_code}" if response.status_code in _AWAY else None
+        return f"it answers {root.status_code}" if root.status_code in _AWAY else None
 
-    def _stop_if_down(self) -> None:
+    def stop_if_down(self) -> None:
         if reason := self.why_unreachable():
             raise TargetDown(f"the target stopped answering: {reason}")
 
-    def _send_once(self, request: httpx.Request) -> tuple[httpx.Response, bytes]:
+    @contextmanager
+    def _asking(self, method: str, url: httpx.URL, headers: Mapping[str, str]) -> Iterator[None]:
+        def route() -> str:
+            return route_of(self.target, method, str(url)) or f"{method} {one_line(url.path)}"
+
+        if not self.target.owns(url):
+            raise Violation(f"a URL on {self.target.api_url}", one_line(str(url)))
+        if self.silences.in_a_row:
+            self.silences.admit(route())
+        self.quotas.count(token_in(headers.get("authorization")))
+        began = time.monotonic()
         try:
-            return self._read(request)
-        except httpx.RequestError as error:
-            self._stop_if_down()
-            if isinstance(error, httpx.TimeoutException | httpx.ConnectError):
-                # Slowness, or a network's hiccup, shows nothing about the requirement.
-                raise Unjudged(f"no reply to a {request.method}: {_describe(error)}") from error
+            yield
+        except TooLarge as error:
+            raise Unjudged(f"the reply to {route()} was not read: {error}") from error
+        except (httpcore.TimeoutException, httpcore.ConnectError) as error:
+            # Slowness, or a network's hiccup, shows nothing about the requirement.
+            self.silences.timed_out(route(), began)
+            self.stop_if_down()
+            raise Unjudged(f"no reply to {route()}: {_describe(error)}") from error
+        except BROKEN as error:
+            self.stop_if_down()
             raise Violation("an HTTP reply", _describe(error)) from error
-
-    def _read(self, request: httpx.Request) -> tuple[httpx.Response, bytes]:
-        # httpx bounds each read but not the whole, which a trickle would stretch for ever.
-        deadline = time.monotonic() + self.target.patience.reply
-        response = self.client.send(request, stream=True)
-        body = bytearray()
-        try:
-            for chunk in response.iter_bytes():
-                body += chunk
-                if time.monotonic() > deadline or len(body) > MAX_REPLY_BYTES:
-                    raise httpx.ReadTimeout("the reply does not end", request=request)
-        finally:
-            response.close()
-        return response, bytes(body)
+        if self.silences.in_a_row:
+            self.silences.answered(route())
 
 
-def _describe(error: httpx.RequestError) -> str:
+def _describe(error: Exception) -> str:
     return one_line(str(error) or type(error).__name__)
-
-
-def requested_pause(response: httpx.Response) -> float | None:
-    """Seconds to wait if the reply is a rate limit, in any of the forms that GitHub uses."""
-    status, headers = response.status_code, response.headers
-    exhausted = headers.get("x-ratelimit-remaining") == "0"
-    retry_after = headers.get("retry-after", "")
-    if not (
-        status == 429 or (status in (403, 503) and retry_after) or (status == 403 and exhausted)
-    ):
-        return None
-    try:
-        if retry_after.isdecimal():
-            pause = float(retry_after)
-        elif retry_after:
-            pause = parsedate_to_datetime(retry_after).timestamp() - time.time()
-        else:
-            pause = int(headers["x-ratelimit-reset"]) - time.time() if exhausted else 1
-    except (KeyError, ValueError):
-        pause = 1
-    return max(pause, _SHORTEST_PAUSE)

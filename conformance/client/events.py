@@ -9,15 +9,16 @@ from dataclasses import dataclass
 from queue import Empty, SimpleQueue
 from threading import Thread
 
+import httpcore
 import httpx
 
-from conformance.client.connection import requested_pause
 from conformance.client.doc import Doc, as_doc
 from conformance.client.http import Http
 from conformance.client.redaction import one_line
 from conformance.client.reply import Reply
 from conformance.client.transcript import Exchange
-from conformance.errors import TargetDown, Unjudged, Violation
+from conformance.client.transport import BROKEN, Response, TooLarge, decoded
+from conformance.errors import Violation
 
 MAX_STREAM_BYTES = 2**20
 MEDIA_TYPE = "text/event-stream"
@@ -67,10 +68,10 @@ class Stream:
                 return seen
         raise Violation(f"{description} within {patience:g} s", f"{len(seen)} other events")
 
-    def receive(self, response: httpx.Response) -> None:
+    def receive(self, response: httpcore.Response) -> None:
         """Runs beside the check, until either side hangs up."""
         try:
-            with suppress(httpx.RequestError):
+            with suppress(*BROKEN, TooLarge):
                 for event in _parse(_lines(_bounded(response))):
                     self._arrived.put(event)
         finally:
@@ -80,18 +81,12 @@ class Stream:
 @contextmanager
 def listening(http: Http, path: str) -> Iterator[Stream]:
     """`path` is below the API, and no redirect is followed, so the token goes nowhere else."""
-    with closing(_open(http, path)) as response:
-        content = b""
-        if not response.is_success:
-            with suppress(httpx.RequestError):
-                content = next(_bounded(response), b"")
-        status, received = response.status_code, content.decode(errors="replace")
-        exchange = Exchange(http.actor, "GET", path, status, "", received, signed=bool(http.token))
-        reply = Reply(status, response.headers, content, {}, http.transcript.record(exchange))
-        stream = Stream(http, path, reply)
-        if not reply.ok:
-            yield stream
-            return
+    opened = _open(http, path)
+    if isinstance(opened, Response):
+        yield _recorded(http, path, opened)
+        return
+    with closing(opened) as response:
+        stream = _recorded(http, path, Response(opened.status, httpx.Headers(opened.headers), b""))
         line: socket.socket = response.extensions["network_stream"].get_extra_info("socket")
         reader = Thread(target=stream.receive, args=(response,), daemon=True)
         reader.start()
@@ -103,35 +98,25 @@ def listening(http: Http, path: str) -> Iterator[Stream]:
             reader.join()
 
 
-def _open(http: Http, path: str) -> httpx.Response:
-    connection, target = http.connection, http.connection.target
+def _open(http: Http, path: str) -> httpcore.Response | Response:
     # The socket is shut down afterwards, so the pool must not lend it to another request.
-    headers = {"Accept": MEDIA_TYPE, "Connection": "close"}
+    headers = {"accept": MEDIA_TYPE, "connection": "close"}
     if http.token is not None:
-        headers["Authorization"] = f"token {http.token}"
-    url = f"{target.api_url}/{path.removeprefix('/')}"
-    request = connection.client.build_request("GET", url, headers=headers)
-    allowance = target.patience.rate_limit
-    while True:
-        try:
-            response = connection.client.send(request, stream=True)
-        except httpx.RequestError as error:
-            if reason := connection.why_unreachable():
-                raise TargetDown(f"the target stopped answering: {reason}") from error
-            raise Unjudged(f"no reply to a request for events: {one_line(repr(error))}") from error
-        pause = requested_pause(response)
-        if pause is None:
-            return response
-        response.close()
-        allowance -= pause
-        if allowance < 0:
-            raise Unjudged(f"a request for events is rate limited for {pause:.0f} s more")
-        time.sleep(pause)
+        headers["authorization"] = f"token {http.token}"
+    url = f"{http.connection.target.api_url}/{path.removeprefix('/')}"
+    return http.connection.listen(httpx.URL(url), headers)
 
 
-def _bounded(response: httpx.Response) -> Iterator[bytes]:
+def _recorded(http: Http, path: str, response: Response) -> Stream:
+    status, headers, content = response
+    received = content.decode(errors="replace")
+    exchange = Exchange(http.actor, "GET", path, status, "", received, signed=bool(http.token))
+    return Stream(http, path, Reply(status, headers, content, {}, http.transcript.record(exchange)))
+
+
+def _bounded(response: httpcore.Response) -> Iterator[bytes]:
     size = 0
-    for chunk in response.iter_bytes():
+    for chunk in decoded(response, httpx.Headers(response.headers)):
         size += len(chunk)
         if size > MAX_STREAM_BYTES:
             return

@@ -4,7 +4,6 @@ import json
 import os
 import shlex
 import shutil
-import subprocess
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,10 +12,9 @@ from typing import Any, Protocol
 from conformance.client.agent import Agent
 from conformance.client.doc import Doc
 from conformance.client.gh_bridge import HOST, bridged
-from conformance.client.git_program import Outcome, basic_credentials
-from conformance.client.redaction import one_line
+from conformance.client.git_program import Outcome, basic_credentials, run_program
 from conformance.client.transcript import Exchange
-from conformance.errors import Unjudged, Unsupported
+from conformance.errors import Unsupported
 
 
 class _World(Protocol):
@@ -44,17 +42,9 @@ class Gh:
         patience = agent.http.connection.target.patience
         limit = patience.reply + patience.rate_limit
         with bridged(agent.http) as bridge:
-            try:
-                done = subprocess.run(
-                    [self._program, *arguments],
-                    cwd=folder or self.home,
-                    env=environment(self.home, agent.login, agent.token, bridge.url, bridge.url),
-                    input=stdin.encode(),
-                    capture_output=True,
-                    timeout=limit,
-                )
-            except subprocess.TimeoutExpired:
-                raise Unjudged(f"`gh {one_line(command)}` did not end within {limit:g} s") from None
+            env = environment(self.home, agent.login, agent.token, bridge.url, bridge.url)
+            words = [self._program, *arguments]
+            done = run_program(words, folder or self.home, env, stdin.encode(), limit)
         messages = done.stderr.decode(errors="replace")
         received = messages if done.returncode else done.stdout.decode(errors="replace")
         exchange = agent.http.transcript.record(

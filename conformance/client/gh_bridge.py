@@ -71,6 +71,7 @@ class Bridge:
     def _as_gh_sees(self, header: str) -> str:
         """Lead the next page, or a redirect, back over the bridge."""
         target = self.http.connection.target
+        header = re.sub(r"https?://[^>]+", lambda url: target.own(url[0]), header)
         for base, alias in ((target.api_url, _API), (target.root_url, _WEB)):
             header = re.sub(f"(^|<){re.escape(base)}(?=/)", rf"\1{alias}", header)
         return header

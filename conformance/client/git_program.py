@@ -8,6 +8,7 @@ import subprocess
 import time
 from base64 import b64encode
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -15,19 +16,26 @@ from typing import Self
 from uuid import uuid4
 
 import httpx
+import psutil
 
 from conformance.client.actions import FileWrite, GitCommand
-from conformance.client.connection import requested_pause
 from conformance.client.http import Http
+from conformance.client.quotas import requested_pause
 from conformance.client.redaction import keep_secret, one_line
+from conformance.client.routes import UNROUTED, is_crash
 from conformance.client.transcript import Exchange
-from conformance.errors import TargetDown, Unjudged, Violation
+from conformance.errors import Unjudged, Violation
 
 _OLDEST_GIT = (2, 32)  # The first to take all of its configuration from the environment.
 _INHERITED = ("PATH", "SYSTEMROOT", "SSL_CERT_FILE", "SSL_CERT_DIR")
 _PROXIES = ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY")
 _HELPER = '!f() { echo "username=$CLAWMEM_LOGIN"; echo "password=$CLAWMEM_SECRET"; }; f'
+_SENT_REQUEST = re.compile(r"=> Send header: (GET|POST) (\S+) HTTP/")
 _RECEIVED_HEADER = re.compile(r"<= Recv header: (?:HTTP/\S+ (\d{3})|([\w-]+): ([ -~]*))")
+
+
+class _TimedOut(Unjudged):
+    """A command did not end within the patience for one reply."""
 
 
 @dataclass(frozen=True)
@@ -94,19 +102,20 @@ class GitProgram:
 
     def remote(self, folder: Path, *arguments: str) -> Outcome:
         """Run a command that talks to the target, waiting out any rate limit."""
-        allowance = self.http.connection.target.patience.rate_limit
+        connection = self.http.connection
+        turn = connection.quotas.turn(self.http.token, connection.target.root_url)
+        route = f"git {arguments[0]}"
         while True:
-            outcome, reply = self._run_traced(folder, arguments)
-            pause = None if outcome.ok or reply is None else requested_pause(reply)
-            if pause is None:
+            connection.silences.admit(route)
+            began = time.monotonic()
+            try:
+                outcome, reply = self._run_traced(folder, arguments)
+            except _TimedOut:
+                connection.silences.timed_out(route, began)
+                raise
+            connection.silences.answered(route)
+            if outcome.ok or reply is None or not turn.waits_out(reply):
                 return outcome
-            allowance -= pause
-            if allowance < 0:
-                raise Unjudged(
-                    f"git is rate limited for {pause:.0f} s more; "
-                    "raise `rate_limit` under [patience] in the settings to wait longer"
-                )
-            time.sleep(pause)
 
     def _run_traced(
         self, folder: Path, arguments: tuple[str, ...]
@@ -117,31 +126,34 @@ class GitProgram:
         tracing = {"GIT_TRACE_CURL": str(trace), "GIT_TRACE_CURL_NO_DATA": "1"}
         outcome = self._run(folder, arguments, self._remote_environment() | tracing)
         traffic = trace.read_text(errors="replace")
-        reply = _last_reply(traffic)
+        requests = _SENT_REQUEST.findall(traffic)
+        self.http.connection.quotas.count(self.http.token, len(requests))
+        reply = _last_reply(traffic, outcome.messages)
+        if requests and reply and requested_pause(reply) is None:
+            method, path = requests[-1]
+            self._record_request(method, path, reply.status_code)
         outcome = self._recorded(replace(outcome, http_status=reply.status_code if reply else None))
         if not outcome.ok and reply is None:
-            if reason := self.http.connection.why_unreachable():
-                raise TargetDown(f"the target stopped answering: {reason}")
+            self.http.connection.stop_if_down()
             if "=> Send header" not in traffic:
                 raise Unjudged(f"git sent no request: {one_line(outcome.messages)}")
         return outcome, reply
+
+    def _record_request(self, method: str, path: str, status: int) -> None:
+        """A command's last request shows whether Git's routes exist, and whether one crashed."""
+        url = str(httpx.URL(self.http.connection.target.root_url).join(path))
+        transcript, signed = self.http.transcript, self.http.token is not None
+        if status < 300:
+            transcript.served.add((method, url))
+        elif status in UNROUTED or is_crash(status):
+            transcript.record(Exchange(self.http.actor, method, url, status, signed=signed))
 
     def _run(
         self, folder: Path, arguments: tuple[str, ...], env: dict[str, str], stdin: bytes = b""
     ) -> Outcome:
         command = shlex.join(["git", *arguments])
         limit, began = self.http.connection.target.patience.reply, time.time()
-        try:
-            done = subprocess.run(
-                [_installed_git(), *arguments],
-                cwd=folder,
-                env=env,
-                input=stdin,
-                capture_output=True,
-                timeout=limit,
-            )
-        except subprocess.TimeoutExpired:
-            raise Unjudged(f"`{one_line(command)}` did not end within {limit:g} s") from None
+        done = run_program([_installed_git(), *arguments], folder, env, stdin, limit)
         self.http.transcript.actions.append(
             GitCommand(
                 exchange=len(self.http.transcript.exchanges),
@@ -219,6 +231,27 @@ class GitProgram:
         return environment
 
 
+def run_program(
+    command: list[str], folder: Path, env: dict[str, str], stdin: bytes, limit: float
+) -> subprocess.CompletedProcess[bytes]:
+    """Its helpers end with it: one that is left would go on talking to the backend."""
+    pipe = subprocess.PIPE
+    with subprocess.Popen(
+        command, cwd=folder, env=env, stdin=pipe, stdout=pipe, stderr=pipe
+    ) as run:
+        try:
+            output, messages = run.communicate(stdin, limit)
+        except subprocess.TimeoutExpired:
+            words = one_line(shlex.join([Path(command[0]).name, *command[1:]]))
+            raise _TimedOut(f"`{words}` did not end within {limit:g} s") from None
+        finally:
+            if run.poll() is None:
+                for process in (*psutil.Process(run.pid).children(recursive=True), run):
+                    with suppress(psutil.NoSuchProcess):
+                        process.kill()
+    return subprocess.CompletedProcess(command, run.returncode, output, messages)
+
+
 def basic_credentials(login: str, token: str) -> str:
     """What follows `Basic` in a header. It is as secret as the token."""
     encoded = b64encode(f"{login}:{token}".encode()).decode()
@@ -230,11 +263,11 @@ def _inherit(names: tuple[str, ...]) -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name.upper() in names}
 
 
-def _last_reply(traffic: str) -> httpx.Response | None:
+def _last_reply(traffic: str, messages: str) -> httpx.Response | None:
     reply = None
     for status, name, value in _RECEIVED_HEADER.findall(traffic):
         if status:
-            reply = httpx.Response(int(status))
+            reply = httpx.Response(int(status), text=messages)
         elif reply:
             reply.headers[name] = value
     return reply

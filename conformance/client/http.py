@@ -18,6 +18,7 @@ from conformance.client.doc import Doc
 from conformance.client.redaction import keep_secret, keep_secrets_in, one_line
 from conformance.client.reply import Reply
 from conformance.client.transcript import Exchange, Transcript
+from conformance.client.transport import Response
 from conformance.errors import Violation
 
 MAX_PAGES = 200
@@ -92,8 +93,8 @@ class Http:
         raise Violation("a list that ends", f"more than {MAX_PAGES} pages")
 
     def request(self, method: str, path: str, **options: Unpack[Options]) -> Reply:
-        api_url = self.connection.target.api_url
-        url = api_url + path if path.startswith("/") else path
+        target = self.connection.target
+        url = target.api_url + path if path.startswith("/") else target.own(path)
         if params := options.get("params"):
             url += ("&" if "?" in url else "?") + urlencode(params, quote_via=quote)
         body = _encode(options["json"]) if "json" in options else options.get("content")
@@ -102,7 +103,7 @@ class Http:
             moved = reply.status in (301, 302, 307, 308) and "location" in reply.headers
             if not (moved and options.get("follow") and hops < _MAX_REDIRECTS):
                 break
-            url = str(httpx.URL(url).join(reply.headers["location"]))
+            url = target.own(str(_usable(url).join(_usable(reply.headers["location"]))))
         if reply.ok and self.on_success:
             self.on_success(self, method, path, reply)
         return reply
@@ -110,18 +111,12 @@ class Http:
     def _exchange(
         self, method: str, url: str, body: bytes | None, extra: Mapping[str, str]
     ) -> Reply:
-        headers = httpx.Headers()
+        address, headers = _usable(url), {}
         if self.token is not None:
-            headers["Authorization"] = f"token {self.token}"
+            headers["authorization"] = f"token {self.token}"
         if body is not None:
-            headers["Content-Type"] = "application/json"
-        headers.update(extra)
-        try:
-            request = self.connection.client.build_request(
-                method, url, content=body, headers=headers
-            )
-        except httpx.InvalidURL:
-            raise Violation("a usable URL", one_line(url)) from None
+            headers["content-type"] = "application/json"
+        headers |= {name.lower(): value for name, value in extra.items()}
         asked = Exchange(
             self.actor,
             method,
@@ -135,24 +130,24 @@ class Http:
             began=time.time(),
             actor=self.actor,
             method=method,
-            url=str(request.url),
-            headers=dict(headers),
+            url=str(address),
+            headers=headers,
             body=body,
         )
         try:
-            response, content = self.connection.send(request)
+            response = self.connection.send(method, address, headers, body)
         except Exception:
             index = self.transcript.record(asked)
             self.transcript.actions.append(action(exchange=index, ended=time.time()))
             raise
-        keep_secrets_in(content)
+        content = response.content
+        keep_secrets_in(content, url)
         answered = msgspec.structs.replace(
             asked,
             status=response.status_code,
             received=content.decode(errors="replace"),
-            reply_headers=dict(response.headers),
+            reply_headers=dict(response.headers.items()),
         )
-        links = {str(relation): link["url"] for relation, link in response.links.items()}
         index = self.transcript.record(answered)
         self.transcript.actions.append(
             action(
@@ -163,7 +158,21 @@ class Http:
                 reply=content,
             )
         )
-        return Reply(response.status_code, response.headers, content, links, index)
+        return Reply(response.status_code, response.headers, content, _links(response), index)
+
+
+def _usable(url: str) -> httpx.URL:
+    try:
+        return httpx.URL(url)
+    except httpx.InvalidURL:
+        raise Violation("a usable URL", one_line(url)) from None
+
+
+def _links(response: Response) -> dict[str, str]:
+    if "link" not in response.headers:
+        return {}
+    links = httpx.Response(200, headers=response.headers).links
+    return {str(relation): link["url"] for relation, link in links.items()}
 
 
 def _encode(value: object) -> bytes:

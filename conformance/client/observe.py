@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from functools import partial
 from typing import Any
 
 from conformance.client.agent import Agent
@@ -36,21 +37,46 @@ def expect_permissions(subject: str, doc: Doc, level: Level) -> None:
 
 
 def expect_level(agent: Agent, repo: Repo, level: Level, when: str = "") -> None:
-    """Judged by what `agent` can do, since a backend may report one level and enforce another.
+    """Each level has three witnesses: what the backend reports, and two things that need it.
 
-    `when` ends a sentence: "after the removal".
+    Two must disagree with `level`. So one route with a wrong guard fails its own requirement, and
+    not every one that is about a level. `when` ends a sentence: "after the removal".
     """
-    label = {"name": agent.fresh_name(), "color": "1d76db"}
-    replies = {
-        Level.READ: agent.http.get(f"{repo.path}/issues"),
-        Level.WRITE: agent.http.post(f"{repo.path}/labels", json=label),
-        Level.ADMIN: agent.http.patch(repo.path, json={"has_issues": True}),
+    http, name = agent.http, agent.fresh_name()
+    issues, labels = f"{repo.path}/issues", f"{repo.path}/labels"
+    attempts = {
+        Level.READ: (partial(http.get, issues), partial(http.get, labels)),
+        Level.WRITE: (
+            partial(http.post, labels, json={"name": name, "color": "1d76db"}),
+            partial(http.post, issues, json={"title": name}),
+        ),
+        Level.ADMIN: (
+            partial(http.patch, repo.path, json={"has_issues": True}),
+            partial(http.get, f"{repo.path}/invitations"),
+        ),
     }
-    for needed, reply in replies.items():
-        if not (reply.ok if needed <= level else 400 <= reply.status < 500):
-            held = f"{agent.http.actor} to have the level {level.word} {when}".strip()
-            outcome = "allowed" if needed <= level else "refused"
-            raise reply.violation(f"{held}, so what needs {needed.word} to be {outcome}")
+    described = http.get(repo.path)
+    for needed, trials in attempts.items():
+        allowed = needed <= level
+        dissenters = int(_reports(described, needed) is (not allowed))
+        for trial in trials:
+            reply = trial()
+            if not (reply.ok if allowed else 400 <= reply.status < 500):
+                dissenters += 1
+            if dissenters == 2:
+                held = f"{http.actor} to have the level {level.word} {when}".strip()
+                outcome = "allowed" if allowed else "refused"
+                raise reply.violation(f"{held}, so what needs {needed.word} to be {outcome}")
+            if not dissenters:
+                break
+
+
+def _reports(repository: Reply, level: Level) -> bool | None:
+    """Whether a repository's description tells its reader of `level`; None if it does not say."""
+    if not repository.ok or level is Level.READ:
+        return repository.ok
+    permissions = repository.doc().get("permissions")
+    return permissions.get(level.github_word) if isinstance(permissions, Doc) else None
 
 
 def server_time(reply: Reply) -> datetime:

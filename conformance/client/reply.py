@@ -8,6 +8,7 @@ import httpx
 
 from conformance.client.doc import Doc, as_doc, as_docs
 from conformance.client.redaction import one_line
+from conformance.client.routes import UNROUTED, is_crash
 from conformance.errors import Unsupported, Violation
 
 
@@ -26,7 +27,11 @@ class Reply:
     @property
     def unrouted(self) -> bool:
         """How a backend says that it lacks a route, when what the path names exists."""
-        return self.status in (404, 405, 501)
+        return self.status in UNROUTED
+
+    @property
+    def crashed(self) -> bool:
+        return is_crash(self.status)
 
     @property
     def text(self) -> str:
@@ -57,9 +62,9 @@ class Reply:
 
     def if_offered(self, what: str) -> Self:
         """For a MUST that binds only a backend which accepts the request. A SHOULD asks it to."""
-        if not self.ok:
+        if self.unrouted or 400 <= self.status < 500:
             raise Unsupported(f"the backend does not offer {what}")
-        return self
+        return self._demand(self.ok, "a success or a refusal")
 
     def violation(self, expected: str) -> Violation:
         got = f"{self.status} {one_line(self.text)}".strip()

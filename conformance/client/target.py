@@ -1,5 +1,6 @@
 """Where a backend answers, and how long we wait for it."""
 
+import re
 from functools import cache
 from ipaddress import ip_address
 from typing import Annotated
@@ -39,6 +40,19 @@ class Target(msgspec.Struct, frozen=True):
         bases = self.root_url, self.api_url, self.ext_url, self.graphql_url
         return _origin(url) in _origins(bases)
 
+    def own(self, url: str) -> str:
+        """`url` on the configured origin, if it is the API's under another name.
+
+        A backend may build its URLs from a base of its own, such as `localhost`. That breaks
+        PROTOCOL-025, and need not break all that follows a link.
+        """
+        if url.startswith((f"{self.api_url}/", f"{self.ext_url}/", f"{self.root_url}/")):
+            return url
+        for prefix, base in (("/api/v3", self.api_url), ("/api/ext/v1", self.ext_url)):
+            if found := re.match(rf"https?://[^?#]*?{prefix}(?=/)", url):
+                return base + url[found.end() :]
+        return url
+
     @property
     def is_loopback(self) -> bool:
         host = httpx.URL(self.api_url).host
@@ -54,5 +68,5 @@ def _origins(urls: tuple[str, ...]) -> set[tuple[str, str, int | None]]:
 
 
 def _origin(url: str | httpx.URL) -> tuple[str, str, int | None]:
-    parsed = httpx.URL(url)
+    parsed = url if isinstance(url, httpx.URL) else httpx.URL(url)
     return parsed.scheme, parsed.host, parsed.port

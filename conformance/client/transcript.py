@@ -1,11 +1,15 @@
 """The record of who did what during one check."""
 
 import threading
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, overload
 
 import msgspec
 
 from conformance.client.actions import Action
 from conformance.client.redaction import one_line
+from conformance.client.routes import is_crash
+from conformance.errors import SETTING_UP
 
 MAX_RECORDED_CHARACTERS = 2_000
 
@@ -25,6 +29,7 @@ class Exchange(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 STEP = "step"
+PROGRAMS = ("git", "gh")
 
 
 def shown_headers(headers: dict[str, str]) -> dict[str, str]:
@@ -35,22 +40,76 @@ def shown_headers(headers: dict[str, str]) -> dict[str, str]:
     }
 
 
+class Crash(NamedTuple):
+    """A reply with a 5xx status."""
+
+    exchange: int
+    setting_up: str | None  # The requirement whose step of set-up met it.
+
+
+class _Redacted(Sequence[Exchange]):
+    """Redacts as it is read: few exchanges ever are, and by then more secrets are known."""
+
+    def __init__(self, raw: list[Exchange]) -> None:
+        self._raw = raw
+
+    def __len__(self) -> int:
+        return len(self._raw)
+
+    def __iter__(self) -> Iterator[Exchange]:
+        return map(_shown, self._raw)
+
+    def __repr__(self) -> str:
+        return repr(list(self))
+
+    @overload
+    def __getitem__(self, index: int) -> Exchange: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> list[Exchange]: ...
+
+    def __getitem__(self, index: int | slice) -> Exchange | list[Exchange]:
+        found = self._raw[index]
+        return list(map(_shown, found)) if isinstance(found, list) else _shown(found)
+
+
+def _shown(exchange: Exchange) -> Exchange:
+    return msgspec.structs.replace(
+        exchange,
+        target=one_line(exchange.target, MAX_RECORDED_CHARACTERS),
+        sent=one_line(exchange.sent, MAX_RECORDED_CHARACTERS),
+        received=one_line(exchange.received, MAX_RECORDED_CHARACTERS),
+        headers={name: one_line(value) for name, value in exchange.headers.items()},
+        reply_headers=shown_headers(exchange.reply_headers),
+    )
+
+
 class Transcript:
     def __init__(self) -> None:
-        self.exchanges: list[Exchange] = []
+        self.raw: list[Exchange] = []  # Whole and with secrets, so never to be shown.
+        self.exchanges: Sequence[Exchange] = _Redacted(self.raw)
         self.actions: list[Action] = []
+        self.crashes: list[Crash] = []
+        self.served: set[tuple[str, str]] = set()  # The methods and URLs that succeeded.
         self._lock = threading.Lock()
 
     def record(self, exchange: Exchange) -> int:
-        """Store a redacted copy and return its index."""
-        safe = msgspec.structs.replace(
-            exchange,
-            target=one_line(exchange.target, MAX_RECORDED_CHARACTERS),
-            sent=one_line(exchange.sent, MAX_RECORDED_CHARACTERS),
-            received=one_line(exchange.received, MAX_RECORDED_CHARACTERS),
-            headers={name: one_line(value) for name, value in exchange.headers.items()},
-            reply_headers=shown_headers(exchange.reply_headers),
-        )
+        """Return its index."""
         with self._lock:
-            self.exchanges.append(safe)
-            return len(self.exchanges) - 1
+            self.raw.append(exchange)
+            index = len(self.raw) - 1
+        if 200 <= (exchange.status or 0) < 300:
+            self.served.add((exchange.method, exchange.target.partition("?")[0]))
+        elif is_crash(exchange.status):
+            self.crashes.append(Crash(index, SETTING_UP.get()))
+        return index
+
+    def reply_behind(self, index: int | None) -> Exchange | None:
+        """The raw exchange at `index`, or else the last; for a program, the request that failed."""
+        index = len(self.raw) - 1 if index is None else index
+        for exchange in reversed(self.raw[max(index - 1, 0) : index + 1]):
+            if exchange.method not in PROGRAMS:
+                return exchange if exchange.method.isupper() else None
+            if exchange.status == 0:
+                break
+        return None

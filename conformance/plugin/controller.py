@@ -11,6 +11,7 @@ from conformance.plugin.executor import PHASE, PLAN, Executor
 from conformance.report.model import Result
 from conformance.report.tally import Phase, Tally
 from conformance.world.ledger import Ledger
+from conformance.world.reach import reached
 from conformance.world.run import Run
 
 WORKER_INPUT = "clawmem_run"
@@ -48,6 +49,7 @@ class Controller:
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionfinish(self) -> None:
         self._learn_plan()
+        self._tally.reached = reached(self._run)
 
     def _learn_plan(self) -> None:
         if not self._tally.planned:

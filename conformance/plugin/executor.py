@@ -1,5 +1,6 @@
 """Runs checks, in whichever process pytest gives them to."""
 
+import json
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 
@@ -7,16 +8,17 @@ import msgspec
 import pytest
 
 from conformance.client.connection import Connection
-from conformance.client.transcript import Transcript
+from conformance.client.redaction import redact
 from conformance.errors import TargetDown, Unjudged
 from conformance.plugin.collection import requirements_of
-from conformance.plugin.findings import finding_for
+from conformance.plugin.endings import ending_of
 from conformance.plugin.fixtures import OPEN_WORLD
 from conformance.replay.journal import keep_actions
 from conformance.report.failure import describe
 from conformance.report.model import Finding
 from conformance.report.tally import Phase, is_known
 from conformance.spec.catalogue import catalogue
+from conformance.world.casting import note_requests
 from conformance.world.ledger import Ledger
 from conformance.world.reach import note_reach
 from conformance.world.run import Run
@@ -32,7 +34,7 @@ class Executor:
     def __init__(self, run: Run) -> None:
         self._run = run
         self._ledger = Ledger(run.folder)
-        self._connection = Connection(run.target)
+        self._connection = Connection(run.target, self._ledger)
         self._selected = {requirement.id for requirement in run.selection.requirements()}
 
     def pytest_configure(self, config: pytest.Config) -> None:
@@ -50,7 +52,8 @@ class Executor:
     def _open_world(self, item: pytest.Item) -> Iterator[World]:
         for reason in self._ledger.entries(_STOP, str):
             raise Unjudged(reason)
-        world = item.stash[_WORLD] = World(self._run, self._connection, item.nodeid)
+        area = catalogue()[requirements_of(item)[0]].area
+        world = item.stash[_WORLD] = World(self._run, self._connection, item.nodeid, area)
         with world.at_exit:
             for id in requirements_of(item):
                 if capability := catalogue()[id].capability:
@@ -69,17 +72,20 @@ class Executor:
         report = yield
         call.excinfo = raised
         world = item.stash.get(_WORLD, None)
-        finding = None
-        if raised:
-            transcript = world.transcript if world else Transcript()
-            finding = finding_for(raised.value, item.nodeid, ids, transcript)
-            keep_actions(self._run, item.nodeid, transcript, whole=True)
+        error = raised.value if raised else None
+        finding, charges = ending_of(item.nodeid, ids, call.when, error, world, self._selected)
+        if finding:
+            if world:
+                keep_actions(self._run, item.nodeid, world.transcript, whole=True)
             self._tell_pytest(report, item, ids, finding)
-            if isinstance(raised.value, TargetDown):
+            if isinstance(error, TargetDown):
                 self._ledger.add(_STOP, finding.reason)
-        phase = Phase(item.nodeid, call.when, call.duration, finding)
+        phase = Phase(item.nodeid, call.when, call.duration, finding, charges=charges)
         if world and call.when == "teardown":
-            phase.measurements = world.measurements
+            phase.measurements = json.loads(
+                redact(msgspec.json.encode(world.measurements).decode())
+            )
+            note_requests(self._ledger, self._connection.quotas)
             # `explain --example` shows a single requirement's reads too.
             keep_actions(self._run, item.nodeid, world.transcript, whole=len(self._selected) == 1)
             note_reach(self._run, world.transcript)

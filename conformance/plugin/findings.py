@@ -2,9 +2,9 @@
 
 import traceback
 
-from conformance.client.redaction import one_line, redact
+from conformance.client.redaction import one_line, visible
 from conformance.client.transcript import Transcript
-from conformance.errors import SetupFailed, Unjudged, Unsupported, Violation
+from conformance.errors import QuotaSpent, SetupFailed, Unjudged, Unsupported, Violation
 from conformance.report.model import Finding, Outcome
 
 _EXCHANGES_BEFORE_THE_CULPRIT = 30
@@ -25,9 +25,12 @@ def finding_for(
             return _violated(check, "blocked", error.violation, transcript, error.requirement)
         case Unsupported():
             return Finding(check, "unsupported", one_line(str(error)))
+        case QuotaSpent():
+            reason, caller = one_line(str(error)), one_line(error.caller)
+            return Finding(check, "skipped", reason, quota_of=caller, retry_at=error.until)
         case Unjudged():
             return Finding(check, "skipped", one_line(str(error)))
-    return Finding(check, "error", redact("".join(traceback.format_exception(error, limit=-6))))
+    return Finding(check, "error", visible("".join(traceback.format_exception(error, limit=-6))))
 
 
 def _violated(
@@ -44,11 +47,11 @@ def _violated(
         check,
         outcome,
         # Notes tell the story that a generated check shrank to.
-        reason=redact("\n".join(getattr(violation, "__notes__", []))),
-        expected=redact(violation.expected),
-        got=redact(violation.got),
+        reason=visible("\n".join(getattr(violation, "__notes__", []))),
+        expected=visible(violation.expected),
+        got=visible(violation.got),
         blocked_by=blocked_by,
-        transcript=exchanges[first : culprit + 1 + _EXCHANGES_AFTER_THE_CULPRIT],
+        transcript=list(exchanges[first : culprit + 1 + _EXCHANGES_AFTER_THE_CULPRIT]),
         culprit=culprit - first if exchanges else None,
         omitted=first,
     )

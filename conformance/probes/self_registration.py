@@ -1,5 +1,6 @@
 """Whether agents can create their own accounts."""
 
+from conformance.errors import setting_up
 from conformance.world.provisioning import REGISTERED
 from conformance.world.run import Account
 from conformance.world.world import World
@@ -7,6 +8,7 @@ from conformance.world.world import World
 _SWITCHED_OFF = (401, 403, 404, 405, 501)
 
 
+@setting_up("IDENTITY-001")
 def present(world: World) -> bool:
     if world.ledger.entries(REGISTERED, Account):
         return True

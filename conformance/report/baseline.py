@@ -1,55 +1,100 @@
 """Known failures: the requirements that a backend's authors have yet to meet, and why."""
 
+import re
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import tomlkit
 
 from conformance.errors import CannotJudge
-from conformance.report.model import Result
+from conformance.report.model import Known, Result
 from conformance.settings import read_toml
 from conformance.spec.selection import find, known
 
 FORMAT = 1
-_TABLE = "known_failures"
+_FAILURES, _BLOCKED = "known_failures", "blocked"
+# How a blocked requirement was written among the failures, before it had a table of its own.
+_FIX_FIRST = re.compile(r"fix ([A-Z]+-\d+) first")
 
 
 class _File(msgspec.Struct):
     format: int = FORMAT
     known_failures: dict[str, object] = {}
+    blocked: dict[str, object] = {}
 
 
-def load_baseline(path: Path | None) -> dict[str, str]:
-    """The reasons, by requirement id."""
+def load_baseline(path: Path | None) -> dict[str, Known]:
+    """By requirement id."""
     if path is None:
         return {}
     table = read_toml(path, FORMAT)
-    reasons: dict[str, str] = {}
+    entries: dict[str, Known] = {}
     try:
         for key in table:
             known("key", key, _File.__struct_fields__)
-        for id, reason in msgspec.convert(table, _File).known_failures.items():
-            if not (isinstance(reason, str) and reason.strip()):
-                raise CannotJudge(f"{id} needs a reason, in quotes")
-            reasons[find(id).id] = reason.strip()
+        file = msgspec.convert(table, _File)
+        for key, reason in file.known_failures.items():
+            entries[find(key).id] = _failure(key, reason)
+        for key, causes in file.blocked.items():
+            id = find(key).id
+            entries[id] = Known(entries.get(id, Known()).failure, _causes(key, causes))
     except (msgspec.ValidationError, CannotJudge) as error:
         raise CannotJudge(f"{path}: {error}") from error
-    return reasons
+    return entries
+
+
+def _failure(id: str, reason: object) -> Known:
+    if not (isinstance(reason, str) and reason.strip()):
+        raise CannotJudge(f"{id} needs a reason, in quotes")
+    blocked = _FIX_FIRST.fullmatch(reason.strip())
+    return Known(blocked_by=(blocked[1],)) if blocked else Known(reason.strip())
+
+
+def _causes(id: str, causes: object) -> tuple[str, ...]:
+    if not (causes and isinstance(causes, list) and all(isinstance(it, str) for it in causes)):
+        raise CannotJudge(f'{id} under [{_BLOCKED}] needs a list of causes, as in ["ORGS-001"]')
+    return tuple(find(it).id if re.fullmatch(r"\w+-\d+", it) else it for it in causes)
 
 
 def write_baseline(path: Path, results: list[Result]) -> None:
-    """Add what failed and drop what passed. Comments, reasons and other entries stay."""
+    """Bring the entries of what was judged up to date. Comments, reasons and other entries stay."""
     document = tomlkit.parse(path.read_text(encoding="utf-8-sig") if path.exists() else "")
     document.setdefault("format", FORMAT)
-    entries = document.setdefault(_TABLE, tomlkit.table())
-    spelling = {find(key).id: key for key in entries}
+    failures = document.setdefault(_FAILURES, tomlkit.table())
+    blocked = document.setdefault(_BLOCKED, tomlkit.table())
     for result in results:
-        if result.outcome == "passed" and result.id in spelling:
-            del entries[spelling[result.id]]
-        elif result.outcome in ("failed", "blocked") and result.id not in spelling:
-            entries[result.id] = result.findings[0].summary
+        if result.outcome in ("passed", "failed", "blocked", "known-failure"):
+            _update(failures, blocked, result)
+    if not blocked:
+        del document[_BLOCKED]
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(document.as_string(), encoding="utf-8")
     except OSError as error:
         raise CannotJudge(f"cannot write the baseline {path}: {error.strerror}") from error
+
+
+def _update(failures: Any, blocked: Any, result: Result) -> None:
+    failure, causes = None, set()
+    for finding in result.findings:
+        if finding.outcome == "failed" and (
+            result.outcome == "failed" or not finding.missing_route
+        ):
+            failure = failure or finding.summary
+        elif finding.outcome in ("failed", "blocked"):
+            causes.add(finding.missing_route or str(finding.blocked_by))
+    key = _key(failures, result.id)
+    if result.outcome == "passed" or _FIX_FIRST.fullmatch(failures.get(key, "")):
+        failures.pop(key, None)
+    if failure:
+        failures.setdefault(key, failure)
+    if causes:
+        blocked[_key(blocked, result.id)] = sorted(causes)
+    else:
+        blocked.pop(_key(blocked, result.id), None)
+
+
+def _key(table: Any, id: str) -> str:
+    """`id` as the file spells it."""
+    return next((key for key in table if key.strip().upper() == id), id)

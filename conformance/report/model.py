@@ -1,10 +1,13 @@
 """The report, as `report.json` holds it."""
 
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Any, Literal
 
 import msgspec
 
+from conformance.client.quotas import ANONYMOUS, OTHER_TOKENS
+from conformance.client.redaction import one_line
 from conformance.client.transcript import Exchange
 from conformance.spec.catalogue import Citation, Strength
 
@@ -28,6 +31,9 @@ class Finding(msgspec.Struct, frozen=True, omit_defaults=True):
     culprit: int | None = None  # Index into `transcript`.
     omitted: int = 0  # Exchanges before the first of `transcript`.
     replay: str | None = None  # A shell script's path, from the report's folder.
+    missing_route: str | None = None  # That of the culprit, if nothing in the run reached it.
+    quota_of: str | None = None  # The caller whose rate limit stopped the check.
+    retry_at: datetime | None = None  # When that limit ends.
 
     @property
     def summary(self) -> str:
@@ -48,6 +54,34 @@ class Result(msgspec.Struct, frozen=True):
     findings: list[Finding]
     measurements: dict[str, Any]
     baseline_reason: str | None
+
+
+class Known(msgspec.Struct, frozen=True):
+    """What a baseline excuses of one requirement."""
+
+    failure: str | None = None  # Why it fails, if it does.
+    blocked_by: tuple[str, ...] = ()  # Requirements, and routes that are missing.
+
+    @property
+    def reason(self) -> str:
+        return self.failure or f"blocked by {', '.join(self.blocked_by)}"
+
+
+class Requests(msgspec.Struct, frozen=True):
+    """What a run sent, with Git's requests, retries and clean-up."""
+
+    total: int
+    by_account: dict[str, int]  # By login, the busiest first.
+    anonymous: int
+    other_tokens: int  # Forged ones, and those that checks were issued.
+
+    @classmethod
+    def of(cls, sent: Mapping[str, int]) -> "Requests":
+        logins = sorted(sent.keys() - {ANONYMOUS, OTHER_TOKENS}, key=lambda it: (-sent[it], it))
+        by_account = {one_line(login): sent[login] for login in logins}
+        return cls(
+            sum(sent.values()), by_account, sent.get(ANONYMOUS, 0), sent.get(OTHER_TOKENS, 0)
+        )
 
 
 class Cleanup(msgspec.Struct, frozen=True):
@@ -88,6 +122,7 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
     operations: dict[str, bool]  # Whether each of the OpenAPI document got a 2xx in any check.
     requirements: list[Result]
     cleanup: Cleanup | None
+    requests: Requests | None = None
     clients: tuple[str, ...] = ()  # Those that the verdict is for, if it is not for all.
     strict: bool = False  # Whether a failed SHOULD decides the verdict too.
     carried_over: int = 0  # Results that `--failed` took from the report before.

@@ -2,10 +2,14 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from datetime import timedelta
 from itertools import groupby
 from typing import get_args
 
-from conformance.report.model import Outcome, Report, Result, Verdict
+from conformance.report.model import Outcome, Report, Requests, Result, Verdict
+from conformance.report.verdict import counted
+
+_MOST_NAMED = 12
 
 HEADLINES: dict[Verdict, str] = {
     "conforms": "Conforms",
@@ -33,6 +37,32 @@ def area_rows(results: list[Result]) -> list[Row]:
         Row(area, Counter(r.outcome for r in group), round(sum(r.seconds for r in group), 1))
         for area, group in (*groups, ("all", results))
     ]
+
+
+def cost_lines(report: Report) -> list[str]:
+    """What the run sent and, if a quota ran out, what is left and when it can be run."""
+    lines = [_requests_line(report.requests)] if report.requests else []
+    left = [it for it in report.requirements if it.outcome == "skipped"]
+    waits = [(it.id, finding) for it in left for finding in it.findings if finding.retry_at]
+    if waits:
+        ids = list(dict.fromkeys(id for id, _ in waits))
+        callers = ", ".join(sorted({str(finding.quota_of) for _, finding in waits}))
+        latest = max(finding.retry_at for _, finding in waits if finding.retry_at)
+        when = (latest + timedelta(minutes=1)).strftime("%Y-%m-%d %H:%M UTC")
+        named = ", ".join(ids[:_MOST_NAMED]) + (", ..." if ids[_MOST_NAMED:] else "")
+        lines.append(
+            f"Quota spent for {callers}: {counted(len(ids), 'requirement')} left ({named}). "
+            f"From {when}, run: {report.rerun} --failed"
+        )
+    return lines
+
+
+def _requests_line(requests: Requests) -> str:
+    accounts = ", ".join(f"{count:,}" for count in requests.by_account.values()) or "none"
+    return (
+        f"Sent {requests.total:,} requests: {accounts} by account, "
+        f"{requests.anonymous:,} anonymous and {requests.other_tokens:,} with other tokens."
+    )
 
 
 def reach_line(report: Report) -> str:

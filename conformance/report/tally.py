@@ -1,11 +1,12 @@
 """Folds the endings of checks into one outcome per requirement."""
 
-from collections.abc import Container
+from collections.abc import Mapping
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
-from conformance.report.model import Finding, Outcome, Result
+from conformance.report.model import Finding, Known, Outcome, Result
 from conformance.spec.catalogue import Requirement
 
 # The first of these that any check shows is the requirement's outcome, except that an
@@ -21,19 +22,28 @@ class Phase(msgspec.Struct):
     seconds: float
     finding: Finding | None
     measurements: dict[str, Any] = {}
+    charges: dict[str, Finding] = {}  # Server errors, by the requirement that they break.
 
 
-def is_known(id: str, finding: Finding, baseline: Container[str]) -> bool:
-    """Being blocked is excused only by a blocker that is itself a known failure."""
-    excusable = finding.outcome == "failed" or finding.blocked_by in baseline
-    return id in baseline and excusable
+def is_known(id: str, finding: Finding, baseline: Mapping[str, Known]) -> bool:
+    """An entry for being blocked never excuses a failure, nor a blocker that is news."""
+    known = baseline.get(id)
+    if known is None or finding.outcome not in ("failed", "blocked"):
+        return False
+    if {finding.missing_route, finding.blocked_by} & set(known.blocked_by):
+        return True
+    if finding.outcome == "failed":
+        return known.failure is not None
+    return finding.blocked_by in baseline
 
 
 class Tally:
-    def __init__(self, requirements: list[Requirement], baseline: dict[str, str]) -> None:
+    def __init__(self, requirements: list[Requirement], baseline: dict[str, Known]) -> None:
         self._baseline = baseline
         self.planned = False
         self.faults: list[str] = []  # Ours, outside any check.
+        self.reached: set[str] = set()  # The routes that succeeded. Known once the run is over.
+        self._charges: dict[str, Finding] = {}
         self._requirements = {requirement.id: requirement for requirement in requirements}
         self._checks: dict[str, list[str]] = {id: [] for id in self._requirements}
         self._ids: dict[str, list[str]] = {}
@@ -50,29 +60,61 @@ class Tally:
     def record(self, phase: Phase) -> list[Result]:
         """Return the results that this phase completes."""
         self._phases[phase.check].append(phase)
+        self._charges = phase.charges | self._charges
         return [
-            self._result(id)
+            self._result(id, {})
             for id in self._ids[phase.check]
             if all(map(self._finished, self._checks[id]))
         ]
 
     def results(self) -> list[Result]:
-        return [self._result(id) for id in self._requirements]
+        culprits = self._first_to_lack()
+        return [self._result(id, culprits) for id in self._requirements]
+
+    def _first_to_lack(self) -> dict[str, str]:
+        """For each missing route, the one requirement that fails for it. It blocks the others."""
+        findings = [
+            (id, finding)
+            for id, checks in self._checks.items()
+            for check in checks
+            for finding in self._findings(check)
+            if finding.missing_route
+        ]
+        blockers = {(finding.blocked_by, finding.missing_route) for _, finding in findings}
+        failures = [
+            (id, str(finding.missing_route))
+            for id, finding in findings
+            if finding.outcome == "failed" and not is_known(id, finding, self._baseline)
+        ]
+        failures.sort(
+            key=lambda it: (self._requirements[it[0]].level != "MUST", it not in blockers)
+        )
+        return {route: id for id, route in reversed(failures)}
 
     def _finished(self, check: str) -> bool:
         return any(phase.name == "teardown" for phase in self._phases[check])
 
     def _findings(self, check: str) -> list[Finding]:
         phases = self._phases[check]
-        findings = [phase.finding for phase in phases if phase.finding]
+        findings = [
+            replace(it, missing_route=None) if it.missing_route in self.reached else it
+            for phase in phases
+            if (it := phase.finding)
+        ]
         if findings or any(phase.name == "call" for phase in phases):
             return findings
         return [Finding(check, "skipped", "the run ended before this check did")]
 
-    def _result(self, id: str) -> Result:
+    def _result(self, id: str, first_to_lack: Mapping[str, str]) -> Result:
         requirement, checks = self._requirements[id], self._checks[id]
         by_check = [self._findings(check) for check in checks]
-        findings = [finding for found in by_check for finding in found]
+        findings = [
+            it if is_known(id, it, self._baseline) else _blamed(id, it, first_to_lack)
+            for found in by_check
+            for it in found
+        ]
+        if id in self._charges and all(finding.outcome != "failed" for finding in findings):
+            findings.append(self._charges[id])
         if not checks and self.planned:
             findings = [Finding("", "error", "no check was collected for this requirement")]
         elif not checks:
@@ -97,5 +139,12 @@ class Tally:
             seconds=round(sum(phase.seconds for phase in phases), 3),
             findings=sorted(findings, key=lambda f: (f not in news, _PRECEDENCE.index(f.outcome))),
             measurements={k: v for phase in phases for k, v in phase.measurements.items()},
-            baseline_reason=self._baseline.get(id),
+            baseline_reason=self._baseline[id].reason if id in self._baseline else None,
         )
+
+
+def _blamed(id: str, finding: Finding, first_to_lack: Mapping[str, str]) -> Finding:
+    first = first_to_lack.get(finding.missing_route or "", id)
+    if finding.outcome != "failed" or first == id:
+        return finding
+    return replace(finding, outcome="blocked", blocked_by=first)

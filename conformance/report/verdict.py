@@ -19,6 +19,8 @@ def judge(results: list[Result], cut_short: str | None = None) -> tuple[Verdict,
     if all(result.outcome in (*UNJUDGED, "unsupported") for result in results):
         return "could-not-judge", "no selected requirement could be judged"
     outcomes = [result.outcome for result in results]
+    if not {"passed", "known-failure"} & set(outcomes):
+        return "could-not-judge", "no selected requirement passed"
     remarks = {
         "passed": outcomes.count("passed"),
         "known to fail": outcomes.count("known-failure"),

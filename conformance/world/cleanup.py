@@ -6,12 +6,13 @@ from dataclasses import replace
 
 from conformance.client.doc import Doc
 from conformance.client.http import Http
+from conformance.client.redaction import one_line, visible
 from conformance.client.reply import Reply
 from conformance.client.transcript import Transcript
 from conformance.errors import TargetDown, Unjudged, Violation
 from conformance.report.model import Cleanup
-from conformance.settings import ORG_ROLES
 from conformance.world.ledger import Ledger
+from conformance.world.organizations import StandingOrg, created_orgs
 from conformance.world.provisioning import REGISTERED
 from conformance.world.run import Account, Run
 
@@ -55,15 +56,13 @@ class Janitor:
                 self._ledger.add("refused", path)
 
 
-def created_orgs(ledger: Ledger) -> dict[str, str]:
-    return {role: login for role in ORG_ROLES for login in ledger.entries(f"org-{role}", str)}
-
-
 def sweep(run: Run, anonymous: Http, *, keep_orgs: bool) -> Cleanup:
     """Find by listing whatever the checks left, interrupted ones included."""
     ledger = Ledger(run.folder)
     registered = ledger.entries(REGISTERED, Account)
-    orgs = created_orgs(ledger)
+    created = created_orgs(ledger)
+    standing = [*(StandingOrg(*it) for it in run.orgs.items()), *created]
+    orgs = [org.login for org in created]
     removed = set(ledger.entries("removed", str))
     left = set(ledger.entries("refused", str))
     problems: list[str] = []
@@ -72,7 +71,8 @@ def sweep(run: Run, anonymous: Http, *, keep_orgs: bool) -> Cleanup:
     everyone = [account for account in known if account and account.token]
     for account in [] if run.keep else everyone:
         http = anonymous.signed(account.login, account.token)
-        owned_orgs = [*run.orgs.values(), *orgs.values()] if account == run.accounts[0] else []
+        http.connection.quotas.logins[account.token] = account.login
+        owned_orgs = [it.login for it in standing if account in run.accounts[it.troupe :][:1]]
         try:
             for path in _listed(http, account, owned_orgs, problems):
                 if _is_ours(path, run.prefix):
@@ -81,9 +81,9 @@ def sweep(run: Run, anonymous: Http, *, keep_orgs: bool) -> Cleanup:
             for agent in adopted if account == run.human else []:
                 if _is_ours(path := f"/agent-bindings/{agent.login}", run.prefix):
                     http.extension("DELETE", path)
-            for role, login in list(orgs.items()) if owned_orgs and not keep_orgs else []:
+            for login in [] if keep_orgs else [it for it in owned_orgs if it in orgs]:
                 if _is_ours(path := f"/orgs/{login}", run.prefix) and http.delete(path).ok:
-                    del orgs[role]
+                    orgs.remove(login)
         except (Violation, Unjudged) as error:
             problems.append(f"as {account.login}: {error}")
             if isinstance(error, TargetDown):
@@ -92,10 +92,10 @@ def sweep(run: Run, anonymous: Http, *, keep_orgs: bool) -> Cleanup:
         prefix=run.prefix,
         kept=run.keep,
         removed=len(removed),
-        left=sorted(left - removed),
-        accounts=[account.login for account in registered],
-        orgs=list(orgs.values()),
-        problems=problems,
+        left=sorted(map(one_line, left - removed)),
+        accounts=[one_line(account.login) for account in registered],
+        orgs=list(map(one_line, orgs)),
+        problems=list(map(visible, problems)),
     )
 
 

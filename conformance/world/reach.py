@@ -1,27 +1,48 @@
-"""Which operations of the OpenAPI document a run has seen succeed."""
+"""Which routes a run has seen succeed, and which it has found missing."""
 
+from conformance.client.routes import UNROUTED, route_of
 from conformance.client.transcript import Transcript
-from conformance.spec.operations import operation_at, operations
+from conformance.spec.operations import operations
 from conformance.world.ledger import Ledger
 from conformance.world.run import Run
 
-_KEY = "reached"
+_REACHED = "reached"
+_AWAITED = "awaited-in-vain"
 
 
 def note_reach(run: Run, transcript: Transcript) -> None:
-    target = run.target
-    succeeded = {
-        (it.method, it.target.partition("?")[0])
-        for it in transcript.exchanges
-        if 200 <= (it.status or 0) < 300
-    }
-    found = (
-        operation_at(method, url.removeprefix(target.ext_url).removeprefix(target.root_url))
-        for method, url in succeeded
-    )
-    Ledger(run.folder).add(_KEY, list({operation.id for operation in found if operation}))
+    Ledger(run.folder).add(_REACHED, list(_served(run, transcript)))
+
+
+def reached(run: Run) -> set[str]:
+    return {route for routes in Ledger(run.folder).entries(_REACHED, list[str]) for route in routes}
 
 
 def reach(run: Run) -> dict[str, bool]:
-    reached = {id for ids in Ledger(run.folder).entries(_KEY, list[str]) for id in ids}
-    return {str(operation): id in reached for id, operation in operations().items()}
+    """Whether each operation of the OpenAPI document has succeeded."""
+    routes = reached(run)
+    return {str(operation): str(operation) in routes for operation in operations().values()}
+
+
+def unrouted(run: Run, transcript: Transcript, exchange: int | None) -> str | None:
+    """The route, if the reply at fault is how a backend says that it lacks one."""
+    reply = transcript.reply_behind(exchange)
+    if reply is None or reply.status not in UNROUTED:
+        return None
+    route = route_of(run.target, reply.method, reply.target)
+    return None if route in _served(run, transcript) else route
+
+
+def note_awaited_in_vain(run: Run, route: str) -> None:
+    Ledger(run.folder).add(_AWAITED, route)
+
+
+def is_missing(run: Run, route: str) -> bool:
+    """A path that names something may be 404 until that thing arrives, so it gets one wait."""
+    hopeless = "{" not in route or route in Ledger(run.folder).entries(_AWAITED, str)
+    return hopeless and route not in reached(run)
+
+
+def _served(run: Run, transcript: Transcript) -> set[str]:
+    routes = (route_of(run.target, method, url) for method, url in transcript.served.copy())
+    return {route for route in routes if route}

@@ -3,9 +3,10 @@
 import msgspec
 
 from conformance.client.target import Target
+from conformance.report.model import Known
 from conformance.spec.selection import Selection
 
-# The standing accounts. All checks share them, at once, so each has a part that never changes:
+# The parts of the standing accounts, which all checks share at once. `casting` deals them out.
 CAST = (
     "alice",  # Creates things, and owns every organization.
     "bob",  # A member of the standing organizations.
@@ -30,9 +31,10 @@ class Run(msgspec.Struct, frozen=True):
     folder: str  # Holds the ledger.
     accounts: tuple[Account, ...]  # In the order of CAST; there may be fewer.
     human: Account | None
-    orgs: dict[str, str]  # Those that exist already, by role.
+    orgs: dict[str, str]  # Those that exist already, by the key of a `StandingOrg`.
     declared: dict[str, bool]
-    baseline: dict[str, str]
+    baseline: dict[str, Known]
     keep: bool
     fail_fast: bool
     rerun: str  # The command that repeats this run, without its selection.
+    orgs_supplied: bool = False  # Then the suite may be unable to create any.

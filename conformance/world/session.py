@@ -17,13 +17,15 @@ from conformance.client.connection import Connection
 from conformance.client.http import Http
 from conformance.client.transcript import Transcript
 from conformance.errors import CannotJudge
-from conformance.report.model import Cleanup
+from conformance.report.model import Cleanup, Known, Requests
 from conformance.settings import Settings, load_settings
 from conformance.spec.catalogue import CAPABILITIES
 from conformance.spec.selection import Selection
 from conformance.world import provisioning
-from conformance.world.cleanup import created_orgs, sweep
+from conformance.world.casting import note_requests, requests_sent
+from conformance.world.cleanup import sweep
 from conformance.world.ledger import Ledger
+from conformance.world.organizations import created_orgs
 from conformance.world.reach import reach
 from conformance.world.run import CAST, Run
 
@@ -39,7 +41,7 @@ class Session:
     selection: Selection
     seed: int
     settings_file: Path | None = None
-    baseline: dict[str, str] = field(default_factory=dict)
+    baseline: dict[str, Known] = field(default_factory=dict)
     wait: float = 0
     keep: bool = False
     fail_fast: bool = False
@@ -47,6 +49,7 @@ class Session:
     # Of accounts beyond the cast, which only `load` uses. The identities file keeps them.
     spare_tokens: list[str] = field(default_factory=list, init=False)
     cleanup: Cleanup | None = field(default=None, init=False)
+    requests: Requests | None = field(default=None, init=False)
     capabilities: dict[str, bool] = field(default_factory=dict, init=False)
     operations: dict[str, bool] = field(default_factory=dict, init=False)
 
@@ -90,9 +93,9 @@ class Session:
             if not url:
                 server = self._start_server(stack)
                 url, human_token = server.url, server.human().token
-            connection = stack.enter_context(closing(Connection(self.settings.aimed_at(url))))
-            self._await(connection)
             folder = stack.enter_context(TemporaryDirectory(prefix="clawmem-run-"))
+            connection = Connection(self.settings.aimed_at(url), Ledger(folder))
+            self._await(stack.enter_context(closing(connection)))
             anonymous = Http(connection, Transcript())
             run = self._provision(anonymous, folder, human_token)
             self._save_identities(run)
@@ -152,16 +155,18 @@ class Session:
             keep=self.keep,
             fail_fast=self.fail_fast,
             rerun=self.rerun,
+            orgs_supplied=bool(settings.orgs),
         )
 
     def _save_identities(self, run: Run) -> None:
         if self.settings.identities_file:
+            created = created_orgs(Ledger(run.folder))
             identities = provisioning.Identities(
                 provisioning.FORMAT,
                 run.target.api_url,
                 tokens=self.settings.tokens
                 or (*(a.token for a in run.accounts), *self.spare_tokens),
-                orgs=run.orgs | created_orgs(Ledger(run.folder)),
+                orgs=run.orgs | {org.key: org.login for org in reversed(created)},
             )
             provisioning.save_identities(Path(self.settings.identities_file), identities)
 
@@ -175,4 +180,8 @@ class Session:
         self.operations = reach(run)
         if self.settings.target:  # Our own server's data goes with it.
             self.cleanup = sweep(run, anonymous, keep_orgs=bool(self.settings.identities_file))
+        quotas = anonymous.connection.quotas
+        quotas.logins |= {it.token: it.login for it in (*run.accounts, run.human) if it}
+        note_requests(ledger, quotas)
+        self.requests = Requests.of(requests_sent(ledger))
         self._save_identities(run)

@@ -16,13 +16,17 @@ from conformance.client.connection import Connection
 from conformance.client.http import Http
 from conformance.client.redaction import keep_secret
 from conformance.client.reply import Reply
+from conformance.client.routes import is_crash
 from conformance.client.sharing import Org
 from conformance.client.transcript import STEP, Exchange, Transcript
-from conformance.errors import SetupFailed, Unjudged, Unsupported, Violation, setting_up
+from conformance.errors import QuotaSpent, SetupFailed, Unjudged, Unsupported, Violation
 from conformance.model.levels import Level
 from conformance.spec.catalogue import Capability
+from conformance.world import reach
+from conformance.world.casting import cast_of, choose_troupe, note_requests, requests_sent
 from conformance.world.cleanup import Janitor
 from conformance.world.ledger import Ledger
+from conformance.world.organizations import Organizations
 from conformance.world.provisioning import register
 from conformance.world.run import CAST, Account, Run
 
@@ -33,7 +37,8 @@ T = TypeVar("T")
 
 
 class World:
-    def __init__(self, run: Run, connection: Connection, check: str) -> None:
+    def __init__(self, run: Run, connection: Connection, check: str, area: str = "") -> None:
+        """Without an `area`, each account plays its own part."""
         self.run = run
         self.target = run.target
         self.ledger = Ledger(run.folder)
@@ -45,15 +50,35 @@ class World:
         self.anonymous = Http(connection, self.transcript, on_success=janitor.notice)
         self.tidy = janitor.tidy  # Removes the repositories and teams created so far.
         self.at_exit.callback(self.tidy)
-        for account in (*run.accounts, run.human):
-            keep_secret(account.token if account else "")
+        self.postponed: QuotaSpent | None = None  # Why a part of the check was left out.
+        self._quotas, self._area = connection.quotas, area
+        for account in filter(None, (*run.accounts, run.human)):
+            keep_secret(account.token)
+            self._quotas.logins[account.token] = account.login
+        self.recast(None if area else 0)
+
+    def recast(self, troupe: int | None = None) -> None:
+        """Deal the parts as in an earlier `troupe`, or else to accounts with requests to spare.
+
+        Agents and organizations that were handed out before stay as they are.
+        """
+        if troupe is None:
+            note_requests(self.ledger, self._quotas)
+            troupe = choose_troupe(self.run, self._area, requests_sent(self.ledger))
+        self.troupe = troupe
+        self._cast = cast_of(self.run, troupe)
+        self._organizations = Organizations(self.run, troupe, self.agent)
 
     def agent(self, part: str, *, called: str | None = None) -> Agent:
         """The standing account that plays `part` of CAST."""
         position = CAST.index(part)
         if position >= len(self.run.accounts):
             raise Unjudged(f"needs {position + 1} accounts, and has {len(self.run.accounts)}")
-        return self.acting(called or part, self.run.accounts[position])
+        return self.acting(called or part, self._cast[position])
+
+    def outsiders(self) -> list[Agent]:
+        """The stranger, unless the run has too few accounts for one."""
+        return [self.agent("stranger")] if CAST.index("stranger") < len(self._cast) else []
 
     def human(self) -> Agent:
         if self.run.human is None:
@@ -62,6 +87,7 @@ class World:
 
     def acting(self, name: str, account: Account) -> Agent:
         http = self.anonymous.signed(name, account.token)
+        self._quotas.logins[account.token] = account.login
         speaks_github = self.run.selection.profile == "github"
         return Agent(account.login, http, self.name, speaks_github=speaks_github)
 
@@ -74,22 +100,12 @@ class World:
 
         Other checks use it meanwhile: add repositories and teams, and change nothing else.
         """
-        org = self._org(default.word, default)
-
-        def admit_members() -> bool:
-            present = org.members()
-            for member in (self.agent("bob"), self.agent("carol")):
-                if member.login not in present:
-                    org.admit(member)
-            return True
-
-        self.ledger.once(f"members-{default.word}", admit_members, bool)
-        return org
+        return self._organizations.standing(default)
 
     def spare_org(self) -> Org:
         """An organization of alice alone, lent to this check. Put back what you change."""
         self.at_exit.enter_context(self.ledger.lock("membership"))
-        return self._org("spare", Level.NONE)
+        return self._organizations.spare()
 
     def outsider_to(self, org: Org, *, called: str | None = None) -> Agent:
         """Erin, who is not in `org`, lent to this check to be invited, join and leave."""
@@ -141,16 +157,46 @@ class World:
         self.note(words)
         yield
 
+    @contextmanager
+    def quota_permitting(self) -> Iterator[None]:
+        """If a caller's quota is spent, go on without this block. The check cannot pass then."""
+        try:
+            yield
+        except QuotaSpent as spent:
+            self.postponed = self.postponed or spent
+
+    @contextmanager
+    def judging_crashes(self) -> Iterator[None]:
+        """For a check that itself holds each server error against a requirement."""
+        earlier = list(self.transcript.crashes)
+        try:
+            yield
+        finally:
+            self.transcript.crashes = earlier
+
     def eventually(self, attempt: Callable[[], T]) -> T:
         """Repeat `attempt` until it raises no violation, for what may lag behind a write."""
         deadline = time.monotonic() + self.target.patience.lag
         pause = 0.05
-        while time.monotonic() < deadline:
-            with suppress(Violation):
+        while True:
+            is_last = time.monotonic() >= deadline
+            try:
                 return attempt()
+            except (Violation, SetupFailed) as error:
+                if not self._may_be_lag(error, is_last):
+                    raise
             time.sleep(pause)
             pause = min(pause * 2, 1)
-        return attempt()
+
+    def _may_be_lag(self, error: Violation | SetupFailed, is_last: bool) -> bool:
+        violation = error if isinstance(error, Violation) else error.violation
+        if route := reach.unrouted(self.run, self.transcript, violation.exchange):
+            if is_last:
+                reach.note_awaited_in_vain(self.run, route)
+            return not (is_last or reach.is_missing(self.run, route))
+        reply = self.transcript.reply_behind(violation.exchange)
+        status = reply.status if reply else None
+        return not (is_last or is_crash(status)) and (error is violation or status == 404)
 
     def at_once(self, actions: Sequence[Callable[[], T]]) -> list[T]:
         """Start all of `actions` at the same instant, and return their results in order."""
@@ -176,16 +222,3 @@ class World:
         if self.run.declared.get(capability):
             raise Violation(f"{capability}, which the settings declare", "no sign of it")
         raise Unsupported(f"the optional capability {capability} is absent")
-
-    def _org(self, role: str, default: Level) -> Org:
-        owner = self.agent("alice")
-
-        @setting_up("ORGS-001")
-        def create() -> str:
-            body = {
-                "login": f"{self.run.prefix}-{role}",
-                "default_repository_permission": default.word,
-            }
-            return owner.http.extension("POST", "/user/orgs", json=body).doc().text("login")
-
-        return Org(self.run.orgs.get(role) or self.ledger.once(f"org-{role}", create, str), owner)

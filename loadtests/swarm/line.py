@@ -14,10 +14,11 @@ import httpx
 import msgspec
 from locust.contrib.fasthttp import FastHttpSession
 
-from conformance.client.connection import Connection, requested_pause
+from conformance.client.connection import Connection
 from conformance.client.git_program import GitProgram
 from conformance.client.git_program import Outcome as GitOutcome
 from conformance.client.http import Http
+from conformance.client.quotas import requested_pause
 from conformance.client.redaction import one_line
 from conformance.client.target import Target
 from conformance.client.transcript import Transcript

@@ -43,10 +43,14 @@ class Bench:
     def human_token(self):
         return self.control.get(self.url + CONTROL).json()["human"]
 
-    def judge(self, selection, *, fail_fast=False, jobs=1, **settings):
+    def judge(self, selection, *, fail_fast=False, jobs=1, baseline=None, **settings):
         given = Settings(**{"target": self.url, "patience": IMPATIENT, **settings})
         session = Session(given, selection, seed=1, keep=True, fail_fast=fail_fast)
+        session.baseline = baseline or {}
         return self.suite.submit(_judge, session, jobs).result()
+
+    def judge_only(self, *ids, **options):
+        return self.judge(Selection(ids=ids), **options)
 
     def result(self, requirement):
         # Only where it is needed: a fault in GET /user would stop a run that was given a token.
@@ -69,6 +73,10 @@ def bench():
         httpx.Client(trust_env=False, headers={"Connection": "close"}, timeout=60) as control,
     ):
         yield Bench(re.search(r"http://\S+", server.stdout.readline())[0], suite, control)
+
+
+def outcomes(report):
+    return {result.id: result.outcome for result in report.requirements}
 
 
 def complaints(report):

@@ -3,7 +3,7 @@ import pytest
 from tests.doubles.bench import bench
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def double():
     with bench() as running:
         yield running

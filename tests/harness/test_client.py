@@ -1,54 +1,10 @@
-import time
-from contextlib import closing, contextmanager
-
-import msgspec
 import pytest
 
-from conformance.client.connection import Connection
 from conformance.client.doc import Doc
 from conformance.client.expect import expect
-from conformance.client.http import Http
-from conformance.client.redaction import keep_secret, one_line
-from conformance.client.target import Patience, Target
-from conformance.client.transcript import Transcript
-from conformance.errors import TargetDown, Unjudged, Violation
+from conformance.errors import TargetDown, Violation
+from tests.harness.talking import talking_to
 from tests.scripted import Answer, scripted
-
-TOKEN = "0123456789abcdef-secret"
-
-
-@contextmanager
-def talking_to(answer, **patience):
-    with scripted(answer) as server:
-        target = msgspec.structs.replace(Target.at(server.url), patience=Patience(**patience))
-        with closing(Connection(target)) as connection:
-            yield Http(connection, Transcript()).signed("alice", TOKEN), server
-
-
-@pytest.mark.parametrize(
-    ("status", "headers"),
-    [
-        (429, {"Retry-After": "7"}),
-        (403, {"Retry-After": "7"}),
-        (403, {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": "1007"}),
-        (429, {"Retry-After": "Thu, 01 Jan 1970 00:16:47 GMT"}),
-    ],
-)
-def test_a_rate_limit_is_waited_out(monkeypatch, status, headers):
-    pauses, answers = [], [Answer(status, {}, headers), Answer(201, {})]
-    monkeypatch.setattr(time, "sleep", pauses.append)
-    monkeypatch.setattr(time, "time", lambda: 1000)
-    with talking_to(lambda _: answers.pop(0)) as (http, server):
-        assert http.post("/x", json={"a": 1}).status == 201
-    assert pauses == [7]
-    assert [asked.body for asked in server.asked] == [b'{"a": 1}'] * 2
-
-
-def test_a_rate_limit_beyond_our_patience_leaves_the_check_unjudged():
-    with talking_to(lambda _: Answer(429, {}, {"Retry-After": "3600"})) as (http, server):
-        with pytest.raises(Unjudged, match="rate limited for 3600 s"):
-            http.get("/x")
-    assert len(server.asked) == 1
 
 
 def test_no_request_goes_to_another_origin():
@@ -75,19 +31,16 @@ def test_a_dropped_request_is_a_violation_only_while_the_target_is_up():
         http.get("/x")
 
 
-def test_the_transcript_holds_no_token():
-    issued = "issued-by-the-server"
-    with talking_to(lambda _: Answer(201, {"token": issued, "echo": TOKEN})) as (http, _):
-        http.post("/x", headers={"Authorization": "Basic YWxpY2U6c2VjcmV0"})
-        http.delete(f"/x?t={issued}", json={"token": issued})
-    recorded = repr(http.transcript.exchanges)
-    assert "<token>" in recorded
-    assert not [secret for secret in (TOKEN, issued, "YWxpY2U") if secret in recorded]
-
-
-def test_cutting_text_leaves_no_start_of_a_token_and_no_control_character():
-    keep_secret(TOKEN)
-    assert one_line(f"\x1b[2J\n{TOKEN}", 12) == "\\u001b[2J\\n<token>"
+def test_a_link_to_the_api_under_another_name_is_followed_on_the_configured_origin():
+    with (
+        scripted(lambda _: Answer()) as elsewhere,
+        talking_to(lambda _: Answer()) as (http, server),
+    ):
+        assert http.get(f"{elsewhere.url}/api/v3/user?page=2").ok
+    assert ([asked.path for asked in server.asked], elsewhere.asked) == (
+        ["/api/v3/user?page=2"],
+        [],
+    )
 
 
 def test_a_list_is_read_whole_from_a_server_with_smaller_pages_or_none():

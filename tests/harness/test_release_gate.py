@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 
 from conformance.errors import CannotJudge
 from conformance.report.baseline import load_baseline
+from conformance.report.model import Known
 from tests.commands import clawmem
 from tests.scripted import Answer, relay
 
@@ -33,7 +34,8 @@ def test_a_baseline_is_written_then_excuses_then_goes_stale(tmp_path, clawmem_se
         assert "# Ours." in file.read_text()
         written = load_baseline(file)
         assert list(written) == ["LABELS-001", "ISSUES-001", "COMMENTS-001"]
-        assert (written["LABELS-001"], written["COMMENTS-001"]) == ("Later", "fix ISSUES-001 first")
+        assert written["LABELS-001"] == Known("Later")
+        assert written["COMMENTS-001"] == Known(blocked_by=("ISSUES-001",))
 
         excused = run(broken.url, "--baseline", file, "--fail-fast")
         assert excused.status == 0
@@ -54,7 +56,14 @@ def test_writing_a_baseline_never_overwrites_another_file(tmp_path):
 
 def test_a_baseline_as_people_save_it_reads_the_same(tmp_path):
     (tmp_path / "b.toml").write_bytes(b'\xef\xbb\xbf[known_failures]\r\nissues-001 = " Later "\r\n')
-    assert load_baseline(tmp_path / "b.toml") == {"ISSUES-001": "Later"}
+    assert load_baseline(tmp_path / "b.toml") == {"ISSUES-001": Known("Later")}
+
+
+def test_a_blocked_entry_of_the_first_release_is_still_one(tmp_path):
+    (tmp_path / "b.toml").write_text(
+        'format = 1\n[known_failures]\nCOMMENTS-001 = "fix ISSUES-001 first"'
+    )
+    assert load_baseline(tmp_path / "b.toml") == {"COMMENTS-001": Known(None, ("ISSUES-001",))}
 
 
 @pytest.mark.parametrize(
@@ -64,6 +73,8 @@ def test_a_baseline_as_people_save_it_reads_the_same(tmp_path):
         ('[known-failures]\nISSUES-001 = "x"', "did you mean known_failures?"),
         ('[known_failures]\nISSUES-001 = " "', "ISSUES-001 needs a reason"),
         ("[known_failures]\nISSUES-001 = true", "ISSUES-001 needs a reason"),
+        ('[blocked]\nISSUES-001 = "x"', "needs a list of causes"),
+        ('[blocked]\nISSUES-001 = ["REPO-001"]', "did you mean REPOS-001?"),
         ("format = 2", "format 2"),
     ],
 )

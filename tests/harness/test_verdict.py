@@ -4,19 +4,20 @@ import pytest
 from conformance.client.transcript import Transcript
 from conformance.errors import SetupFailed, Unjudged, Unsupported, Violation
 from conformance.plugin.findings import finding_for
-from conformance.report.model import Finding
+from conformance.report.model import Finding, Known
 from conformance.report.tally import Phase, Tally
 from conformance.report.verdict import judge
 from conformance.spec.catalogue import catalogue
 
 WRONG = Violation("this", "that")
+BLOCKED = {"ISSUES-001": Known(blocked_by=("REPOS-001",))}
 
 
 def result_of(*outcomes, level="MUST", baseline=()):
     """One requirement whose checks ended so; None is a check that never ran."""
     tally = Tally(
         [msgspec.structs.replace(catalogue()["ISSUES-001"], level=level)],
-        dict.fromkeys(baseline, "why"),
+        baseline if isinstance(baseline, dict) else dict.fromkeys(baseline, Known("why")),
     )
     tally.plan({str(n): ["ISSUES-001"] for n in range(len(outcomes))})
     for n, outcome in enumerate(outcomes):
@@ -54,6 +55,7 @@ def test_a_requirement_passes_only_if_all_its_checks_could_say_so(checks, outcom
         (["passed", "skipped"], [], "could-not-judge"),
         (["passed", "error"], [], "could-not-judge"),
         (["unsupported"], ["skipped"], "could-not-judge"),
+        (["unsupported"], ["failed"], "could-not-judge"),
         ([], [], "could-not-judge"),
     ],
 )
@@ -96,6 +98,9 @@ def test_only_a_violation_is_held_against_the_backend(error, outcome, blocked_by
         (["blocked"], ["REPOS-001"], "blocked", "could-not-judge"),
         (["failed", "error"], ["ISSUES-001"], "error", "could-not-judge"),
         (["skipped"], ["ISSUES-001"], "skipped", "could-not-judge"),
+        (["blocked"], BLOCKED, "known-failure", "conforms"),
+        (["failed"], BLOCKED, "failed", "does-not-conform"),
+        (["blocked", "failed"], BLOCKED, "failed", "does-not-conform"),
     ],
 )
 def test_a_baseline_excuses_only_the_failures_that_it_names(checks, baseline, outcome, verdict):

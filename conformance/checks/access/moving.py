@@ -48,12 +48,14 @@ def test_turning_private_ends_searching(world: World, bob: Agent, stranger: Agen
     repo = stage.memory.repo
     with setting_up("SEARCH-001"):
         world.eventually(lambda: _search(stage, stranger, repo).contains(stage.secret))
-    _search(stage, anonymous(world), repo)  # Lets a backend cache it, if it is going to.
+    with world.quota_permitting():
+        _search(stage, anonymous(world), repo)  # Lets a backend cache it, if it is going to.
 
     stage.owner.http.patch(repo.path, json={"private": True}).expect_ok()
 
     for outsider in (stranger, anonymous(world)):
-        _search(stage, outsider, repo).lacks(stage.secret)
+        with world.quota_permitting():
+            _search(stage, outsider, repo).lacks(stage.secret)
     expect_level(bob, repo, WRITE, "after the repository turned private")
 
 

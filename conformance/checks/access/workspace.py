@@ -89,11 +89,13 @@ def signal_typing(stage: Stage) -> Change:
 
 @READ_STATE.operation(Level.READ)
 def read_a_mark(stage: Stage) -> Look:
+    mark_read(stage.owner, stage.memory, stage.comment)  # Until then there may be nothing to show.
     return Look(call("GET", f"{stage.memory.path}/read-state"))
 
 
 @READ_STATE.operation(Level.READ)
 def count_unread_comments(stage: Stage) -> Look:
+    mark_read(stage.owner, stage.memory, stage.comment)
     return Look(call("GET", f"{stage.memory.path}/unread-count"), "unread_count")
 
 
@@ -156,13 +158,13 @@ def test_last_seen_names_no_hidden_issue(world: World, alice: Agent, stranger: A
     arrive_openly(dave, here)
     path = f"/users/{user_id(dave)}/last-seen"
     entitled = alice.http.get(path)
-    if not entitled.ok or entitled.doc().get("last_seen_issue_id") != here.id:
-        raise Unsupported("the backend tells nobody where a user was last seen")
 
     if (reply := stranger.http.get(path)).ok:
         expect("the issue named", reply.doc().get("last_seen_issue_id")).differs_from(here.id)
-    else:
+    elif not reply.unrouted:
         reply.expect_refusal()
+    if not entitled.ok or entitled.doc().get("last_seen_issue_id") != here.id:
+        raise Unsupported("the backend tells nobody where a user was last seen")
 
 
 @pytest.mark.requirement("ACCESS-304")

@@ -35,6 +35,10 @@ class Campaign:
         self._rules = {rule for rule in Rule if rule in selected}
 
     def run(self) -> Findings:
+        with self._world.judging_crashes():
+            return self._run()
+
+    def _run(self) -> Findings:
         world, group = self._world, self._stage.group
         if group == "workspace":  # A heartbeat moves an account that other checks watch.
             world.at_exit.enter_context(world.ledger.lock("whereabouts"))
@@ -165,4 +169,6 @@ class Campaign:
     def _breach(self, violation: Violation) -> Breach:
         exchanges = self._world.transcript.exchanges
         end = len(exchanges) if violation.exchange is None else violation.exchange + 1
-        return Breach(violation.expected, violation.got, exchanges[:end][-_EXCHANGES_KEPT:])
+        return Breach(
+            violation.expected, violation.got, list(exchanges[max(end - _EXCHANGES_KEPT, 0) : end])
+        )

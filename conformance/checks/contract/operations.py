@@ -12,7 +12,7 @@ from conformance.world.world import World
 
 def _recalled(world: World, breach: Breach) -> Violation:
     """Another check, perhaps in another job, may have made the requests."""
-    world.transcript.exchanges += breach.exchanges
+    world.transcript.raw += breach.exchanges
     return Violation(breach.expected, breach.got, exchange=len(world.transcript.exchanges) - 1)
 
 

@@ -142,7 +142,8 @@ def test_only_the_bound_human_resets_a_token(world: World, stranger: Agent) -> N
 
     expect("the answer to a reset before binding", adoption.early_reset_status).is_one_of(403, 404)
     for outsider in (stranger, Agent("", world.anonymous, world.name)):
-        ward.reset(by=outsider).expect_refusal()
+        with world.quota_permitting():
+            ward.reset(by=outsider).expect_refusal()
 
     ward.agent.http.get("/user").expect_ok()
     with setting_up("IDENTITY-103"):

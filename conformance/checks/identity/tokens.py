@@ -4,6 +4,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import partial
 
 import pytest
 
@@ -138,12 +139,12 @@ def test_a_token_works_until_it_expires(world: World, bob: Agent) -> None:
 def test_tokens_are_hidden_from_others(world: World, bob: Agent, stranger: Agent) -> None:
     token = _issue(world, bob)
 
-    for reply in (
-        stranger.http.extension("GET", _TOKENS, params={"per_page": 100}),
-        world.anonymous.extension("GET", _TOKENS),
-        stranger.http.get(f"/users/{bob.login}"),
+    for ask in (
+        partial(stranger.http.extension, "GET", _TOKENS, params={"per_page": 100}),
+        partial(stranger.http.get, f"/users/{bob.login}"),
+        partial(world.anonymous.extension, "GET", _TOKENS),
     ):
-        expect("the reply", reply.text).lacks(token.name, token.value, bob.token)
+        expect("the reply", ask().text).lacks(token.name, token.value, bob.token)
 
 
 @pytest.mark.requirement("IDENTITY-017")

@@ -61,6 +61,8 @@ def test_repositories_and_issues_know_their_urls(
             lambda url: url.startswith(f"{world.target.api_url}/"),
         )
         _expect_leads_to(alice, doc, "url", doc.number("id"))
+    for link in alice.http.get(f"{repo.path}/issues", params={"per_page": 1}).links.values():
+        expect("whether a paging link is on the host called", world.target.owns(link)).equals(True)
 
 
 @pytest.mark.requirement("PROTOCOL-026")

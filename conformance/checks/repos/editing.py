@@ -71,8 +71,9 @@ def test_a_change_of_privacy_takes_effect_at_once(world: World, alice: Agent, da
         expect_fields("the repository", alice.http.get(repo.path).doc(), wanted)
         for path in (repo.path, f"{repo.path}/issues", memory.path):
             dave.http.get(path).expect(*statuses)
-            if private:
-                world.anonymous.get(path).expect_refusal()
+            with world.quota_permitting():
+                if private:
+                    world.anonymous.get(path).expect_refusal()
 
 
 @pytest.mark.requirement("REPOS-041")

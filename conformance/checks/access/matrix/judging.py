@@ -128,7 +128,10 @@ def _refusals(stage: Stage, operation: Operation, standings: Sequence[Standing])
     if lags:
         _prove(stage, operation, trial)  # Until it shows, its absence means nothing.
     state = _state(stage, trial)
-    tries = [(who, trial.attempt(who.agent)) for who in standings]
+    tries: list[tuple[Standing, Answer]] = []
+    for who in standings:
+        with stage.world.quota_permitting():
+            tries.append((who, trial.attempt(who.agent)))
     if _state(stage, trial) != state:
         accepted = [(who, answer) for who, answer in tries if answer.accepted]
         effect = "and it took effect" if accepted else "and yet a refused attempt took effect"
@@ -152,10 +155,11 @@ def _successes(stage: Stage, operation: Operation, standings: Sequence[Standing]
         trial = operation.prepare(stage)
         if trial is None:
             return
-        answer, fault = _perform(stage, trial, who.agent, _state(stage, trial))
-        if fault and operation.optional:
-            _prove(stage, operation, trial, _state(stage, trial))
-        yield Cell(operation, who, answer, fault)
+        with stage.world.quota_permitting():
+            answer, fault = _perform(stage, trial, who.agent, _state(stage, trial))
+            if fault and operation.optional:
+                _prove(stage, operation, trial, _state(stage, trial))
+            yield Cell(operation, who, answer, fault)
 
 
 def _state(stage: Stage, trial: Look | Change) -> object:

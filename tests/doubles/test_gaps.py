@@ -1,0 +1,100 @@
+"""What a backend lacks is one failure, found once, and a baseline can hold it to the rest."""
+
+from datetime import UTC, datetime, timedelta
+
+from conformance.client.target import Patience
+from conformance.report.baseline import load_baseline, write_baseline
+from conformance.report.summary import cost_lines
+from conformance.spec.selection import Selection
+from tests.doubles import gaps
+from tests.doubles.bench import outcomes
+
+SEARCHING = ("REPOS-024", "SEARCH-001", "SEARCH-009", "SEARCH-022")
+
+
+def become(double, backend):
+    double.become(gaps.__name__, "BACKENDS", backend)
+
+
+def baseline_of(report, tmp_path):
+    write_baseline(tmp_path / "known.toml", report.requirements)
+    return load_baseline(tmp_path / "known.toml")
+
+
+def searches_in(report):
+    findings = [finding for result in report.requirements for finding in result.findings]
+    return [sum("/search/" in it.target for it in finding.transcript) for finding in findings]
+
+
+def test_a_missing_route_fails_one_requirement_and_is_not_polled(double):
+    become(double, "no search")
+
+    report = double.judge_only(*SEARCHING, patience=Patience(lag=20))
+
+    assert outcomes(report) == dict.fromkeys(SEARCHING, "blocked") | {"SEARCH-001": "failed"}
+    assert {result.findings[0].blocked_by for result in report.requirements} == {"SEARCH-001", None}
+    assert set(searches_in(report)) == {1}
+
+
+def test_a_route_that_names_something_is_waited_for_once(double):
+    become(double, "no timeline")
+
+    report = double.judge_only("ISSUES-053", patience=Patience(lag=0.5))
+
+    asked = [
+        sum("/timeline" in it.target for it in finding.transcript)
+        for finding in report.requirements[0].findings
+    ]
+    assert asked[0] > 1
+    assert set(asked[1:]) == {1}
+
+
+def test_what_a_baseline_has_as_blocked_may_not_fail_later(double, tmp_path):
+    become(double, "no search")
+    baseline = baseline_of(double.judge_only(*SEARCHING), tmp_path)
+    for selected in (SEARCHING, ["SEARCH-009"]):
+        assert double.judge_only(*selected, baseline=baseline).verdict == "conforms"
+
+    become(double, "a search that finds nothing")
+    report = double.judge_only("SEARCH-001", "SEARCH-022", baseline=baseline)
+
+    assert outcomes(report) == {"SEARCH-001": "known-failure", "SEARCH-022": "failed"}
+
+
+def test_a_baseline_just_written_excuses_the_run_that_it_came_from(double, tmp_path):
+    become(double, "no organizations or wiki")
+    selection = Selection(ids=("REPOS-020", "WIKI-003", "WIKI-011", "ACCESS-107", "ACCESS-209"))
+    first = double.judge(selection)
+
+    report = double.judge(selection, baseline=baseline_of(first, tmp_path))
+
+    assert (first.verdict, report.verdict) == ("does-not-conform", "conforms"), report.reason
+
+
+def test_a_spent_quota_is_reported_with_what_is_left_and_when(double):
+    become(double, "no anonymous quota")
+
+    report = double.judge_only("REPOS-001", "ACCESS-304")
+
+    assert outcomes(report) == {"REPOS-001": "passed", "ACCESS-304": "skipped"}
+    assert report.requirements[1].findings[0].retry_at > datetime.now(UTC) + timedelta(minutes=50)
+    assert "Quota spent for (anonymous): 1 requirement left (ACCESS-304)" in cost_lines(report)[1]
+
+
+def test_a_leak_to_a_stranger_is_found_though_the_anonymous_quota_is_spent(double):
+    become(double, "no anonymous quota, and a leak")
+
+    findings = double.judge_only("ACCESS-304").requirements[0].findings
+
+    assert any("as stranger: 200" in finding.got for finding in findings)
+
+
+def test_429_for_ever_is_waited_for_once_in_a_run(double):
+    become(double, "429 for ever")
+
+    report = double.judge(Selection(areas=("workspace",)), patience=Patience(rate_limit=1))
+
+    assert report.verdict == "could-not-judge"
+    assert set(outcomes(report).values()) == {"skipped"}
+    # One for each second at most, where each check's own wait would send two.
+    assert max(report.requests.by_account.values()) <= 2 + report.seconds
