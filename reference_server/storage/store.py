@@ -9,8 +9,6 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from sqlite_utils import Database
-
 from reference_server.domain.errors import CannotStart
 from reference_server.domain.search.embedder import Embedder
 from reference_server.storage import migrations
@@ -47,7 +45,7 @@ class Store:
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             with self._write_lock(), closing(sqlite3.connect(folder / DATABASE_FILE)) as db:
-                migrations.upgrade(Database(db, execute_plugins=False))
+                migrations.upgrade(db)
         except (OSError, sqlite3.Error, CannotStart) as error:
             reason = getattr(error, "strerror", None) or error
             raise CannotStart(f"cannot use the data folder {folder}: {reason}") from error

@@ -59,7 +59,8 @@ class FileDiff:
             after = "/dev/null"
             yield f"deleted file mode {old.mode:o}"
         if old_path != path:
-            yield "similarity index 100%"
+            if old and new and old.sha == new.sha:
+                yield "similarity index 100%"
             yield from (f"rename from {_quoted(old_path)}", f"rename to {_quoted(path)}")
         old_sha, new_sha = (entry.sha if entry else NULL_SHA for entry in (old, new))
         if old_sha == new_sha:

@@ -1,10 +1,9 @@
-"""Questions about ancestry. Only the order of `log` trusts the dates in commits."""
+"""Questions about ancestry. Only the order of `log` depends on the dates in commits."""
 
-import heapq
-from collections.abc import Callable, Container, Iterable, Iterator
-from itertools import count
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from functools import cache
 
-from reference_server.domain.git.objects import Commit
+from reference_server.domain.git.objects import Commit, Entry
 from reference_server.storage.git.objects import Objects
 from reference_server.storage.git.trees import entry_at
 
@@ -46,34 +45,29 @@ def commits_between(objects: Objects, base: str | None, head: str) -> list[Commi
 
 def merge_bases(objects: Objects, one: str, other: str) -> list[str]:
     """Return the common ancestors that descend from no other."""
-    ahead = {commit.sha: commit for commit in commits_between(objects, one, other)}
-    if not ahead:
-        return [other]
-    edge = {parent for commit in ahead.values() for parent in commit.parents} - ahead.keys()
-    if len(edge) > 1:
-        parents = (parent for sha in edge for parent in objects.commit(sha).parents)
-        edge -= ancestry(objects, parents).keys()
-    return sorted(edge, key=lambda sha: (objects.commit(sha).committer.at, sha), reverse=True)
+    from reference_server.storage.git import algorithms
+
+    bases = algorithms.common_ancestors(objects, one, other)
+    parents = (parent for sha in bases for parent in objects.commit(sha).parents)
+    older = ancestry(objects, parents) if len(bases) > 1 else {}
+    return [sha for sha in bases if sha not in older]
 
 
 def log(objects: Objects, tip: str, path: str) -> Iterator[Commit]:
     """Yield history, newest first. With a path, only the commits that explain its state."""
-    arrival = count()
-    pending = [(0.0, next(arrival), tip)]
-    seen = {tip}
-    while pending:
-        commit = objects.commit(heapq.heappop(pending)[2])
-        parents = [objects.commit(sha) for sha in commit.parents]
-        if path:
-            entry = entry_at(objects, commit.tree, path)
-            same = [parent for parent in parents if entry_at(objects, parent.tree, path) == entry]
-            if not same and (parents or entry):
-                yield commit
-            parents = same[:1] or parents
-        else:
+    from reference_server.storage.git import algorithms
+
+    # The walker's own filter compares whole trees, which is many times slower in wide ones.
+    @cache
+    def entry(sha: str) -> Entry | None:
+        return entry_at(objects, objects.commit(sha).tree, path)
+
+    def unchanged_from(sha: str) -> list[str]:
+        return [it for it in objects.commit(sha).parents if path and entry(it) == entry(sha)][:1]
+
+    def followed(sha: str) -> Sequence[str]:
+        return unchanged_from(sha) or objects.commit(sha).parents
+
+    for commit in map(objects.commit, algorithms.newest_first(objects, tip, followed)):
+        if not unchanged_from(commit.sha) and (commit.parents or entry(commit.sha)):
             yield commit
-        for parent in parents:
-            if parent.sha not in seen:
-                seen.add(parent.sha)
-                age = -parent.committer.at.timestamp()
-                heapq.heappush(pending, (age, next(arrival), parent.sha))

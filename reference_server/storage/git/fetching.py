@@ -91,7 +91,7 @@ class Fetch:
     def pack(self) -> Iterator[bytes]:
         """It is built at once, so that a failure comes before the reply has begun."""
         is_clone = not (self.common or self._shallows or self._request.deepens)
-        return _chunks((is_clone and self._open_cached()) or self._build(cache=is_clone))
+        return _chunks((is_clone and self._open_cached()) or self._build(is_clone=is_clone))
 
     def _commits_among(self, shas: Iterable[str]) -> list[str]:
         return [sha for sha in dict.fromkeys(shas) if self._objects.type_of(sha) == "commit"]
@@ -177,11 +177,12 @@ class Fetch:
         file.close()
         return None
 
-    def _build(self, *, cache: bool) -> IO[bytes]:
+    def _build(self, *, is_clone: bool) -> IO[bytes]:
         folder = self._repository.folder
         file = folder.scratch()
-        file.writelines(self._objects.pack(self._plan()))
-        if cache:
+        everything = is_clone and self._repository.pack_of_everything(self._request.wants)
+        file.writelines(everything or self._objects.pack(self._plan()))
+        if is_clone:
             with folder.locked():
                 if self._repository.refs() == self._refs:  # Not if it has just been erased.
                     with folder.drafting() as draft:

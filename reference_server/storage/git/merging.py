@@ -1,6 +1,8 @@
-"""Three-way merges of trees, and of the commits that hold them."""
+"""Three-way merges of trees, and of the commits that hold them.
 
-from reference_server.domain.git.lines import merge_lines
+dulwich's merge of trees follows no rename, and sees a conflict when one side changes a mode.
+"""
+
 from reference_server.domain.git.objects import (
     Change,
     Entry,
@@ -9,7 +11,7 @@ from reference_server.domain.git.objects import (
     PathConflict,
     Signature,
 )
-from reference_server.storage.git import ancestry, formats, trees
+from reference_server.storage.git import algorithms, ancestry, formats, trees
 from reference_server.storage.git.objects import Objects
 
 _REGULAR = (Mode.FILE, Mode.EXECUTABLE)
@@ -57,8 +59,8 @@ def _merge_trees(objects: Objects, base: str, ours: str, theirs: str) -> str:
     if base == ours:
         return theirs
     our_changes, their_changes = (
-        {change.renamed_from or change.path: change for change in trees.with_renames(found)}
-        for found in (trees.changes(objects, base, ours), trees.changes(objects, base, theirs))
+        {it.renamed_from or it.path: it for it in trees.changes_with_renames(objects, base, side)}
+        for side in (ours, theirs)
     )
     taken = {change.path: change.new for change in our_changes.values() if change.new}
     removed: dict[str, Entry | None] = {}
@@ -96,7 +98,9 @@ def _merge_file(
         return path, Entry(mode, theirs.sha)
     if theirs.sha == base.sha:
         return path, Entry(mode, ours.sha)
-    merged = merge_lines(*(objects.read(entry.sha, "blob") for entry in (base, ours, theirs)))
+    merged = algorithms.merge_lines(
+        *(objects.read(entry.sha, "blob") for entry in (base, ours, theirs))
+    )
     if merged is None:
         raise MergeConflict(origin)
     return path, Entry(mode, objects.stage("blob", merged))

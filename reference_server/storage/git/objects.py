@@ -3,10 +3,9 @@
 import hashlib
 import re
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import cast
-
-from dulwich.pack import apply_delta, write_pack_index_v2
 
 from reference_server.domain.git.objects import Commit, MissingObject, ObjectType, Tag
 from reference_server.storage.cache import WeighedCache
@@ -55,7 +54,7 @@ class Objects:
             found = RawObject(packs.TYPES[found.type_number], zlib.decompress(found.compressed))
         self._recent.put(sha, found, len(found.data))
         for sha, delta in reversed(deltas):
-            data = b"".join(apply_delta(found.data, zlib.decompress(delta.compressed)))
+            data = packs.apply_delta(found.data, delta.compressed)
             found = RawObject(found.type, data)
             self._recent.put(sha, found, len(found.data))
         return found
@@ -121,7 +120,7 @@ class Objects:
             self._save_pack(plan, self._folder)
         else:
             for sha in plan:
-                raw = self._get(sha)
+                raw = self.get(sha)
                 content = zlib.compress(raw.header + raw.data, 1)
                 self._folder.write(_loose(sha), content)
         for sha in plan:
@@ -135,11 +134,20 @@ class Objects:
             for sha in plan:
                 (self._folder.path / _loose(sha)).unlink()
 
-    def pack(self, plan: PackPlan) -> Iterator[bytes]:
-        """Yield a self-contained pack."""
-        return (chunk for _, chunk in self._pack_chunks(plan))
+    def pack(self, plan: PackPlan, whole: Sequence[StoredPack] = ()) -> Iterator[bytes]:
+        """Yield a self-contained pack of the planned objects, and of all those in `whole`."""
+        return (chunk for _, chunk in self._pack_chunks(plan, whole))
+
+    def everything(self) -> tuple[list[str], list[StoredPack]]:
+        """The loose objects and the packs. Hold the lock."""
+        self._rescan()
+        directories = (name for name in self._folder.names("objects") if name != "pack")
+        loose = (it + rest for it in directories for rest in self._folder.names(f"objects/{it}"))
+        return [sha for sha in loose if not self._pack_with(sha)], list(self._packs.values())
 
     def _save_pack(self, plan: PackPlan, folder: Folder) -> None:
+        from dulwich.pack import write_pack_index_v2
+
         index = []
         with folder.drafting() as draft:
             for sha, chunk in self._pack_chunks(plan):
@@ -153,10 +161,16 @@ class Objects:
             write_pack_index_v2(draft, sorted(index), checksum)
         folder.publish(f"{name}.idx")
 
-    def _pack_chunks(self, plan: PackPlan) -> Iterator[tuple[str | None, bytes]]:
-        opening = packs.PACK_SIGNATURE + len(plan).to_bytes(4)
-        digest = hashlib.sha1(opening, usedforsecurity=False)
-        yield None, opening
+    def _pack_chunks(
+        self, plan: PackPlan, whole: Sequence[StoredPack] = ()
+    ) -> Iterator[tuple[str | None, bytes]]:
+        count = len(plan) + sum(len(pack.spans) for pack in whole)
+        digest = hashlib.sha1(usedforsecurity=False)
+        for chunk in chain(
+            [packs.PACK_SIGNATURE + count.to_bytes(4)], *(it.entries() for it in whole)
+        ):
+            digest.update(chunk)
+            yield None, chunk
         depths: dict[str, int] = {}
         pending = list(plan)[::-1]
         while pending:
@@ -177,14 +191,14 @@ class Objects:
         yield None, digest.digest()
 
     def _compress(self, sha: str, earlier: str | None, depths: Mapping[str, int]) -> PackEntry:
-        raw = self._get(sha)
+        raw = self.get(sha)
         if earlier and depths.get(earlier, _MAX_DELTA_CHAIN) < _MAX_DELTA_CHAIN:
             delta = packs.make_delta(self.read(earlier, raw.type), raw.data)
             if len(delta) < len(raw.data) * 3 // 4:
                 return PackEntry.delta(earlier, delta)
         return PackEntry.whole(raw)
 
-    def _get(self, sha: str) -> RawObject:
+    def get(self, sha: str) -> RawObject:
         raw = self.find(sha)
         if raw is None:
             raise MissingObject(sha)

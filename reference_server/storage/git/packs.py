@@ -1,22 +1,26 @@
-"""Pack entries, kept compressed so that stored bytes can be sent as they are."""
+"""Pack entries, kept compressed so that stored bytes can be sent as they are.
+
+dulwich is slow to import, so here and nearby it is imported at first use.
+"""
 
 import zlib
+from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from dulwich.object_format import SHA1
-from dulwich.pack import OFS_DELTA, REF_DELTA, load_pack_index, pack_object_header
-
+from reference_server.domain.errors import Refusal
 from reference_server.domain.git.objects import ObjectType
 from reference_server.storage.cache import WeighedCache
 from reference_server.storage.git.formats import RawObject, common_ends
 
 PACK_SIGNATURE = b"PACK\0\0\0\2"
+HEADER_BYTES = 12
 CHECKSUM_BYTES = 20
 MAX_HEADER_BYTES = 32
+OFS_DELTA, REF_DELTA = 6, 7
 TYPES: dict[int, ObjectType] = {1: "commit", 2: "tree", 3: "blob", 4: "tag"}
-_TYPE_NUMBERS = {name: number for number, name in TYPES.items()}
+TYPE_NUMBERS = {name: number for number, name in TYPES.items()}
 _MAX_RESIDENT_BYTES = 2**20
 _BYTES_PER_INDEXED_OBJECT = 300
 _MAX_INSERT = 127
@@ -38,13 +42,16 @@ class PackEntry(NamedTuple):
 
     @classmethod
     def whole(cls, raw: RawObject) -> "PackEntry":
-        return cls(_TYPE_NUMBERS[raw.type], len(raw.data), None, zlib.compress(raw.data, 1))
+        return cls(TYPE_NUMBERS[raw.type], len(raw.data), None, zlib.compress(raw.data, 1))
 
     @classmethod
     def delta(cls, base: str, delta: bytes) -> "PackEntry":
         return cls(REF_DELTA, len(delta), base, zlib.compress(delta, 1))
 
     def encode(self) -> bytes:
+        from dulwich.object_format import SHA1
+        from dulwich.pack import pack_object_header
+
         number, base = (
             (REF_DELTA, bytes.fromhex(self.base)) if self.base else (self.type_number, None)
         )
@@ -78,6 +85,15 @@ def read_varint(data: bytes, position: int) -> tuple[int, int]:
             return value, position
 
 
+def apply_delta(base: bytes, compressed: bytes) -> bytes:
+    from dulwich import errors, pack
+
+    try:
+        return b"".join(pack.apply_delta(base, zlib.decompress(compressed)))
+    except errors.ApplyDeltaError as error:
+        raise Refusal("The pack is corrupt") from error
+
+
 def make_delta(base: bytes, target: bytes) -> bytes:
     """Copy the common ends and insert the middle: linear, and ideal for a single edit."""
     head, tail = common_ends(base, target)
@@ -109,13 +125,17 @@ class StoredPack:
     """A pack on disk. It holds no file open, so erasing a repository frees its bytes."""
 
     def __init__(self, index_path: Path) -> None:
+        from dulwich.object_format import SHA1
+        from dulwich.pack import load_pack_index
+
         self._path = index_path.with_suffix(".pack")
         with closing(load_pack_index(index_path, SHA1)) as index:
             self._sha_at = {offset: sha.hex() for sha, offset, _ in index.iterentries()}
         size = self._path.stat().st_size
         self._resident = self._path.read_bytes() if size <= _MAX_RESIDENT_BYTES else None
         starts = sorted(self._sha_at)
-        ends = [*starts[1:], size - CHECKSUM_BYTES]
+        self._end = size - CHECKSUM_BYTES
+        ends = [*starts[1:], self._end]
         self.spans = {self._sha_at[span[0]]: span for span in zip(starts, ends, strict=True)}
 
     @property
@@ -129,6 +149,11 @@ class StoredPack:
         if isinstance(base, int):
             base = self._sha_at[start - base]
         return PackEntry(number, size, base, data[length:])
+
+    def entries(self) -> Iterator[bytes]:
+        """All of them, as they are. Their deltas hold in any pack that keeps them together."""
+        for start in range(HEADER_BYTES, self._end, _MAX_RESIDENT_BYTES):
+            yield self._read(start, min(start + _MAX_RESIDENT_BYTES, self._end))
 
     def _read(self, start: int, end: int) -> bytes:
         if self._resident:

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import IO
 
-from dulwich.protocol import pkt_line
-
 from reference_server.domain.errors import Malformed, TooLarge
 from reference_server.domain.git.objects import MAX_NEGOTIATION_BYTES, NULL_SHA
 
@@ -45,12 +43,12 @@ class LineReader:
 
 
 def lines(*texts: str) -> bytes:
-    return b"".join(pkt_line(f"{text}\n".encode()) for text in texts)
+    return b"".join(_framed(f"{text}\n".encode()) for text in texts)
 
 
 def band(number: bytes, data: bytes) -> bytes:
     starts = range(0, len(data), MAX_BAND_BYTES)
-    return b"".join(pkt_line(number + data[at : at + MAX_BAND_BYTES]) for at in starts)
+    return b"".join(_framed(number + data[at : at + MAX_BAND_BYTES]) for at in starts)
 
 
 def advertisement(service: str, refs: Iterable[tuple[str, str]], capabilities: str) -> bytes:
@@ -58,3 +56,7 @@ def advertisement(service: str, refs: Iterable[tuple[str, str]], capabilities: s
     first, *rest = [f"{sha} {name}" for name, sha in refs] or [f"{NULL_SHA} capabilities^{{}}"]
     listing = lines(f"{first}\0{capabilities} object-format=sha1 {AGENT}", *rest)
     return lines(f"# service={service}") + FLUSH + listing + FLUSH
+
+
+def _framed(data: bytes) -> bytes:
+    return b"%04x%b" % (len(data) + 4, data)

@@ -6,9 +6,6 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import IO, NamedTuple
 
-from dulwich.errors import ApplyDeltaError
-from dulwich.pack import apply_delta
-
 from reference_server.domain.errors import Refusal, TooLarge
 from reference_server.domain.git.objects import (
     MAX_INFLATED_BYTES,
@@ -51,7 +48,7 @@ class Quarantine:
         try:
             self._scan()
             self._resolve_deltas(find)
-        except (ApplyDeltaError, IndexError, KeyError, zlib.error) as error:
+        except (IndexError, KeyError, zlib.error) as error:
             raise Refusal("The pack is corrupt") from error
 
     def entry(self, sha: str) -> PackEntry:
@@ -113,7 +110,7 @@ class Quarantine:
             base = find(base_sha)
             if base is None:
                 raise KeyError(base_sha)
-            data = b"".join(apply_delta(base.data, zlib.decompress(self._compressed(slot))))
+            data = packs.apply_delta(base.data, self._compressed(slot))
             self._release(slot.start, self._name(slot, RawObject(base.type, data), base_sha))
         if self._waiting:
             raise Refusal("The pack has a delta whose base is missing")

@@ -2,8 +2,8 @@
 
 import re
 import shutil
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 from reference_server.domain.errors import Refusal
@@ -24,7 +24,7 @@ from reference_server.domain.git.objects import (
     Tag,
 )
 from reference_server.domain.git.patch import FileDiff
-from reference_server.storage.git import ancestry, formats, merging, submodules, trees
+from reference_server.storage.git import ancestry, formats, submodules, trees
 from reference_server.storage.git.folder import Folder
 from reference_server.storage.git.objects import Objects
 from reference_server.storage.git.planning import plan_loose_objects, plan_new_objects
@@ -33,6 +33,7 @@ from reference_server.storage.git.planning import plan_loose_objects, plan_new_o
 Files = Mapping[str, bytes | None]
 
 _CONFIG = b"[core]\n\trepositoryformatversion = 0\n\tbare = true\n"
+_TIDY = "tidy"  # While this file exists, the refs reach every stored object.
 _ABBREVIATED_SHA = re.compile(r"[0-9a-f]{4,39}")
 
 
@@ -150,7 +151,9 @@ class GitRepository:
     def diff(self, old: str | None, new: str) -> list[FileDiff]:
         return [
             FileDiff.between(change, self._diffed(change.old), self._diffed(change.new))
-            for change in trees.with_renames(self.changes(old, new))
+            for change in trees.changes_with_renames(
+                self.objects, self._tree_of(old), self._tree_of(new)
+            )
         ]
 
     def stage_tree(self, parent: str | None, files: Files) -> str:
@@ -170,10 +173,14 @@ class GitRepository:
 
     def stage_merge(self, ours: str, theirs: str) -> str:
         """Stage the tree that merges two commits, or raise `MergeConflict`."""
+        from reference_server.storage.git import merging
+
         return merging.merge_commits(self.objects, ours, theirs)
 
     def stage_rebase(self, head: str, onto: str, committer: Signature) -> str:
         """Stage head's commits on top of `onto` and return the last, or raise `MergeConflict`."""
+        from reference_server.storage.git import merging
+
         return merging.rebase(self.objects, head, onto, committer)
 
     def stage_commit(
@@ -217,12 +224,32 @@ class GitRepository:
                 raise Refusal(str(error)) from error
             approve()
             self._create_if_absent()
+            is_tidy = self.folder.has(_TIDY) and all(map(self._drops_nothing, updates))
+            (self.folder.path / _TIDY).unlink(missing_ok=True)
             if any(u.new and self.objects.has_many_loose(u.new) for u in updates):
                 # Packing as we go keeps the first clone quick, and a large tree's history small.
                 self.objects.pack_loose(plan_loose_objects(self.objects, self.branches().values()))
             self.objects.save(plan)
             lines = (f"{refs[name]} {name}\n" for name in sorted(refs))
             self.folder.write("packed-refs", "".join(lines).encode())
+            if is_tidy:
+                with suppress(OSError):  # The write is done, whatever the disk says now.
+                    (self.folder.path / _TIDY).touch()
+
+    def pack_of_everything(self, wants: Set[str]) -> Iterator[bytes] | None:
+        """All that is stored, if these objects are known to need just that. No tree is walked."""
+        with self.locked():
+            if not (self.folder.has(_TIDY) and wants >= set(self.refs().values())):
+                return None
+            loose, whole = self.objects.everything()
+            bases = plan_loose_objects(self.objects, self.branches().values())
+        return self.objects.pack(dict.fromkeys([*bases, *loose]) | dict(bases), whole)
+
+    def _drops_nothing(self, update: RefUpdate) -> bool:
+        old, new = update.old, update.new
+        if not (old and new and self.type_of(old) == self.type_of(new) == "commit"):
+            return old is None
+        return old in self.commit(new).parents or self.is_ancestor(old, new)
 
     def _updated(self, refs: dict[str, str], updates: Sequence[RefUpdate]) -> dict[str, str]:
         for update in updates:
@@ -242,6 +269,7 @@ class GitRepository:
         if not self.folder.has("HEAD"):
             for directory in ("objects", "refs"):
                 (self.folder.path / directory).mkdir(parents=True, exist_ok=True)
+            (self.folder.path / _TIDY).touch()
             self.folder.write("config", _CONFIG)
             # Only for Git's own tools: clients are told the default branch from the database.
             self.folder.write("HEAD", b"ref: refs/heads/main\n")

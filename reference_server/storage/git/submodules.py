@@ -3,8 +3,7 @@
 import re
 from io import BytesIO
 
-from dulwich.config import ConfigFile
-
+_MAX_BYTES = 2**20
 _UNSAFE_NAME = re.compile(rb"^$|(^|[/\\])\.\.($|[/\\])")
 _UNSAFE_SETTINGS = {
     b"url": re.compile(rb"^-|\n|%0[aA]|^(\.\.?[/\\])+[:/]|^(https?|ftps?)(::|:///|://$)"),
@@ -15,6 +14,8 @@ _UNSAFE_SETTINGS = {
 
 def are_safe(content: bytes) -> bool:
     """Whether a recursive clone can use these settings without being tricked."""
+    if len(content) > _MAX_BYTES:
+        return False
     try:
         settings = _settings(content)
     except ValueError:
@@ -33,6 +34,8 @@ def url_of(content: bytes, path: bytes) -> bytes:
 
 
 def _settings(content: bytes) -> list[tuple[bytes, bytes, bytes]]:
+    from dulwich.config import ConfigFile
+
     config = ConfigFile.from_file(BytesIO(content), expand_includes=False)
     return [
         (section[-1], key.lower(), value)

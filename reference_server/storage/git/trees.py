@@ -44,17 +44,17 @@ def _changes(objects: Objects, old: str, new: str, prefix: str) -> Iterator[Chan
             yield from _changes(objects, _subtree(was), _subtree(now), f"{prefix}{name}/")
 
 
-def with_renames(found: list[Change]) -> list[Change]:
-    """Join each removal to an addition of the very same content."""
-    removed = {change.old: change.path for change in found if change.old and not change.new}
-    joined = [
-        Change(change.path, change.new, change.new, removed.pop(change.new))
-        if change.new and not change.old and change.new in removed
-        else change
-        for change in found
-    ]
-    sources = {change.renamed_from for change in joined}
-    return [change for change in joined if change.path not in sources]
+def changes_with_renames(objects: Objects, old: str, new: str) -> list[Change]:
+    """The same, with each removal joined to the addition of a file like it."""
+    from reference_server.storage.git import algorithms
+
+    found = {change.path: change for change in changes(objects, old, new)}
+    if any(not it.old for it in found.values()) and any(not it.new for it in found.values()):
+        for path, source in algorithms.renames(objects, old, new).items():
+            # A file that became a link in its place is one change, and no rename's end.
+            if not (found[path].old or found[source].new):
+                found[path] = Change(path, found.pop(source).old, found[path].new, source)
+    return list(found.values())
 
 
 def edit(objects: Objects, tree: str, files: Mapping[str, Entry | None], prefix: str = "") -> str:
@@ -64,9 +64,10 @@ def edit(objects: Objects, tree: str, files: Mapping[str, Entry | None], prefix:
     for path, entry in files.items():
         name, _, rest = path.partition("/")
         by_name[name][rest] = entry
+    listed = formats.parse_tree(data) if len(by_name) > 1 else None  # Each search is linear.
     edited: dict[str, Entry | None] = {}
     for name, below in by_name.items():
-        current = formats.find_entry(data, name)
+        current = listed.get(name) if listed else formats.find_entry(data, name)
         file = below.pop("", _file(current))
         directory = _subtree(current)
         if below:

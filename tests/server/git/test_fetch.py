@@ -78,6 +78,24 @@ def test_a_repeated_clone_is_never_stale(git, remote, work, history):
     assert tips == [history[-1], history[-1], latest]
 
 
+def test_a_clone_gets_packed_and_loose_objects_and_nothing_that_was_dropped(git, remote, work):
+    def objects(clone):
+        return clone("cat-file", "--batch-all-objects", "--batch-check")
+
+    for number, files in enumerate([1, 120, 1, 120, 1]):  # Many objects at once become a pack.
+        work.commit({f"{number}/{name}": f"{number} {name}" for name in range(files)})
+        work("tag", "--annotate", f"v{number}", "--message", "Tag")
+        work("push", "--tags", "origin", "main")
+    whole = objects(work)
+    assert objects(git.clone(remote.git_url(), "first")) == whole
+
+    work.commit({"secret": "pushed by mistake"})
+    work("push", "origin", "main:side")
+    assert objects(git.clone(remote.git_url(), "single", "--single-branch")) == whole
+    work("push", "--force", "origin", "main~1:side")
+    assert objects(git.clone(remote.git_url(), "second")) == whole
+
+
 def test_the_suffix_is_optional(git, remote, history):
     assert git.clone(remote.git_url(suffix=""), "copy").count() == 5
 

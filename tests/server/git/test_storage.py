@@ -5,14 +5,15 @@ import io
 import multiprocessing
 import os
 import signal
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+from random import Random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reference_server.domain.errors import Refusal
-from reference_server.domain.git.lines import merge_lines
+from reference_server.domain.git.lines import edits
 from reference_server.domain.git.objects import (
     Entry,
     MergeConflict,
@@ -23,6 +24,7 @@ from reference_server.domain.git.objects import (
     StaleRef,
 )
 from reference_server.storage.git import GitStore, formats
+from reference_server.storage.git.algorithms import merge_lines
 from reference_server.storage.git.packs import PACK_SIGNATURE, PackEntry
 from reference_server.storage.git.quarantine import Quarantine
 from tests.server.git.program import Git
@@ -173,8 +175,10 @@ def test_comparing_tree_bytes_agrees_with_comparing_entries(shared, one, other):
 
 def test_git_applies_our_diff(repository, tmp_path):
     before = {"edit": TEXT, "no newline": b"a", "old": b"moved\n", "gone": b"x\n", "é": b"1\r\n"}
+    before["was here"] = TEXT.upper()
     edited = TEXT.replace(b"line 1\n", b"one\nuno\n").replace(b"line 17\n", b"")
     after = {"edit": edited, "no newline": b"b", "old": None, "new": b"moved\n", "gone": None}
+    after |= {"was here": None, "is here": TEXT.upper() + b"and edited\n"}
     old = commit(repository, before)
     new = commit(repository, after | {"é": b"2\r\n", "empty": b"", "d/added": b"y\n"})
 
@@ -213,6 +217,44 @@ def test_an_edit_follows_a_rename(repository, swap):
     sides = diverge(repository, {"a": TEXT}, {"a": None, "b": TEXT}, {"a": b"edited"})
     tree = repository.stage_merge(*(sides[::-1] if swap else sides))
     assert files_of(repository, tree) == {"b": b"edited"}
+
+
+@pytest.mark.parametrize("swap", [False, True])
+def test_an_edit_follows_a_file_that_was_renamed_and_edited(repository, swap):
+    moved = {"a": None, "b": b"top\n" + TEXT}
+    sides = diverge(repository, {"a": TEXT}, moved, {"a": TEXT + b"end\n"})
+    tree = repository.stage_merge(*(sides[::-1] if swap else sides))
+    assert files_of(repository, tree) == {"b": b"top\n" + TEXT + b"end\n"}
+
+
+def test_ancestry_agrees_with_git_even_when_dates_run_backwards(repository):
+    chance, made = Random(0), []
+    for number in range(30):
+        parents = chance.sample(made[-6:], min(len(made), chance.choice([1, 2])))
+        who = Signature(ADA.name, ADA.email, ADA.at + timedelta(hours=chance.randrange(20)))
+        tree = repository.stage_tree(parents[0] if parents else None, {"a": b"%d" % (number // 5)})
+        made.append(repository.stage_commit(tree, parents, str(number), who).sha)
+    repository.update_refs([RefUpdate(f"refs/heads/{sha[:8]}", None, sha) for sha in made])
+
+    git = Git(repository.folder.path)
+    for one, other in (chance.sample(made, 2) for _ in range(25)):
+        bases = git("merge-base", "--all", one, other).split()
+        assert repository.merge_base(one, other) in bases
+        assert repository.is_ancestor(one, other) == (bases == [one])
+        for path in ("", "a"):
+            listed = git("rev-list", one, "--", *filter(None, [path])).split()
+            assert sorted(it.sha for it in repository.log(one, path)) == sorted(listed)
+
+
+@settings(derandomize=True, database=None, deadline=None)
+@given(*[st.lists(st.sampled_from([b"a", b"b", b"c"]), max_size=30)] * 2, st.integers(1, 9))
+def test_edits_turn_one_text_into_the_other_whatever_the_budget(old, new, steps):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("reference_server.domain.git.lines._STEPS_PER_LINE", steps)
+        found = edits(old, new)
+    for start, end, lines in reversed(found):
+        old[start:end] = lines
+    assert old == new
 
 
 @pytest.mark.parametrize("swap", [False, True])
