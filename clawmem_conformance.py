@@ -157,6 +157,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--clawmem-token", metavar="TOKEN", action="append", default=[], help="an account to use")
     add("--clawmem-depth", choices=["smoke", "standard", "deep"], default="standard")
     add("--clawmem-profile", choices=["clawmem", "github"], default="clawmem")
+    add("--clawmem-client", metavar="NAME", action="append", default=[], help="only what it needs")
+    add("--clawmem-level", choices=["MUST", "SHOULD"], action="append", default=[], type=str.upper)
     add("--clawmem-area", metavar="NAME", action="append", default=[])
     add("--clawmem-requirement", metavar="ID", action="append", default=[])
     add("--clawmem-seed", metavar="N", type=int, help="repeat a run's generated data")

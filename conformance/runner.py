@@ -14,9 +14,11 @@ import pytest
 from conformance.client.redaction import visible
 from conformance.errors import CannotJudge
 from conformance.plugin.controller import Controller
+from conformance.replay.script import with_replays
+from conformance.report.clients import works_with
+from conformance.report.deciding import decide
 from conformance.report.model import Report, Result
 from conformance.report.tally import Tally
-from conformance.report.verdict import judge
 from conformance.spec.selection import Selection
 from conformance.world.run import Run
 from conformance.world.session import Session
@@ -25,23 +27,34 @@ _ISOLATION = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTE
 _UNUSED_PLUGINS = ("terminal", "cacheprovider", "faulthandler", "logging", "junitxml", "stepwise")
 
 
-def execute(session: Session, jobs: int, on_result: Callable[[Result], None]) -> Report:
+def execute(
+    session: Session,
+    jobs: int,
+    on_result: Callable[[Result], None],
+    *,
+    strict: bool = False,
+    report_dir: Path | None = None,  # Where the replay scripts go, if any are wanted.
+    at_the_end: Callable[[Run], None] = lambda _: None,
+) -> Report:
     """Always returns a report, so that a stale one never stands for a run that broke off."""
     started_at, started = datetime.now(UTC), time.monotonic()
     tally = Tally(session.selection.requirements(), session.baseline)
-    cut_short = None
+    cut_short, results = None, None
     try:
         with session.open() as run:
             if _pytest(run, jobs, Controller(run, tally, on_result)) == pytest.ExitCode.INTERRUPTED:
                 cut_short = "the run was interrupted"
+            elif report_dir:
+                results = with_replays(run, tally.results(), report_dir)
+            at_the_end(run)
     except CannotJudge as error:
         cut_short = visible(str(error))
     except KeyboardInterrupt:
         cut_short = "the run was interrupted"
     if tally.faults:
         cut_short = f"a fault in the suite:\n{tally.faults[0]}"
-    results = tally.results()
-    verdict, reason = judge(results, cut_short)
+    results = results or tally.results()
+    verdict, reason = decide(results, cut_short, session.selection.clients, strict)
     return Report(
         verdict=verdict,
         reason=reason,
@@ -59,6 +72,10 @@ def execute(session: Session, jobs: int, on_result: Callable[[Result], None]) ->
         requirements=results,
         cleanup=session.cleanup,
         requests=session.requests,
+        clients=session.selection.clients,
+        strict=strict,
+        cut_short=cut_short,
+        works_with=works_with(results),
     )
 
 

@@ -12,7 +12,7 @@ import msgspec
 from conformance.client.redaction import one_line
 from conformance.errors import CannotJudge
 from conformance.report.comparison import Kind, Outcomes, changes
-from conformance.report.model import FORMAT
+from conformance.report.files import read_document
 
 Document = dict[str, Any]
 # Prints what changed, and returns whether anything regressed.
@@ -30,7 +30,7 @@ def diff(old: Path, new: Path) -> None:
 
     Exits 1 if a MUST regressed, or if the load results got worse beyond noise.
     """
-    documents = _read(old), _read(new)
+    documents = read_document(old), read_document(new)
     kind, other = (document.get("kind", _CONFORMANCE) for document in documents)
     if kind != other or kind not in (_CONFORMANCE, *_OTHER_KINDS.names):
         raise CannotJudge(f"cannot compare a {kind} report with a {other} report")
@@ -39,19 +39,6 @@ def diff(old: Path, new: Path) -> None:
         sys.exit(int(compare(*documents)))
     except msgspec.ValidationError as error:
         raise CannotJudge(f"{old} or {new} is not a {kind} report: {error}") from error
-
-
-def _read(path: Path) -> Document:
-    file = path / "report.json" if path.is_dir() else path
-    try:
-        document = msgspec.json.decode(file.read_text(encoding="utf-8-sig"), type=Document)
-    except OSError as error:
-        raise CannotJudge(f"cannot read {file}: {error.strerror}") from error
-    except (ValueError, msgspec.DecodeError, RecursionError) as error:
-        raise CannotJudge(f"{file} is not a report in JSON and UTF-8: {error}") from error
-    if (format := document.get("format")) != FORMAT:
-        raise CannotJudge(f"{file} has format {format!r}; this release reads {FORMAT}")
-    return document
 
 
 def _compare(old_document: Document, new_document: Document) -> bool:

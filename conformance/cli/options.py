@@ -1,14 +1,48 @@
 """Options that several commands share."""
 
+from pathlib import Path
 from typing import get_args
 
 import click
 
-from conformance.spec.catalogue import AREAS
-from conformance.spec.selection import Depth, Profile
+from conformance.spec.catalogue import AREAS, Strength
+from conformance.spec.clients import clients
+from conformance.spec.selection import Depth, Profile, client_named
 
 area = click.option(
     "--area", "areas", multiple=True, metavar="NAME", help=f"Repeatable: {', '.join(AREAS)}."
+)
+client = click.option(
+    "--client",
+    "clients",
+    multiple=True,
+    metavar="NAME",
+    callback=lambda _context, _option, names: tuple(dict.fromkeys(map(client_named, names))),
+    help=f"Only what it needs. Repeatable: {', '.join(clients())}.",
+)
+level = click.option(
+    "--level",
+    "levels",
+    multiple=True,
+    type=click.Choice(get_args(Strength), case_sensitive=False),
+    metavar="MUST|SHOULD",
+    help="Only the requirements of this level.",
+)
+config = click.option("--config", type=Path, metavar="FILE", help="Settings, in TOML.")
+report_dir = click.option(
+    "--report-dir",
+    type=Path,
+    metavar="DIR",
+    default="clawmem-report",
+    show_default=True,
+    help="Where the reports go.",
+)
+wait = click.option(
+    "--wait",
+    type=click.IntRange(min=0),
+    default=0,
+    metavar="SECONDS",
+    help="Wait this long for a target that is starting.",
 )
 depth = click.option(
     "--depth",

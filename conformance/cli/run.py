@@ -10,9 +10,12 @@ from conformance.cli import options
 from conformance.errors import CannotJudge
 from conformance.report.baseline import load_baseline, write_baseline
 from conformance.report.console import plain_console, print_report, print_verdict, progress
-from conformance.report.files import write_report
+from conformance.report.failure import option_in
+from conformance.report.files import read_report, write_report
+from conformance.report.folding import check_same_backend, folded, left_to_do
 from conformance.report.model import EXIT_STATUS
 from conformance.runner import execute
+from conformance.spec.catalogue import Strength
 from conformance.spec.selection import Depth, Profile, Selection
 from conformance.world.session import TOKENS_VARIABLE, Session
 
@@ -21,10 +24,14 @@ _REQUIREMENTS_WORTH_A_SECOND_JOB = 100
 
 @click.command()
 @click.option("--target", metavar="URL", help="An origin, or a URL that ends in /api/v3.")
+@options.client
 @options.depth
 @options.area
 @click.option("--requirement", "ids", multiple=True, metavar="ID", help="Repeatable; see `list`.")
+@options.level
 @options.profile
+@click.option("--failed", is_flag=True, help="Rerun what did not pass in the last report.")
+@click.option("--strict", is_flag=True, help="Exit 1 for a failed SHOULD too.")
 @click.option("--fail-fast", is_flag=True, help="Stop at the first failed MUST.")
 @click.option("--seed", type=int, metavar="N", help="Repeat a run's generated data.")
 @click.option("--keep", is_flag=True, help="Leave what the run created on the target.")
@@ -41,7 +48,7 @@ _REQUIREMENTS_WORTH_A_SECOND_JOB = 100
     metavar="TOKEN",
     help=f"Use this account instead of registering. Repeatable, or set {TOKENS_VARIABLE}.",
 )
-@click.option("--config", type=Path, metavar="FILE", help="Settings, in TOML.")
+@options.config
 @click.option("--baseline", type=Path, metavar="FILE", help="Known failures, in TOML.")
 @click.option(
     "--write-baseline",
@@ -50,27 +57,18 @@ _REQUIREMENTS_WORTH_A_SECOND_JOB = 100
     metavar="FILE",
     help="Create or update a baseline from this run.",
 )
-@click.option(
-    "--wait",
-    type=click.IntRange(min=0),
-    default=0,
-    metavar="SECONDS",
-    help="Wait this long for a target that is starting.",
-)
-@click.option(
-    "--report-dir",
-    type=Path,
-    metavar="DIR",
-    default="clawmem-report",
-    show_default=True,
-    help="Where the reports go.",
-)
+@options.wait
+@options.report_dir
 def run(
     target: str | None,
+    clients: tuple[str, ...],
     depth: Depth,
     areas: tuple[str, ...],
     ids: tuple[str, ...],
+    levels: tuple[Strength, ...],
     profile: Profile,
+    failed: bool,
+    strict: bool,
     fail_fast: bool,
     seed: int | None,
     keep: bool,
@@ -85,10 +83,24 @@ def run(
     """Judge a backend; without --target, the reference server.
 
     Exits 0 if it conforms, 1 if a MUST failed, and 2 if it could not be judged.
+    With --client, that is the verdict for the client.
     """
-    selection = Selection(depth, profile, areas, ids)
+    selection = Selection(depth, profile, areas, ids, clients, levels)
+    if last := read_report(report_dir) if failed else None:
+        left = left_to_do(last, selection)
+        if left is None:
+            click.echo("Nothing to rerun: all that is selected passed in the last report.")
+            print_verdict(plain_console(), last)
+            sys.exit(EXIT_STATUS[last.verdict])
+        selection, strict = left, strict or last.strict
+        seed = last.seed if seed is None else seed
+        if target is None and config is None:
+            earlier = option_in(last.rerun, "--config")
+            target, config = last.target, Path(earlier) if earlier else None
     selected = selection.requirements()
     session = Session.configured(selection, file=config, target=target, tokens=tokens, seed=seed)
+    if last:
+        check_same_backend(last, session.settings.target)
     session.keep, session.fail_fast = keep, fail_fast
     session.baseline, session.wait = load_baseline(baseline), wait
     if new_baseline and new_baseline.exists():
@@ -98,14 +110,14 @@ def run(
 
     console = plain_console()
     with progress(console, selected) as advance:
-        report = execute(session, jobs, advance)
+        report = execute(session, jobs, advance, strict=strict, report_dir=report_dir)
     if all(result.outcome == "skipped" and not result.checks for result in report.requirements):
-        write_report(report, report_dir)
+        if last is None:  # Otherwise the last report still says what is left to do.
+            write_report(report, report_dir)
         raise CannotJudge(report.reason)
-    print_report(console, report)
+    report = folded(last, report) if last else report
+    print_report(console, report, report_dir)
     write_report(report, report_dir)
-    console.print(f"Took {report.seconds} s with seed {report.seed}.")
-    console.print(f"Report: {report_dir / 'report.html'}, with JSON, JUnit XML and more beside it.")
     if new_baseline:
         write_baseline(new_baseline, report.requirements)
         console.print(f"Baseline: {new_baseline}. Give each new entry its real reason.")

@@ -57,8 +57,8 @@ class expect:  # noqa: N801 - it reads as a verb.
         """The same items, as often, in any order."""
         items = list(wanted)
         if Counter(map(repr, self._collection())) != Counter(map(repr, items)):
-            in_order = (sorted(it, key=repr) for it in (items, self._collection()))
-            self._fail_around_difference(*in_order, ", in any order")
+            got = sorted(self._collection(), key=repr)
+            self._fail_around_difference(sorted(items, key=repr), got, ", in any order")
 
     def satisfies(self, description: str, test: Callable[[Any], object]) -> None:
         """`description` continues the subject: "to be positive"."""

@@ -1,6 +1,7 @@
 """The record of who did what during one check."""
 
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, overload
 
@@ -26,6 +27,7 @@ class Exchange(msgspec.Struct, frozen=True, omit_defaults=True):
     headers: dict[str, str] = {}  # Only those that the check chose to send.
     signed: bool = False
     reply_headers: dict[str, str] = {}
+    at: float = 0  # When it was recorded, in seconds since 1970. A replay finds it by this.
 
 
 STEP = "step"
@@ -96,7 +98,7 @@ class Transcript:
     def record(self, exchange: Exchange) -> int:
         """Return its index."""
         with self._lock:
-            self.raw.append(exchange)
+            self.raw.append(msgspec.structs.replace(exchange, at=exchange.at or time.time()))
             index = len(self.raw) - 1
         if 200 <= (exchange.status or 0) < 300:
             self.served.add((exchange.method, exchange.target.partition("?")[0]))

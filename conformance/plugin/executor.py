@@ -13,7 +13,7 @@ from conformance.errors import TargetDown, Unjudged
 from conformance.plugin.collection import requirements_of
 from conformance.plugin.endings import ending_of
 from conformance.plugin.fixtures import OPEN_WORLD
-from conformance.replay.journal import keep_actions
+from conformance.replay.journal import keep_journal
 from conformance.report.failure import describe
 from conformance.report.model import Finding
 from conformance.report.tally import Phase, is_known
@@ -75,8 +75,6 @@ class Executor:
         error = raised.value if raised else None
         finding, charges = ending_of(item.nodeid, ids, call.when, error, world, self._selected)
         if finding:
-            if world:
-                keep_actions(self._run, item.nodeid, world.transcript, whole=True)
             self._tell_pytest(report, item, ids, finding)
             if isinstance(error, TargetDown):
                 self._ledger.add(_STOP, finding.reason)
@@ -86,8 +84,7 @@ class Executor:
                 redact(msgspec.json.encode(world.measurements).decode())
             )
             note_requests(self._ledger, self._connection.quotas)
-            # `explain --example` shows a single requirement's reads too.
-            keep_actions(self._run, item.nodeid, world.transcript, whole=len(self._selected) == 1)
+            keep_journal(self._run, item.nodeid, world.transcript)
             note_reach(self._run, world.transcript)
             del item.stash[_WORLD]
         setattr(report, PHASE, msgspec.json.encode(phase).decode())

@@ -7,12 +7,13 @@ import pytest
 from conformance.errors import CannotJudge
 from conformance.plugin.collection import Collector
 from conformance.plugin.controller import Controller
+from conformance.report import clients
 from conformance.report.baseline import load_baseline
 from conformance.report.console import cleanup_lines
+from conformance.report.deciding import decide
 from conformance.report.model import EXIT_STATUS
 from conformance.report.tally import Tally
-from conformance.report.verdict import judge
-from conformance.spec.selection import Selection
+from conformance.spec.selection import Selection, client_named
 from conformance.world.session import Session
 
 _COULD_NOT_JUDGE = EXIT_STATUS["could-not-judge"]
@@ -41,6 +42,8 @@ class PlainPytest:
             option.clawmem_profile,
             tuple(option.clawmem_area),
             tuple(option.clawmem_requirement),
+            tuple(map(client_named, option.clawmem_client)),
+            tuple(option.clawmem_level),
         )
         baseline = load_baseline(option.clawmem_baseline)
         tally = Tally(selection.requirements(), baseline)
@@ -70,8 +73,11 @@ class PlainPytest:
         # What `-k` deselected is not part of this run.
         results = [result for result in tally.results() if result.checks]
         finished = exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED)
-        verdict, reason = judge(results, None if finished else "pytest did not run every check")
-        self._summary = [*cleanup_lines(ours.cleanup), f"{verdict}: {reason} (seed {ours.seed})"]
+        cut_short = None if finished else "pytest did not run every check"
+        verdict, reason = decide(results, cut_short, ours.selection.clients)
+        self._summary = clients.lines(clients.works_with(results), ours.selection.clients)
+        self._summary += cleanup_lines(ours.cleanup)
+        self._summary.append(f"{verdict}: {reason} (seed {ours.seed})")
         if not self._others_failed:
             session.exitstatus = EXIT_STATUS[verdict]
 

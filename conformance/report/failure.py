@@ -2,21 +2,54 @@
 
 import re
 import shlex
+from pathlib import Path
 from textwrap import indent
 
 from conformance.client.redaction import one_line
-from conformance.client.transcript import MAX_RECORDED_CHARACTERS, STEP, Exchange
+from conformance.client.transcript import STEP, Exchange
 from conformance.report.model import Finding, Result
 from conformance.spec.catalogue import Requirement
+from conformance.spec.operations import operation_at
 
-_HTTP_METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
+_BASE = re.compile(r"^https?://[^/]+(?:.*?/api(?:/v3|/ext/v1)?(?=/))?")
 
 
-def describe(requirement: Requirement | Result, finding: Finding, rerun: str) -> str:
+def culprit_of(finding: Finding) -> Exchange | None:
+    return None if finding.culprit is None else finding.transcript[finding.culprit]
+
+
+def route_of(exchange: Exchange) -> str:
+    """Such as `PATCH /repos/{owner}/{repo}/issues/{number}`, or `git push`."""
+    if exchange.method == STEP:
+        return ""
+    if not exchange.method.isupper():
+        words = [it for it in exchange.target.split() if re.fullmatch("[a-z][a-z-]*", it)]
+        return " ".join([exchange.method, *words[: 2 if exchange.method == "gh" else 1]])
+    path = _BASE.sub("", exchange.target).partition("?")[0]
+    return str(operation_at(exchange.method, path) or f"{exchange.method} {one_line(path, 80)}")
+
+
+def message(finding: Finding) -> str:
+    """One line, which names the route if a request is to blame."""
+    culprit = culprit_of(finding)
+    route = route_of(culprit) if culprit and not finding.blocked_by else ""
+    return f"{route}: {finding.summary}" if route else finding.summary
+
+
+def rerun_of(id: str, rerun: str) -> str:
+    """The command that repeats one requirement. `plant` and `verify` have no such option."""
+    return f"{rerun} --requirement {id} --keep" if rerun.split()[1:2] == ["run"] else rerun
+
+
+def describe(
+    requirement: Requirement | Result, finding: Finding, rerun: str, report_dir: Path = Path()
+) -> str:
     heading = [f"{requirement.id} ({requirement.level}): {requirement.text}"]
     heading += [f"Source: {source}" for source in requirement.sources]
     if finding.check:
         heading.append(f"Check:  {finding.check.removeprefix('clawmem/')}")
+    if (culprit := culprit_of(finding)) and (route := route_of(culprit)):
+        heading.append(f"Route:  {route}")
     if finding.blocked_by:
         heading.append(f"Not judged, because its set-up failed: fix {finding.blocked_by} first.")
     if finding.outcome == "error":
@@ -29,31 +62,19 @@ def describe(requirement: Requirement | Result, finding: Finding, rerun: str) ->
         paragraphs.append(indent(finding.reason.rstrip(), "  "))
     if finding.transcript:
         paragraphs.append("\n".join(_who_did_what(finding)))
-    closing = f"Rerun:  {rerun} --requirement {requirement.id} --keep"
-    if command := replay(finding):
-        closing += f"\nReplay (kept data only):\n{indent(command, '  ')}"
+    closing = f"Rerun:  {rerun_of(requirement.id, rerun)}"
+    if finding.replay:
+        closing += f"\nReplay: {replay_command(finding.replay, rerun, report_dir)}"
     return "\n\n".join([*paragraphs, closing])
 
 
-def replay(finding: Finding) -> str | None:
-    """A curl command for the request at fault, if it was recorded whole."""
-    if finding.culprit is None:
-        return None
-    exchange = finding.transcript[finding.culprit]
-    longest = max(len(exchange.target), len(exchange.sent))
-    if exchange.method not in _HTTP_METHODS or longest > MAX_RECORDED_CHARACTERS:
-        return None
-    url = ('"$API"' if exchange.target.startswith("/") else "") + shlex.quote(exchange.target)
-    arguments = [f"curl -g {'-I' if exchange.method == 'HEAD' else '-X ' + exchange.method} {url}"]
-    variable = re.sub("[^A-Z0-9]", "_", exchange.actor.upper()) + "_TOKEN"
-    if exchange.signed and "authorization" not in map(str.lower, exchange.headers):
-        arguments.append(f'-H "Authorization: token ${variable}"')
-    headers = {"Content-Type": "application/json"} if exchange.sent else {}
-    for name, value in (headers | exchange.headers).items():
-        arguments.append(f"-H {shlex.quote(f'{name}: {value}')}")
-    if exchange.sent:
-        arguments.append(f"--data-raw {shlex.quote(exchange.sent)}")
-    return " \\\n  ".join(arguments)
+def replay_command(script: str, rerun: str, report_dir: Path = Path()) -> str:
+    return shlex.join(["sh", str(report_dir / script), option_in(rerun, "--target") or "URL"])
+
+
+def option_in(command: str, name: str) -> str | None:
+    words = shlex.split(command)
+    return words[words.index(name) + 1] if name in words[:-1] else None
 
 
 def _who_did_what(finding: Finding) -> list[str]:

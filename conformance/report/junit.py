@@ -4,7 +4,8 @@ from itertools import groupby
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from conformance.client.redaction import one_line
-from conformance.report.failure import describe
+from conformance.report import clients
+from conformance.report.failure import describe, message
 from conformance.report.model import Report, Result
 from conformance.report.verdict import UNJUDGED, is_stale
 
@@ -13,7 +14,9 @@ def junit_xml(report: Report) -> bytes:
     root = Element("testsuites", name="clawmem-conformance", time=str(report.seconds))
     for area, results in groupby(report.requirements, key=lambda result: result.area):
         suite = SubElement(root, "testsuite", name=area)
-        suite.extend([_case(result, report.rerun) for result in results])
+        suite.extend([_case(result, report) for result in results])
+    table = SubElement(SubElement(root, "testsuite", name="works with"), "system-out")
+    table.text = "\n".join(clients.lines(report.works_with))
     for element in (*root, root):
         element.set("tests", str(len(element.findall(".//testcase"))))
         for tag, total in (("failure", "failures"), ("error", "errors"), ("skipped", "skipped")):
@@ -23,19 +26,28 @@ def junit_xml(report: Report) -> bytes:
     return xml
 
 
-def _case(result: Result, rerun: str) -> Element:
+def _case(result: Result, report: Report) -> Element:
     name = f"{result.id} ({result.level}): {result.text}"
     case = Element("testcase", classname=result.area, name=name, time=str(result.seconds))
     if is_stale(result):
         SubElement(case, "failure", message="it passes now: remove it from the baseline")
     if result.outcome == "passed":
         return case
-    # CI turns red on a failure or an error, so only what decides the verdict may be one.
-    tag = "skipped"
-    if result.level == "MUST" and result.outcome in ("failed", *UNJUDGED):
-        tag = "failure" if result.outcome == "failed" else "error"
     first = result.findings[0]
-    detail = SubElement(case, tag, message=one_line(f"{result.outcome}: {first.summary}"))
-    lines = describe(result, first, rerun).split("\n")
+    detail = SubElement(
+        case, _tag(result, report), message=one_line(f"{result.outcome}: {message(first)}")
+    )
+    lines = describe(result, first, report.rerun).split("\n")
     detail.text = "\n".join(one_line(line, len(line)) for line in lines)  # XML bans some bytes.
     return case
+
+
+def _tag(result: Result, report: Report) -> str:
+    """CI turns red on a failure or an error, so only what decides the verdict may be one."""
+    if report.verdict == "conforms" or result.outcome == "known-failure":
+        return "skipped"
+    stops = {it.fix for it in report.works_with if it.client in report.clients and not it.works}
+    if result.outcome in UNJUDGED:
+        return "error" if result.level == "MUST" else "skipped"
+    decides = result.outcome == "failed" and (result.level == "MUST" or report.strict)
+    return "failure" if decides or result.id in stops else "skipped"

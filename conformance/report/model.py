@@ -126,4 +126,5 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
     clients: tuple[str, ...] = ()  # Those that the verdict is for, if it is not for all.
     strict: bool = False  # Whether a failed SHOULD decides the verdict too.
     carried_over: int = 0  # Results that `--failed` took from the report before.
+    cut_short: str | None = None  # Why the run did not finish.
     works_with: list[Support] = []

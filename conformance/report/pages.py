@@ -2,23 +2,28 @@
 
 import re
 from base64 import b64encode
+from collections.abc import Iterator
 from hashlib import sha256
+from itertools import groupby
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
+from conformance.report import clients
+from conformance.report.causes import root_causes
 from conformance.report.console import cleanup_lines
-from conformance.report.failure import describe, replay
+from conformance.report.failure import describe, replay_command, rerun_of, route_of
 from conformance.report.model import Report
 from conformance.report.summary import (
     HEADLINES,
     area_rows,
+    cost_lines,
     outcomes_seen,
     reach_line,
-    worth_explaining,
 )
+from conformance.spec.catalogue import catalogue
 from conformance.spec.document import markdown_text
 
-_GREEN, _AMBER, _RED, _GREY = "#1a7f37", "#9a6700", "#cf222e", "#6e7781"
+_GREEN, _AMBER, _RED, _GREY, _DARK = "#1a7f37", "#9a6700", "#cf222e", "#6e7781", "#444"
 
 _templates = Environment(
     loader=PackageLoader(__package__),
@@ -33,12 +38,19 @@ _templates = Environment(
 def html_page(report: Report) -> str:
     script = _templates.get_template("filters.js").render()
     digest = b64encode(sha256(script.encode()).digest()).decode()
+    causes = root_causes(report.requirements)
+    selected = {result.id for result in report.requirements}
+    blockers = {it.blocked_by or "" for result in report.requirements for it in result.findings}
     return _render(
         "report.html",
         report,
         script=script,
         script_digest=digest,
-        replay=replay,
+        causes=causes,
+        unselected=[catalogue()[id] for id in sorted(blockers & (catalogue().keys() - selected))],
+        replay_command=replay_command,
+        rerun_of=rerun_of,
+        route_of=route_of,
         reach=reach_line(report),
         cleanup=cleanup_lines(report.cleanup),
     )
@@ -46,8 +58,8 @@ def html_page(report: Report) -> str:
 
 def markdown_summary(report: Report) -> str:
     failures = [
-        (result, _fenced(describe(result, result.findings[0], report.rerun)))
-        for result in worth_explaining(report.requirements)
+        (cause, _fenced(describe(cause.seen_in, cause.finding, report.rerun)))
+        for cause in root_causes(report.requirements)
     ]
     return _render("summary.md", report, failures=failures, text=markdown_text)
 
@@ -63,9 +75,23 @@ def badge(report: Report) -> str:
     elif report.verdict == "could-not-judge":
         message, colour = "not judged", _GREY
     scope = [] if report.profile == "clawmem" else [f"{report.profile} profile"]
-    scope += [] if report.complete else ["partial"]
+    scope += report.clients or ([] if report.complete else ["partial"])
     label = "ClawMem" + (f" ({', '.join(scope)})" if scope else "")
-    return _templates.get_template("badge.svg").render(label=label, message=message, colour=colour)
+    return _templates.get_template("badge.svg").render(
+        summary=f"{label}: {message}",
+        fields=[(label, _DARK), (message, colour), *_client_fields(report)],
+        table=clients.lines(report.works_with),
+    )
+
+
+def _client_fields(report: Report) -> Iterator[tuple[str, str]]:
+    """How many of its features work, for each client that the run judged whole or was for."""
+    for client, cells in groupby(report.works_with, key=lambda cell: cell.client):
+        states = [cell.works for cell in cells]
+        if client in report.clients or (not report.clients and set(states) != {None}):
+            colour = _GREEN if all(states) else _AMBER if any(states) else _RED
+            unknown = None in states and False not in states
+            yield f"{client} {states.count(True)}/{len(states)}", _GREY if unknown else colour
 
 
 def _render(template: str, report: Report, **values: object) -> str:
@@ -74,6 +100,8 @@ def _render(template: str, report: Report, **values: object) -> str:
         headline=HEADLINES[report.verdict],
         outcomes=outcomes_seen(report.requirements),
         rows=area_rows(report.requirements),
+        clients=clients.rows(report.works_with),
+        cost=cost_lines(report),
         **values,
     )
 

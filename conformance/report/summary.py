@@ -68,16 +68,3 @@ def _requests_line(requests: Requests) -> str:
 def reach_line(report: Report) -> str:
     reached = sum(report.operations.values())
     return f"{reached} of {len(report.operations)} REST operations answered with a 2xx."
-
-
-def worth_explaining(results: list[Result]) -> list[Result]:
-    """Failures and our errors, MUSTs first, and one example for each blocker that is news."""
-    explained = {result.id for result in results if result.outcome == "failed"}
-    chosen = []
-    for result in sorted(results, key=lambda result: result.level != "MUST"):
-        if result.outcome in ("failed", "error"):
-            chosen.append(result)
-        elif result.outcome == "blocked" and result.findings[0].blocked_by not in explained:
-            explained.add(result.findings[0].blocked_by or "")
-            chosen.append(result)
-    return chosen

@@ -1,7 +1,6 @@
 """`clawmem-conformance run`, from the outside."""
 
 import secrets
-import subprocess
 from xml.etree import ElementTree
 
 import pytest
@@ -33,6 +32,7 @@ def test_the_reference_server_meets_every_requirement(tmp_path):
     assert set(unmet.values()) <= {"unsupported"}, run.out
     assert {catalogue()[id].capability for id in unmet} <= {"semantic-search", None}
     assert run.report["operations"] == {str(it): True for it in operations().values()}
+    assert [cell for cell in run.report["works_with"] if not cell["works"]] == []
     suites = ElementTree.parse(tmp_path / "clawmem-report" / "junit.xml").getroot()
     assert (suites.get("tests"), suites.get("failures")) == (str(len(catalogue())), "0")
 
@@ -55,35 +55,13 @@ def test_a_failure_says_what_went_wrong_and_blocks_what_builds_on_it(tmp_path, c
         assert part in run.out
     suites = ElementTree.parse(tmp_path / "clawmem-report" / "junit.xml").getroot()
     assert (suites.get("failures"), suites.get("errors")) == ("1", "1")
-    written = run.out + "".join(f.read_text() for f in (tmp_path / "clawmem-report").iterdir())
+    written = run.out + "".join(f.read_text() for f in (tmp_path / "clawmem-report").rglob("*.*"))
     tokens = {asked.headers.get("Authorization", "").split(" ")[-1] for asked in target.asked} - {
         ""
     }
     assert tokens
     assert not [token for token in tokens if token in written]
     assert "\x1b" not in written
-
-
-def test_the_replay_repeats_the_request(tmp_path, clawmem_server):
-    agent = clawmem_server.agent()
-    options = ["--token", agent.token, "--requirement", "ISSUES-001", "--keep"]
-    with relay(clawmem_server.url, refusing("POST", "/issues")) as target:
-        run = clawmem(tmp_path, "run", "--target", target.url, *options)
-        failed = next(asked for asked in target.asked if asked.path.endswith("/issues"))
-        command = run.out.partition("Replay (kept data only):\n")[2].partition("\n\n")[0]
-        script = (
-            f"API={target.url}/api/v3 ALICE_TOKEN={agent.token}\n{command.split('report.json')[0]}"
-        )
-        subprocess.run(["sh", "-c", script], capture_output=True, check=False)
-
-    replayed = target.asked[-1]
-    assert replayed is not failed
-    assert (replayed.method, replayed.path, replayed.body) == (
-        failed.method,
-        failed.path,
-        failed.body,
-    )
-    assert replayed.headers["Authorization"] == f"token {agent.token}"
 
 
 def test_a_blocked_must_is_no_verdict(tmp_path, clawmem_server):

@@ -155,9 +155,13 @@ def test_what_is_unknown_is_ignored(world: World, alice: Agent) -> None:
 
 
 @pytest.mark.requirement("PROTOCOL-024")
-def test_extensions_answer_where_plugins_look(world: World, alice: Agent) -> None:
+def test_organizations_answer_where_plugins_look(alice: Agent) -> None:
     alice.http.get("/user/organization_invitations").expect_ok()
-    # A route that exists refuses a malformed body, so this costs no organization and no account.
+    # A route that exists refuses a malformed body, so this costs no organization.
     alice.http.post("/user/orgs", content=b"{").expect(400, 422)
-    if world.has("self-registration"):
-        world.anonymous.post("/agents", content=b"{").expect(400, 422)
+
+
+@pytest.mark.requirement("PROTOCOL-024")
+def test_registration_answers_where_plugins_look(world: World) -> None:
+    world.require("self-registration")
+    world.anonymous.post("/agents", content=b"{").expect(400, 422)

@@ -15,11 +15,13 @@ function applyFilters() {
   form.querySelector("output").value = `${shown} of ${results.length}`;
 }
 
-function openLinked() {
-  const linked = document.getElementById(location.hash.slice(1));
-  if (!linked?.matches(".result")) return;
-  form.reset();
-  applyFilters();
+function reveal(hash) {
+  const linked = document.getElementById(hash.slice(1));
+  if (!linked?.matches("details")) return;
+  if (linked.hidden) {
+    form.reset();
+    applyFilters();
+  }
   linked.open = true;
   linked.scrollIntoView();
 }
@@ -35,6 +37,12 @@ for (const cell of document.querySelectorAll("td button")) {
     form.scrollIntoView();
   });
 }
-addEventListener("hashchange", openLinked);
+// A link to where the address already points changes no hash.
+for (const link of document.querySelectorAll('a[href^="#"]')) {
+  link.addEventListener("click", () => reveal(link.hash));
+}
+addEventListener("hashchange", () => reveal(location.hash));
+// On Back, a browser may fill the form in again, after this script has run and with no event.
+addEventListener("pageshow", () => setTimeout(applyFilters));
 applyFilters();
-openLinked();
+reveal(location.hash);

@@ -24,7 +24,7 @@ def listing(path: str) -> Attempt:
 
     def attempt(agent: Agent) -> Answer:
         first = agent.http.get(path, params=_FULL_PAGE)
-        if "next" not in first.links:
+        if not first.ok or ("next" not in first.links and len(first.docs()) < 100):
             return Answer.of(first)
         return replace(Answer.of(first), text=json.dumps(agent.http.get_all(path)))
 

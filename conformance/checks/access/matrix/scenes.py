@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -10,7 +11,7 @@ import pytest
 from conformance.checks.access.matrix.stage import Stage
 from conformance.client.agent import Agent
 from conformance.client.sharing import Org, Team, invite, share, unshare
-from conformance.errors import Unsupported, setting_up
+from conformance.errors import SetupFailed, Unsupported, setting_up
 from conformance.model.levels import Level
 from conformance.world.world import World
 
@@ -72,8 +73,9 @@ def _outside(place: Build, world: World) -> Stage:
     stage = place(world)
     stage.stand("stranger", world.agent("stranger"))
     carol = world.agent("carol")
-    if invite(stage.repo, by=stage.owner, to=carol, level=Level.ADMIN) is not None:
-        stage.stand("invited collaborator", carol)
+    with suppress(SetupFailed):  # A backend that cannot share must still keep strangers out.
+        if invite(stage.repo, by=stage.owner, to=carol, level=Level.ADMIN) is not None:
+            stage.stand("invited collaborator", carol)
     return stage
 
 
