@@ -44,6 +44,11 @@ def inventing_a_payload(call):
     return acknowledging("addComment")(call) if "errors" in response.get_json() else response
 
 
+def all_states_after_the_first_page(variables):
+    if variables["endCursor"]:
+        variables["states"] = ["OPEN", "CLOSED"]
+
+
 def dropping(field):
     return lambda fields: fields.pop(field, None)
 
@@ -57,7 +62,9 @@ FAULTS = {
     "GRAPHQL-004: the schema lacks visibility": [
         asking("visibility", failing("Field 'visibility' doesn't exist on type 'Repository'"))
     ],
-    "GRAPHQL-006: only the first of the states counts": [rewriting(r"OPEN, CLOSED", "OPEN")],
+    "GRAPHQL-006: only the first of the states counts": [
+        asking("IssueList", altering_variables(lambda it: it.update(states=it["states"][:1])))
+    ],
     "GRAPHQL-007: a colour has a leading #": [altering_values("color", "#{}".format)],
     "GRAPHQL-008: comments come newest first": [altering_values("comments", reversed_nodes)],
     "GRAPHQL-011: search ignores state:": [without_qualifier("state")],
@@ -66,7 +73,7 @@ FAULTS = {
         asking(r"node\(", first_id_always)
     ],
     "GRAPHQL-023: a write by REST leaves the cache of queries alone": [
-        asking(r"issue\(", cached_by_body)
+        asking("IssueByNumber", cached_by_body)
     ],
     "GRAPHQL-024: createdBy is ignored": [
         asking("createdBy", altering_variables(lambda variables: variables.pop("author", None)))
@@ -77,18 +84,13 @@ FAULTS = {
     "GRAPHQL-009: a pull request passes for an issue": [
         altering_values("__typename", lambda _: "Issue")
     ],
-    "GRAPHQL-010: headRefName is ignored": [rewriting(r'headRefName: "\w+"', "")],
-    "GRAPHQL-014: the filter is forgotten after the first page": [
-        asking(
-            r"states: \[OPEN\]",
-            lambda call: (
-                rewriting(r"states: \[OPEN\]", "")(call)
-                if call.json["variables"]["after"]
-                else call.forward()
-            ),
-        )
+    "GRAPHQL-010: headRefName is ignored": [
+        asking("headBranch", altering_variables(dropping("headBranch")))
     ],
-    "GRAPHQL-014: after is ignored": [asking("after", altering_variables(dropping("after")))],
+    "GRAPHQL-014: the filter is forgotten after the first page": [
+        asking("IssueList", altering_variables(all_states_after_the_first_page))
+    ],
+    "GRAPHQL-014: after is ignored": [asking("after", altering_variables(dropping("endCursor")))],
     "GRAPHQL-015: comments never have a next page": [never_a_next_page("comments")],
     "GRAPHQL-015: labels never have a next page": [never_a_next_page("labels")],
     "GRAPHQL-017: a type that the server lacks is an error": [

@@ -4,7 +4,13 @@ import pytest
 
 from conformance.checks.access.graphql_subjects import id_of_label
 from conformance.checks.access.matrix import Stage
-from conformance.checks.graphql.subjects import issue_id, label_id, mutate, mutation, repo_id
+from conformance.checks.graphql.documents import mutation, repository_list
+from conformance.checks.graphql.subjects import (
+    issue_id,
+    label_id,
+    mutate,
+    repo_id,
+)
 from conformance.client.agent import Agent
 from conformance.client.expect import expect
 from conformance.client.graphql import Graph
@@ -18,16 +24,14 @@ def test_a_count_leaves_out_hidden_repositories(
 ) -> None:
     org = world.org()
     org.create_repo()
-    document = """query($login: String!) { repositoryOwner(login: $login) {
-        repositories(first: 100) { totalCount nodes { name } pageInfo { hasNextPage } }
-    } }"""
+    document, variables = repository_list("name"), {"owner": org.login, "perPage": 100}
 
     with setting_up("GRAPHQL-004"):
-        owner = Graph(alice.http).run(document, login=org.login).doc("repositoryOwner")
+        owner = Graph(alice.http).run(document, **variables).doc("repositoryOwner")
         expect("the owner's count", owner.number("repositories.totalCount")).differs_from(0)
 
     def expect_counted_as_listed() -> None:
-        result = Graph(stranger.http).attempt(document, login=org.login)
+        result = Graph(stranger.http).attempt(document, **variables)
         if result.refused:
             return
         seen = result.data.doc("repositoryOwner.repositories")

@@ -31,12 +31,17 @@ from conformance.checks.access.matrix import (
     expect_refused,
     view,
 )
+from conformance.checks.graphql.documents import (
+    issue_by_number,
+    issue_list,
+    issue_search,
+    repository_list,
+)
 from conformance.checks.graphql.subjects import (
-    about_repo,
     comment_id,
     issue_id,
-    naming,
     searching,
+    within,
 )
 from conformance.model.levels import Level
 from conformance.world.world import World
@@ -48,11 +53,10 @@ CHANGING = Family(works="ACCESS-203")
 
 _SOME_COUNTED = re.compile(r'"issueCount"\s*:\s*[1-9]')
 _MEMORIES = "issues(first: 30) { nodes { title } }"
-_NEWEST = "repositories(first: 20, orderBy: {field: CREATED_AT, direction: DESC})"
 
 
 def _search(stage: Stage, query: str, shows: str | re.Pattern[str]) -> Look:
-    attempt = ask(searching("title"), query=f"{query} type:issue")
+    attempt = ask(issue_search("title"), **searching(f"{query} type:issue"))
     return Look(attempt, shows, filters=True, lags=True)
 
 
@@ -68,7 +72,12 @@ def look_up_the_repository(stage: Stage) -> Look:
 
 @LOOKING.operation(Level.READ)
 def list_the_memories(stage: Stage) -> Look:
-    return look(stage, about_repo(_MEMORIES), **naming(stage.memory.repo))
+    return look(stage, issue_list("title"), **within(stage.memory.repo), limit=30)
+
+
+@LOOKING.operation(Level.READ)
+def look_up_a_memory(stage: Stage) -> Look:
+    return look(stage, issue_by_number("title"), **within(stage.repo), number=stage.memory.number)
 
 
 @LOOKING.operation(Level.READ)
@@ -116,7 +125,7 @@ def fetch_many_by_id(stage: Stage) -> Look:
 
 @GLIMPSING.operation(Level.READ, optional=True)
 def list_the_repositories_of_the_owner(stage: Stage) -> Look:
-    return _below_owner(stage, f"{_NEWEST} {{ nodes {{ description }} }}")
+    return look(stage, repository_list("description"), owner=stage.memory.repo.owner, perPage=100)
 
 
 @GLIMPSING.operation(Level.READ, optional=True)

@@ -14,7 +14,7 @@ from conformance.checks.access.git_subjects import (
 from conformance.checks.access.graphql_subjects import (
     by_id,
     id_of_repo,
-    in_repo,
+    look,
     only,
     owners_graph,
     send,
@@ -32,7 +32,12 @@ from conformance.checks.access.matrix import (
     expect_refused,
     view,
 )
-from conformance.checks.graphql.subjects import mutate, wait_until_mergeable
+from conformance.checks.graphql.documents import pull_request_list
+from conformance.checks.graphql.subjects import (
+    mutate,
+    wait_until_mergeable,
+    within,
+)
 from conformance.client.observe import the_one
 from conformance.errors import setting_up
 from conformance.model.levels import Level
@@ -69,7 +74,7 @@ _standing_pull = once_per_stage(_new_pull)
 @PULLING.operation(Level.READ)
 def list_the_pull_requests(stage: Stage) -> Look:
     _standing_pull(stage)
-    return in_repo(stage, "pullRequests(first: 30) { nodes { title } }")
+    return look(stage, pull_request_list("title"), **within(stage.repo), limit=30)
 
 
 @PULLING.operation(Level.READ, optional=True)

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from conformance.checks.access.git_subjects import once_per_stage
 from conformance.checks.access.matrix import Answer, Look, Scene, Stage
 from conformance.checks.access.matrix.operations import Attempt
+from conformance.checks.graphql.documents import mutation, repository_info
 from conformance.checks.graphql.subjects import (
-    about_repo,
     issue_id,
     label_id,
-    mutation,
     naming,
     repo_id,
 )
@@ -40,7 +39,7 @@ def look(stage: Stage, document: str, /, **variables: object) -> Look:
 
 
 def in_repo(stage: Stage, selection: str) -> Look:
-    return look(stage, about_repo(selection), **naming(stage.repo))
+    return look(stage, repository_info(selection), **naming(stage.repo))
 
 
 def by_id(stage: Stage, id: str, selection: str) -> Look:

@@ -2,12 +2,12 @@
 
 import pytest
 
+from conformance.checks.graphql.documents import comments_for_issue, mutation
 from conformance.checks.graphql.subjects import (  # noqa: F401 - fixtures.
     alices_graph,
     alices_repo,
     issue_id,
     mutate,
-    mutation,
 )
 from conformance.client.agent import Agent
 from conformance.client.expect import expect
@@ -48,7 +48,8 @@ def test_a_deleted_issue_is_nowhere(world: World, alice: Agent, graph: Graph, re
     _erase(graph, pasted)
 
     node = "query($id: ID!) { node(id: $id) { ... on Issue { body } } }"
-    expect("the node", graph.attempt(node, id=id).reply.text).lacks(secret)
+    for document in (node, comments_for_issue("body")):
+        expect("the node", graph.attempt(document, id=id).reply.text).lacks(secret)
     for path in (
         pasted.path,
         comment.path,

@@ -6,6 +6,7 @@ from conformance.checks.git.notes import (
     FILES,
     Notes,
 )
+from conformance.checks.graphql.documents import issue_list
 from conformance.checks.graphql.subjects import wait_until_mergeable
 from conformance.client.agent import Agent
 from conformance.client.doc import pluck
@@ -49,17 +50,12 @@ def test_auth_status(gh: Gh, alice: Agent) -> None:
 @pytest.mark.requirement("GRAPHQL-051")
 def test_api_pages_through_both_protocols(gh: Gh, alice: Agent, repo: Repo) -> None:
     titles = [alice.remember(repo, title).title for title in "abc"]
-    query = f"""query($endCursor: String) {{
-        repository(owner: "{repo.owner}", name: "{repo.name}") {{
-            issues(first: 2, after: $endCursor) {{
-                nodes {{ title }} pageInfo {{ hasNextPage endCursor }}
-            }}
-        }}
-    }}"""
+    variables = ["-F", "limit=2", "-f", f"owner={repo.owner}", "-f", f"repo={repo.name}"]
+    query = ["-f", f"query={issue_list('title')}", *variables]
 
     for request in (
         [f"repos/{repo.full_name}/issues?per_page=2", "--jq", ".[].title"],
-        ["graphql", "-f", f"query={query}", "--jq", ".data.repository.issues.nodes[].title"],
+        ["graphql", *query, "--jq", ".data.repository.issues.nodes[].title"],
     ):
         printed = _printed(gh, "api", "--paginate", *request)
         expect(f"the titles from {request[0]}", printed.split()).holds_exactly(titles)

@@ -2,12 +2,13 @@
 
 import pytest
 
+from conformance.checks.graphql.documents import comments_for_issue, issue_search
 from conformance.checks.graphql.subjects import (  # noqa: F401 - fixtures.
-    about_repo,
     alices_graph,
     alices_repo,
     issue_id,
-    naming,
+    issues_of,
+    labels_of,
     of_issue,
     of_repo,
     searching,
@@ -43,13 +44,12 @@ def test_issues_are_listed_by_state(alice: Agent, graph: Graph, repo: Repo) -> N
     old, retired, new = (alice.remember(repo, title) for title in ("Old", "Retired", "New"))
     alice.forget(retired)
 
-    for states, wanted in {
-        "[OPEN]": [old, new],
-        "[CLOSED]": [retired],
-        "[OPEN, CLOSED]": [old, retired, new],
-    }.items():
-        listing = f"issues(first: 30, states: {states}) {{ totalCount nodes {{ number }} }}"
-        issues = of_repo(graph, repo, listing).doc("issues")
+    for states, wanted in (
+        (["OPEN"], [old, new]),
+        (["CLOSED"], [retired]),
+        (["OPEN", "CLOSED"], [old, retired, new]),
+    ):
+        issues = issues_of(graph, repo, "number", states=states)
         numbers = pluck(issues.docs("nodes"), "number")
         expect(f"the issues in {states}", numbers).holds_exactly(it.number for it in wanted)
         expect(f"the count of {states}", issues.number("totalCount")).equals(len(wanted))
@@ -61,10 +61,9 @@ def test_labels_agree_with_rest(alice: Agent, graph: Graph, repo: Repo) -> None:
     with setting_up("LABELS-001"):
         alice.http.post(f"{repo.path}/labels", json=spare).expect_ok()
     memory = alice.remember(repo, "Warm the cache", labels=["type:memory", "kind:skill"])
-    selection = "labels(first: 100) { nodes { id name color description } }"
 
-    defined = of_repo(graph, repo, selection).docs("labels.nodes")
-    attached = of_issue(graph, memory, selection).docs("labels.nodes")
+    defined = labels_of(graph, repo, "name color description")
+    attached = of_issue(graph, memory, "labels(first: 100) { nodes { name } }").docs("labels.nodes")
 
     expect("the repository's labels", pluck(defined, "name")).contains(*memory.labels)
     expect_fields("the label", the_one(defined, "name", spare["name"]), dict(spare))
@@ -97,7 +96,7 @@ def test_search_obeys_qualifiers(world: World, alice: Agent, graph: Graph, repo:
     query = f"{word} label:type:memory repo:{repo.full_name} state:open type:issue"
 
     def expect_only_the_match() -> None:
-        found = graph.run(searching("title body"), query=query).doc("search")
+        found = graph.run(issue_search("title body"), **searching(query)).doc("search")
         expect("the titles found", pluck(found.docs("nodes"), "title")).equals([wanted.title])
         expect("the body", found.docs("nodes")[0].text("body")).equals(wanted.body)
         expect("issueCount", found.number("issueCount")).equals(1)
@@ -110,10 +109,12 @@ def test_node_finds_an_issue_by_its_id(alice: Agent, graph: Graph, repo: Repo) -
     # They have the same number, so an id that holds no more than that finds the wrong one.
     memories = [alice.remember(it, f"In {it.name}") for it in (repo, alice.create_repo())]
     ids = [issue_id(graph, memory) for memory in memories]
+    for memory in memories:
+        alice.comment(memory, memory.title)
 
     for memory, id in zip(memories, ids, strict=True):
-        found = graph.run("query($id: ID!) { node(id: $id) { ... on Issue { id title } } }", id=id)
-        expect_fields("the node", found.doc("node"), {"id": id, "title": memory.title})
+        comments = graph.run(comments_for_issue("body"), id=id).docs("node.comments.nodes")
+        expect("the comments of the node", pluck(comments, "body")).equals([memory.title])
 
 
 @pytest.mark.requirement("GRAPHQL-013")
@@ -159,13 +160,8 @@ def test_issues_are_filtered_by_people(alice: Agent, bob: Agent, graph: Graph, r
     for_bob = alice.remember(repo, "For Bob", assignees=[bob.login])
     by_bob = bob.remember(repo, "By Bob")
     alice.remember(repo, "Neither")
-    document = about_repo(
-        "issues(first: 30, filterBy: {assignee: $assignee, createdBy: $author}) "
-        "{ nodes { number } }",
-        "$assignee: String, $author: String",
-    )
 
     for variable, wanted in {"assignee": for_bob, "author": by_bob}.items():
-        found = graph.run(document, **naming(repo), **{variable: bob.login})
-        numbers = pluck(found.docs("repository.issues.nodes"), "number")
+        found = issues_of(graph, repo, "number", states=["OPEN"], **{variable: bob.login})
+        numbers = pluck(found.docs("nodes"), "number")
         expect(f"the issues whose {variable} is bob", numbers).equals([wanted.number])

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from conformance.checks.graphql.documents import mutation
 from conformance.checks.graphql.subjects import (  # noqa: F401 - fixtures.
     alices_graph,
     alices_repo,
@@ -11,7 +12,6 @@ from conformance.checks.graphql.subjects import (  # noqa: F401 - fixtures.
     issue_id,
     label_id,
     mutate,
-    mutation,
     repo_id,
 )
 from conformance.checks.texts import BODIES, TITLES

@@ -2,6 +2,7 @@
 
 import pytest
 
+from conformance.checks.graphql.documents import VIEWER
 from conformance.checks.graphql.subjects import (  # noqa: F401 - fixtures.
     alices_graph,
     of_repo,
@@ -20,7 +21,7 @@ from conformance.world.world import World
 @pytest.mark.requirement("GRAPHQL-002")
 def test_the_viewer_is_whoever_signed(alice: Agent, bob: Agent) -> None:
     for agent in (alice, bob):
-        viewer = Graph(agent.http).run("query UserCurrent { viewer { login } }")
+        viewer = Graph(agent.http).run(VIEWER)
         expect("the viewer", viewer.text("viewer.login")).equals(agent.login)
 
 
@@ -63,12 +64,12 @@ def test_an_owner_lists_its_own_repositories(world: World, alice: Agent, graph: 
 @pytest.mark.requirement("GRAPHQL-005")
 def test_a_member_finds_its_organization(world: World, bob: Agent) -> None:
     org = world.org()
-    document = """query($user: String!, $org: String!) {
-        organization(login: $org) { login }
+    document = """query($user: String!, $owner: String!) {
+        organization(login: $owner) { login }
         user(login: $user) { organizations(first: 100) { nodes { login } } }
     }"""
 
-    found = Graph(bob.http).run(document, user=bob.login, org=org.login)
+    found = Graph(bob.http).run(document, user=bob.login, owner=org.login)
 
     expect("the organization", found.text("organization.login")).equals(org.login)
     joined = pluck(found.docs("user.organizations.nodes"), "login")

@@ -1,33 +1,37 @@
 """Cursors."""
 
+from collections.abc import Iterator
+
 import pytest
 
+from conformance.checks.graphql.documents import comments_for_issue, issue_list, label_list
 from conformance.checks.graphql.subjects import (  # noqa: F401 - fixtures.
-    ONWARD,
-    about_repo,
     alices_graph,
     alices_repo,
-    naming,
+    expect_any_document_to_work,
+    issue_id,
     pages,
+    within,
 )
 from conformance.client.agent import Agent
 from conformance.client.doc import Doc, pluck
 from conformance.client.expect import expect
 from conformance.client.graphql import Graph
 from conformance.client.things import Repo
+from conformance.errors import setting_up
 
-_OPEN_ISSUES = about_repo(
-    f"""issues(
-        first: 2, after: $after, states: [OPEN], orderBy: {{field: CREATED_AT, direction: DESC}}
-    ) {{ totalCount nodes {{ title }} {ONWARD} }}""",
-    "$after: String",
-)
+_GHS_PAGE_OF_COMMENTS = 100
 
 
-def _column(listing: list[Doc], field: str) -> list[str]:
-    """`field` of every node, from pages that were asked to hold two."""
+def _open_issues(graph: Graph, repo: Repo) -> Iterator[Doc]:
+    variables = {**within(repo), "limit": 2, "states": ["OPEN"]}
+    return pages(graph, issue_list("title"), "repository.issues", **variables)
+
+
+def _column(listing: list[Doc], field: str, most: int = 2) -> list[str]:
+    """`field` of every node, from pages that were asked to hold `most`."""
     sizes = [len(page.docs("nodes")) for page in listing]
-    expect("the pages' sizes", sizes).satisfies("to be at most 2", lambda them: max(them) <= 2)
+    expect("the pages' sizes", sizes).satisfies(f"to be at most {most}", lambda it: max(it) <= most)
     return [node.text(field) for page in listing for node in page.docs("nodes")]
 
 
@@ -36,7 +40,7 @@ def test_cursors_lead_through_issues(alice: Agent, graph: Graph, repo: Repo) -> 
     memories = [alice.remember(repo, title) for title in "abcdef"]
     alice.forget(memories.pop(2))
 
-    listing = list(pages(graph, _OPEN_ISSUES, "repository.issues", **naming(repo)))
+    listing = list(_open_issues(graph, repo))
 
     # Within one second, the order of creation is the backend's choice.
     expect("the issues", _column(listing, "title")).holds_exactly(it.title for it in memories)
@@ -46,11 +50,8 @@ def test_cursors_lead_through_issues(alice: Agent, graph: Graph, repo: Repo) -> 
 @pytest.mark.requirement("GRAPHQL-015")
 def test_cursors_lead_through_labels(alice: Agent, graph: Graph, repo: Repo) -> None:
     alice.create_labels(repo, *"abcde")
-    labels = f"labels(first: 2, after: $after) {{ nodes {{ name }} {ONWARD} }}"
 
-    listing = pages(
-        graph, about_repo(labels, "$after: String"), "repository.labels", **naming(repo)
-    )
+    listing = pages(graph, label_list("name"), "repository.labels", **within(repo), limit=2)
 
     by_rest = pluck(alice.http.get_all(f"{repo.path}/labels"), "name")
     expect("the labels", _column(list(listing), "name")).holds_exactly(by_rest)
@@ -59,13 +60,12 @@ def test_cursors_lead_through_labels(alice: Agent, graph: Graph, repo: Repo) -> 
 @pytest.mark.requirement("GRAPHQL-015")
 def test_cursors_lead_through_comments(alice: Agent, graph: Graph, repo: Repo) -> None:
     memory = alice.remember(repo, "A session")
-    said = [alice.comment(memory, text).body for text in "abcde"]
-    comments = f"comments(first: 2, after: $after) {{ nodes {{ body }} {ONWARD} }}"
-    document = about_repo(f"issue(number: {memory.number}) {{ {comments} }}", "$after: String")
+    said = [alice.comment(memory, f"Turn {n}").body for n in range(_GHS_PAGE_OF_COMMENTS + 1)]
 
-    listing = list(pages(graph, document, "repository.issue.comments", **naming(repo)))
+    listing = pages(graph, comments_for_issue("body"), "node.comments", id=issue_id(graph, memory))
 
-    expect("the comments", _column(listing, "body")).holds_exactly(said)
+    bodies = _column(list(listing), "body", most=_GHS_PAGE_OF_COMMENTS)
+    expect("the comments", bodies).holds_exactly(said)
 
 
 @pytest.mark.requirement("GRAPHQL-016")
@@ -73,15 +73,20 @@ def test_last_and_before_page_backwards(alice: Agent, graph: Graph, repo: Repo) 
     memory = alice.remember(repo, "A session")
     for text in "abc":
         alice.comment(memory, text)
-    fields = "{ nodes { body } pageInfo { hasPreviousPage startCursor } }"
-    document = about_repo(
-        f"issue(number: {memory.number}) {{ comments(last: 2, before: $before) {fields} }}",
-        "$before: String",
-    )
+    with setting_up("GRAPHQL-045"):
+        expect_any_document_to_work(graph, memory)
+    document = """query($owner: String!, $repo: String!, $number: Int!, $before: String) {
+        repository(owner: $owner, name: $repo) { issue(number: $number) {
+            comments(last: 2, before: $before) {
+                nodes { body } pageInfo { hasPreviousPage startCursor }
+            }
+        } }
+    }"""
 
     before = None
     for bodies, more in ((["b", "c"], True), (["a"], False)):
-        page = graph.run(document, **naming(repo), before=before).doc("repository.issue.comments")
+        found = graph.run(document, **within(repo), number=memory.number, before=before)
+        page = found.doc("repository.issue.comments")
         expect("the comments", pluck(page.docs("nodes"), "body")).equals(bodies)
         expect("hasPreviousPage", page.flag("pageInfo.hasPreviousPage")).equals(more)
         before = page.text("pageInfo.startCursor")
@@ -90,7 +95,7 @@ def test_last_and_before_page_backwards(alice: Agent, graph: Graph, repo: Repo) 
 @pytest.mark.requirement("GRAPHQL-026")
 def test_a_cursor_keeps_its_place(alice: Agent, graph: Graph, repo: Repo) -> None:
     memories = {title: alice.remember(repo, title) for title in "abcd"}
-    listing = pages(graph, _OPEN_ISSUES, "repository.issues", **naming(repo))
+    listing = _open_issues(graph, repo)
     first = next(listing)
     seen = _column([first], "title")
     expect("the first page", seen).satisfies("to hold issues", lambda it: it and it[0] in memories)

@@ -6,14 +6,16 @@ from conformance.checks.git.notes import (
     Notes,
     seeded_notes,  # noqa: F401
 )
+from conformance.checks.graphql.documents import issue_by_number, mutation, pull_request_list
 from conformance.checks.graphql.subjects import (  # noqa: F401 - fixtures.
     alices_graph,
+    issues_of,
     mutate,
-    mutation,
-    of_repo,
+    of_pull,
     pull_id,
     repo_id,
     wait_until_mergeable,
+    within,
 )
 from conformance.checks.pulls.proposals import propose
 from conformance.client.agent import Agent
@@ -33,7 +35,7 @@ def test_a_pull_request_is_found_by_its_number(graph: Graph, notes: Notes) -> No
     proposal = propose(notes, "lesson", body="From today")
     fields = "id title body state baseRefName headRefName headRefOid"
 
-    pull = of_repo(graph, notes.repo, f"pullRequest(number: {proposal.number}) {{ {fields} }}")
+    pull = of_pull(graph, notes.repo, proposal.number, fields)
 
     wanted = {
         "title": "Take lesson",
@@ -43,12 +45,13 @@ def test_a_pull_request_is_found_by_its_number(graph: Graph, notes: Notes) -> No
         "headRefName": proposal.branch,
         "headRefOid": proposal.commits[-1],
     }
-    expect_fields("the pull request", pull.doc("pullRequest"), dict(wanted))
-    pull.text("pullRequest.id")
+    expect_fields("the pull request", pull, dict(wanted))
+    pull.text("id")
     for number, kind in {memory.number: "Issue", proposal.number: "PullRequest"}.items():
-        either = f"issue: issueOrPullRequest(number: {number}) {{ __typename }}"
-        found = of_repo(graph, notes.repo, either)
-        expect(f"the type of number {number}", found.text("issue.__typename")).equals(kind)
+        found = graph.run(issue_by_number("id"), **within(notes.repo), number=number)
+        expect(f"the type of number {number}", found.text("repository.issue.__typename")).equals(
+            kind
+        )
 
 
 @pytest.mark.requirement("GRAPHQL-010")
@@ -57,15 +60,16 @@ def test_pull_requests_are_listed_apart_from_issues(graph: Graph, notes: Notes) 
     active, dropped = propose(notes, "active"), propose(notes, "dropped")
     dropped.close()
 
-    for listing, wanted in {
-        "pullRequests(first: 30, states: [OPEN])": active.number,
-        "pullRequests(first: 30, states: [CLOSED, MERGED])": dropped.number,
-        'pullRequests(first: 30, headRefName: "active")': active.number,
-        "issues(first: 30, states: [OPEN, CLOSED])": memory.number,
-    }.items():
-        found = of_repo(graph, notes.repo, f"{listing} {{ nodes {{ number }} }}")
-        numbers = pluck(found.doc(listing.partition("(")[0]).docs("nodes"), "number")
-        expect(listing, numbers).equals([wanted])
+    for filters, wanted in (
+        ({"state": ["OPEN"]}, active),
+        ({"state": ["CLOSED", "MERGED"]}, dropped),
+        ({"state": ["OPEN", "CLOSED", "MERGED"], "headBranch": "active"}, active),
+    ):
+        found = graph.run(pull_request_list("number"), **within(notes.repo), limit=30, **filters)
+        numbers = pluck(found.docs("repository.pullRequests.nodes"), "number")
+        expect(f"the pull requests, given {filters}", numbers).equals([wanted.number])
+    issues = issues_of(graph, notes.repo, "number", states=["OPEN", "CLOSED"]).docs("nodes")
+    expect("the issues", pluck(issues, "number")).equals([memory.number])
 
 
 @pytest.mark.requirement("GRAPHQL-036")
@@ -107,8 +111,9 @@ def test_merge_pull_request(world: World, graph: Graph, notes: Notes) -> None:
     clone = notes.clone()
     expect("the base's files", list(clone.texts())).contains("a.md", "b.md")
     expect("the parents of a squash", clone.log()[0].parents).equals((notes.first,))
-    found = of_repo(graph, notes.repo, f"pullRequest(number: {proposal.number}) {{ state }}")
-    expect("the state", found.text("pullRequest.state")).equals("MERGED")
+    expect("the state", of_pull(graph, notes.repo, proposal.number, "state").text("state")).equals(
+        "MERGED"
+    )
     expect("merged, in REST", proposal.read()["merged"]).equals(True)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pytest
 
+from conformance.checks.graphql import documents
 from conformance.client.agent import Agent
 from conformance.client.doc import Doc
 from conformance.client.expect import expect
@@ -13,27 +14,6 @@ from conformance.client.observe import the_one
 from conformance.client.things import Memory, Repo
 from conformance.errors import Violation, setting_up
 from conformance.world.world import World
-
-ONWARD = "pageInfo { hasNextPage endCursor }"
-
-# No more of a mutation's payload than gh reads, since a backend need not have the rest.
-_PAYLOADS = {
-    "createRepository": "repository { id name owner { login } url }",
-    "createIssue": "issue { id url }",
-    "updateIssue": "__typename",
-    "closeIssue": "issue { id }",
-    "reopenIssue": "issue { id }",
-    "deleteIssue": "repository { id }",
-    "addComment": "commentEdge { node { url } }",
-    "updateIssueComment": "issueComment { url }",
-    "deleteIssueComment": "clientMutationId",
-    "addLabelsToLabelable": "__typename",
-    "removeLabelsFromLabelable": "__typename",
-    "createPullRequest": "pullRequest { id url }",
-    "closePullRequest": "pullRequest { id }",
-    "addPullRequestReview": "clientMutationId",
-    "mergePullRequest": "clientMutationId",
-}
 
 
 @pytest.fixture(name="graph")
@@ -46,31 +26,47 @@ def alices_repo(alice: Agent) -> Repo:
     return alice.create_repo()
 
 
-def about_repo(selection: str, variables: str = "") -> str:
-    """A document that also takes the variables of `naming`."""
-    return f"""query($owner: String!, $name: String!, {variables}) {{
-        repository(owner: $owner, name: $name) {{ {selection} }}
-    }}"""
-
-
 def naming(repo: Repo) -> dict[str, str]:
+    """The variables of `repository_info`."""
     return {"owner": repo.owner, "name": repo.name}
 
 
-def of_repo(graph: Graph, repo: Repo, selection: str) -> Doc:
-    return graph.run(about_repo(selection), **naming(repo)).doc("repository")
+def within(repo: Repo) -> dict[str, str]:
+    """The variables that name a repository in gh's other documents."""
+    return {"owner": repo.owner, "repo": repo.name}
 
 
-def of_issue(graph: Graph, memory: Memory, selection: str) -> Doc:
-    document = about_repo(f"issue(number: $number) {{ {selection} }}", "$number: Int!")
-    return graph.run(document, **naming(memory.repo), number=memory.number).doc("repository.issue")
+def of_repo(graph: Graph, repo: Repo, fields: str) -> Doc:
+    return graph.run(documents.repository_info(fields), **naming(repo)).doc("repository")
+
+
+def of_issue(graph: Graph, memory: Memory, fields: str) -> Doc:
+    found = graph.run(
+        documents.issue_by_number(fields), **within(memory.repo), number=memory.number
+    )
+    return found.doc("repository.issue")
+
+
+def of_pull(graph: Graph, repo: Repo, number: int, fields: str) -> Doc:
+    found = graph.run(documents.pull_request_by_number(fields), **within(repo), pr_number=number)
+    return found.doc("repository.pullRequest")
+
+
+def issues_of(graph: Graph, repo: Repo, fields: str, **filters: object) -> Doc:
+    found = graph.run(documents.issue_list(fields), **within(repo), limit=30, **filters)
+    return found.doc("repository.issues")
+
+
+def labels_of(graph: Graph, repo: Repo, fields: str) -> list[Doc]:
+    found = graph.run(documents.label_list(fields), **within(repo), limit=100)
+    return found.docs("repository.labels.nodes")
 
 
 def pages(graph: Graph, document: str, connection: str, /, **variables: object) -> Iterator[Doc]:
-    """Each page of the connection at a path, by a document that takes `$after`."""
+    """Each page of the connection at a path, by a document that takes `$endCursor`."""
     after = None
     for _ in range(MAX_PAGES):
-        page = graph.run(document, **variables, after=after).doc(connection)
+        page = graph.run(document, **variables, endCursor=after).doc(connection)
         yield page
         if not page.flag("pageInfo.hasNextPage"):
             return
@@ -80,36 +76,31 @@ def pages(graph: Graph, document: str, connection: str, /, **variables: object) 
     raise Violation("a list that ends", f"more than {MAX_PAGES} pages")
 
 
-def repositories_of(graph: Graph, login: str, selection: str) -> list[Doc]:
-    document = f"""query($login: String!, $after: String) {{
-        repositoryOwner(login: $login) {{
-            repositories(
-                first: 100, after: $after, ownerAffiliations: OWNER,
-                orderBy: {{field: PUSHED_AT, direction: DESC}}
-            ) {{ nodes {{ {selection} }} {ONWARD} }}
-        }}
-    }}"""
-    listing = pages(graph, document, "repositoryOwner.repositories", login=login)
+def repositories_of(graph: Graph, login: str, fields: str) -> list[Doc]:
+    document = documents.repository_list(fields)
+    listing = pages(graph, document, "repositoryOwner.repositories", owner=login, perPage=100)
     return [repo for page in listing for repo in page.docs("nodes")]
 
 
-def searching(selection: str) -> str:
-    """A document that takes `$query`."""
-    return f"""query($query: String!) {{
-        search(type: ISSUE, query: $query, last: 30) {{
-            issueCount nodes {{ ... on Issue {{ {selection} }} }}
+def searching(query: str) -> dict[str, object]:
+    """The variables of `issue_search`."""
+    return {"type": "ISSUE", "limit": 30, "query": query}
+
+
+def expect_any_document_to_work(graph: Graph, memory: Memory) -> None:
+    document = f"""query($who: String!, $which: Int!) {{
+        home: repository(owner: $who, name: "{memory.repo.name}") {{
+            named: issue(number: $which) {{ title }}
+            written: issue(number: {memory.number}) {{ title }}
         }}
     }}"""
-
-
-def mutation(name: str) -> str:
-    """A document that takes `$input`, as gh writes them."""
-    kind, selection = f"{name[0].upper()}{name[1:]}Input", _PAYLOADS[name]
-    return f"mutation($input: {kind}!) {{ {name}(input: $input) {{ {selection} }} }}"
+    found = graph.run(document, who=memory.repo.owner, which=memory.number)
+    for alias in ("named", "written"):
+        expect(f"the {alias} issue", found.text(f"home.{alias}.title")).equals(memory.title)
 
 
 def mutate(graph: Graph, name: str, /, **fields: object) -> Doc:
-    return graph.run(mutation(name), input=fields).doc(name)
+    return graph.run(documents.mutation(name), input=fields).doc(name)
 
 
 @setting_up("GRAPHQL-001")
@@ -124,8 +115,7 @@ def repo_id(graph: Graph, repo: Repo) -> str:
 
 @setting_up("GRAPHQL-007")
 def label_id(graph: Graph, repo: Repo, name: str) -> str:
-    labels = of_repo(graph, repo, "labels(first: 100) { nodes { id name } }").docs("labels.nodes")
-    return the_one(labels, "name", name).text("id")
+    return the_one(labels_of(graph, repo, "id name"), "name", name).text("id")
 
 
 @setting_up("GRAPHQL-008")
@@ -136,7 +126,7 @@ def comment_id(graph: Graph, memory: Memory, body: str) -> str:
 
 @setting_up("GRAPHQL-009")
 def pull_id(graph: Graph, repo: Repo, number: int) -> str:
-    return of_repo(graph, repo, f"pullRequest(number: {number}) {{ id }}").text("pullRequest.id")
+    return of_pull(graph, repo, number, "id").text("id")
 
 
 @setting_up("PULLS-016")
