@@ -1,6 +1,7 @@
 """The routes, compiled when first needed. All at once they would be a quarter of the start-up."""
 
 import re
+import threading
 from collections.abc import Iterator
 from copy import copy
 from typing import Any
@@ -18,6 +19,7 @@ class RouteTable(Map):
         super().__init__()
         self._routes: list[Rule] = []
         self._maps: dict[int, Map] = {}
+        self._compiling = threading.Lock()  # Python 3.11's `ast.parse` is not safe in threads.
 
     def add(self, rulefactory: Any) -> None:
         self._routes.extend(rulefactory.get_rules(self))
@@ -31,7 +33,8 @@ class RouteTable(Map):
         path = environ["PATH_INFO"].encode("latin-1").decode(errors="replace")
         depth = min(_depth(path), _DEEPEST)
         if (routes := self._maps.get(depth)) is None:
-            routes = self._maps[depth] = self._compiled(depth)
+            with self._compiling:
+                routes = self._maps[depth] = self._maps.get(depth) or self._compiled(depth)
         scheme, method = environ["wsgi.url_scheme"], environ["REQUEST_METHOD"]
         host, query = environ.get("HTTP_HOST", ""), environ["QUERY_STRING"]
         return MapAdapter(routes, host, "/", "", scheme, path, method, query)
