@@ -10,12 +10,15 @@ import subprocess
 import sys
 import tempfile
 import threading
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from datetime import date
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import Any, Self
+from urllib.parse import quote, urlencode
 
 import pytest
 
@@ -97,30 +100,62 @@ class Server:
         return self._register("humans", prefix)
 
     def reset(self) -> None:
-        """Erase every account and all data, zero the rate limits, and load any seed again."""
-        self._post("reset", {})
+        """Erase all data and load any seed again. Faults, clock and journal are as at the start."""
+        self._call("POST", "reset")
+
+    def snapshot(self, name: str) -> None:
+        """Keep all data and the clock's setting under a name."""
+        self._call("PUT", f"snapshots/{quote(name, safe='')}")
+
+    def restore(self, name: str) -> None:
+        self._call("POST", f"snapshots/{quote(name, safe='')}/restore")
+
+    def clock(
+        self, now: date | str | None = None, *, advance: float = 0, frozen: bool | None = None
+    ) -> str:
+        """Set the server's time or advance it by seconds, and return it."""
+        change = {"now": now and str(now), "advance": advance, "frozen": frozen}
+        return str(self._call("POST", "clock", change)["now"])
+
+    def requests(self, **filters: str | int) -> list[dict[str, Any]]:
+        """The journal, by `method`, `path`, `actor`, `status`, `fault` or `after`."""
+        return list(self._call("GET", f"requests?{urlencode(filters)}"))
+
+    def events(self, **filters: str | int) -> list[dict[str, Any]]:
+        """What plugins have posted to `/clawmem/events`."""
+        return list(self._call("GET", f"events?{urlencode(filters)}"))
+
+    def clear_requests(self) -> None:
+        self._call("DELETE", "requests")
+
+    def strikes(self) -> list[int]:
+        """How often each fault in force has struck."""
+        return [it["struck"] for it in self._call("GET", "faults")]
 
     @contextmanager
     def faults(self, *faults: str, seed: int = 0) -> Iterator[None]:
         """Have just these faults in force for a block, each written as for `serve --fault`."""
-        former = self._post("faults", {"faults": faults, "seed": seed})
+        former = self._call("POST", "faults", {"faults": faults, "seed": seed})
         try:
             yield
         finally:
-            self._post("faults/resume", former)
+            self._call("POST", "faults/resume", former)
 
     def _register(self, path: str, prefix: str) -> Agent:
-        reply = self._post(path, {"prefix_login": prefix, "default_repo_name": "memory"})
+        reply = self._call("POST", path, {"prefix_login": prefix})
         return Agent(reply["login"], reply["token"], reply["repo_full_name"])
 
-    def _post(self, path: str, body: object) -> Any:
+    def _call(self, method: str, path: str, body: object = None) -> Any:
         from urllib.error import HTTPError
         from urllib.request import ProxyHandler, Request, build_opener
 
         headers = {"Content-Type": "application/json", "Authorization": f"token {self._key}"}
-        request = Request(f"{self.url}/_control/{path}", json.dumps(body).encode(), headers)
+        content = None if body is None else json.dumps(body).encode()
+        request = Request(f"{self.url}/_control/{path}", content, headers, method=method)
         try:
             with build_opener(ProxyHandler({})).open(request, timeout=_START_SECONDS) as reply:
+                if dropped := int(reply.headers.get("X-Dropped-Entries", 0)):
+                    warnings.warn(f"the journal has dropped {dropped} old entries", stacklevel=3)
                 return json.load(reply)
         except HTTPError as refusal:
             with refusal:

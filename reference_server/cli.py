@@ -47,9 +47,10 @@ class _CannotServe(click.ClickException):
     "--fault",
     "faults",
     multiple=True,
-    metavar="'WHAT [METHOD] [PATH] [chance=P] [times=N]'",
-    help="Make requests fail. WHAT is latency=SECONDS, lag=SECONDS (of search), 429, 500 to 599, "
-    "drop or drop-reply. Repeatable. Example: '503 POST /repos/*/issues chance=0.2'.",
+    metavar="'WHAT [METHOD] [PATH] [after=N] [chance=P] [times=N]'",
+    help="Make requests fail. WHAT is 400 to 599, html, drop, drop-reply, cut, malformed, "
+    "latency=SECONDS, slow=SECONDS or lag=SECONDS (of search). Repeatable. "
+    "Example: '503 POST /repos/*/issues chance=0.2'.",
 )
 @click.option(
     "--fault-seed",

@@ -1,13 +1,17 @@
 """The aids to testing a client: a dialect, faults and control. A plain server installs none."""
 
-from flask import Flask
+import time
+from collections.abc import Callable
+
+from flask import Flask, Response, request
 
 from reference_server.domain.errors import CannotStart, Refusal
 from reference_server.domain.faults import Fault, parse_faults
 from reference_server.options import Options
-from reference_server.protocols import control
+from reference_server.protocols.control import routes
+from reference_server.protocols.control.controller import Controller
 from reference_server.protocols.dialects import Dialect
-from reference_server.protocols.faults import Injector
+from reference_server.protocols.faults import Injector, Plan
 from reference_server.seeding import loading
 from reference_server.seeding.file import Seed
 from reference_server.storage.control.counters import Counters
@@ -28,16 +32,23 @@ def install(
     if not (options.dialect or faults or options.control_key):
         return
     counters = Counters(store.folder)
-    if options.dialect:
-        Dialect(app, options.dialect, counters)
-    injector = Injector(app, counters)
-    injector.switch(faults, options.fault_seed)
+    dialect = Dialect(app, options.dialect, counters) if options.dialect else None
+    injector = Injector(counters, Plan(faults, options.fault_seed))
 
-    def reset() -> None:
+    def admit(wait: Callable[[float], None]) -> Response | None:
+        return (dialect.admit() if dialect else None) or injector.inject(wait)
+
+    def start_over() -> None:
         empty(store)
         counters.clear_counts()
         if seed:
             loading.load(store, seed)
+        else:
+            loading.starter(store)
 
     if options.control_key:
-        control.install(app, options.control_key, injector, reset)
+        controller = Controller(store, options.control_key, injector, start_over)
+        controller.install(app, lambda: admit(controller.hold))
+        app.register_blueprint(routes.blueprint)
+    else:
+        app.before_request(lambda: None if request.path == "/readyz" else admit(time.sleep))

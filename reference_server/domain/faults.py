@@ -12,19 +12,25 @@ from reference_server.domain.errors import Refusal
 MAX_FAULTS = 100
 _MAX_LENGTH = 1000
 _METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE")
-_MOST_SECONDS = {"latency": 60, "lag": 3600, "429": 3600}
-_KINDS = "latency=SECONDS, lag=SECONDS, 429, 500 to 599, drop or drop-reply"
+_MOST_SECONDS = {"latency": 60, "slow": 60, "lag": 3600}
+_MOST_RETRY_AFTER = 3600
+_KINDS = (
+    "400 to 599, html, drop, drop-reply, cut, malformed, latency=SECONDS, slow=SECONDS "
+    "or lag=SECONDS"
+)
 
-Kind = Literal["latency", "lag", "status", "drop", "drop-reply"]
+Kind = Literal["status", "html", "drop", "drop-reply", "cut", "malformed", "latency", "slow", "lag"]
 
 
 class Fault(Struct, kw_only=True):
+    text: str = ""  # As it was written.
     kind: Kind
     status: int = 0
     seconds: float = 0
     method: str | None = None
     path: str = "*"
     chance: float = 1
+    after: int = 0
     times: int | None = None
 
     def covers(self, method: str, *paths: str) -> bool:
@@ -37,7 +43,7 @@ class Fault(Struct, kw_only=True):
 
 
 def parse_faults(texts: tuple[str, ...]) -> list[Fault]:
-    """Each is `WHAT [METHOD] [PATH] [chance=P] [times=N]`."""
+    """Each is `WHAT [METHOD] [PATH] [after=N] [chance=P] [times=N]`."""
     if len(texts) > MAX_FAULTS or any(len(text) > _MAX_LENGTH for text in texts):
         raise Refusal(f"at most {MAX_FAULTS} faults can be set, of {_MAX_LENGTH} characters each")
     faults = []
@@ -58,19 +64,23 @@ def _parse(text: str) -> Fault:
             raise ValueError(f"{field} is given twice")
         given.add(field)
         setattr(fault, field, value)
+    fault.text = text
     return fault
 
 
 def _effect(word: str) -> Fault:
     name, _, value = word.partition("=")
-    if name in ("latency", "lag"):
+    if name in _MOST_SECONDS:
         return Fault(kind=cast(Kind, name), seconds=_number(name, value, _MOST_SECONDS[name]))
-    if name == "429":
-        seconds = _number("Retry-After", value or "1", _MOST_SECONDS[name])
-        return Fault(kind="status", status=429, seconds=seconds)
-    if re.fullmatch("5[0-9][0-9]", word):
-        return Fault(kind="status", status=int(word))
-    if word in ("drop", "drop-reply"):
+    if re.fullmatch("[45][0-9][0-9]", name):
+        wait = value or ("1" if name == "429" else "0")
+        seconds = _number("Retry-After", wait, _MOST_RETRY_AFTER)
+        return Fault(kind="status", status=int(name), seconds=seconds)
+    if name == "html":
+        if not re.fullmatch("(200|[45][0-9][0-9])?", value):
+            raise ValueError("the status of html must be 200, or from 400 to 599")
+        return Fault(kind="html", status=int(value or 502))
+    if word in ("drop", "drop-reply", "cut", "malformed"):
         return Fault(kind=cast(Kind, word))
     raise ValueError(f"it must begin with {_KINDS}")
 
@@ -85,11 +95,12 @@ def _setting(word: str) -> tuple[str, object]:
         return "path", word
     if name == "chance":
         return name, _number(name, value, 1)
-    if name == "times":
-        if not re.fullmatch("[1-9][0-9]{0,8}", value):
-            raise ValueError("times must be a whole number, from 1")
+    if name in ("after", "times"):
+        least = int(name == "times")
+        if not re.fullmatch("[0-9]{1,9}", value) or int(value) < least:
+            raise ValueError(f"{name} must be a whole number, from {least}")
         return name, int(value)
-    raise ValueError(f"{word!r} is not a method, a /path, chance=P or times=N")
+    raise ValueError(f"{word!r} is not a method, a /path, after=N, chance=P or times=N")
 
 
 def _number(name: str, text: str, most: int) -> float:

@@ -4,6 +4,7 @@ from base64 import b64decode
 from typing import NamedTuple
 
 from flask import current_app, g, request
+from werkzeug.exceptions import HTTPException
 
 from reference_server.domain.errors import Unauthenticated
 from reference_server.protocols.targets import API_PREFIX, is_unprefixed
@@ -25,6 +26,15 @@ def site() -> Site:
         return Site(f"{request.scheme}://{host}", f"{request.scheme}://{host[len('api.') :]}")
     origin = f"{request.scheme}://{host}"
     return Site(origin + API_PREFIX, origin)
+
+
+def endpoint_at(path: str) -> str | None:
+    """Where this request would go if it had another path, given as WSGI carries it."""
+    try:
+        routes = current_app.url_map.bind_to_environ(request.environ | {"PATH_INFO": path})
+        return str(routes.match()[0])
+    except HTTPException:
+        return None
 
 
 def store() -> Store:

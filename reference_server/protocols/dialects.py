@@ -1,14 +1,14 @@
 """Behaving as one of agent-git-service's two dialects: which routes answer, and how often."""
 
 import re
-import time
 from typing import NamedTuple
 
-from flask import Flask, Response, current_app, g, request
+from flask import Flask, Response, g, request
 
 from reference_server.domain.errors import NotFound, Unauthenticated
+from reference_server.domain.times import clock
 from reference_server.options import DialectName
-from reference_server.protocols.caller import context, presented_token
+from reference_server.protocols.caller import context, endpoint_at, presented_token
 from reference_server.protocols.rest.errors import error_reply
 from reference_server.protocols.rest.replies import reply
 from reference_server.protocols.targets import API_PREFIX, EXT_PREFIX
@@ -46,11 +46,10 @@ class Dialect:
     def __init__(self, app: Flask, name: DialectName, counters: Counters) -> None:
         """Call after the REST routes are added."""
         self._name, self._counters = name, counters
-        app.before_request(self._admit)
         app.after_request(_report_rate)
         app.view_functions["api.get_rate_limit"] = self._rates
 
-    def _admit(self) -> Response | None:
+    def admit(self) -> Response | None:
         path = request.path
         prefix = next(
             (it for it in (API_PREFIX, EXT_PREFIX) if f"{path}/".startswith(f"{it}/")), ""
@@ -63,7 +62,7 @@ class Dialect:
             g.rate = _rate(limit, count) | {"resource": resource}
             if count.used > limit.requests and not is_free:
                 response = error_reply(429, "API rate limit exceeded")
-                response.headers["Retry-After"] = str(max(count.ends - int(time.time()), 1))
+                response.headers["Retry-After"] = str(max(count.ends - int(clock.seconds()), 1))
                 return response
         if prefix and (advice := self._misdirection(prefix, route)):
             raise NotFound(f"Not Found: under --dialect {self._name}, {advice}")
@@ -83,7 +82,7 @@ class Dialect:
         home = EXT_PREFIX if is_ext and _MOVED_TO_EXT.match(route) else API_PREFIX
         if prefix == home:
             return None
-        if not current_app.url_map.bind("").test(home + path, method):
+        if not endpoint_at(home + request.environ["PATH_INFO"].removeprefix(prefix)):
             return "neither prefix has this route"
         return f"this route is at {method} {home}{path}"
 

@@ -8,8 +8,9 @@ from reference_server.domain.git.objects import BRANCHES, RefUpdate
 from reference_server.domain.inputs import not_blank, parse
 from reference_server.domain.repos.levels import Level
 from reference_server.domain.repos.repos import Repo
+from reference_server.domain.times import clock, seconds_of
 from reference_server.seeding import file, plugin_formats
-from reference_server.seeding.file import Client, Mistake, at
+from reference_server.seeding.file import Client, Mistake, at, dated
 from reference_server.services.context import Context
 from reference_server.services.git import code
 from reference_server.services.git.authorship import signature
@@ -37,13 +38,13 @@ class Contents:
     def fill(self, entry: file.Repo) -> None:
         # Every issue is opened before any is followed up, so that those texts can cite later ones.
         for number, issue in enumerate(entry.issue, 1):
-            with at(f"issue {number}"):
+            with at(f"issue {number}"), dated(issue.created_at):
                 self._open(issue, number)
         for number, issue in enumerate(entry.issue, 1):
-            with at(f"issue {number}"):
+            with at(f"issue {number}"), dated(issue.created_at):
                 self._follow_up(issue, number, len(entry.issue))
         for number, page in enumerate(entry.page, 1):
-            with at(f"page {number}"):
+            with at(f"page {number}"), dated(page.created_at):
                 edit = parse({"body": page.text}, pages.Edit)
                 pages.put(self._writer(page.by), self._repo.id, page.slug, edit)
 
@@ -73,6 +74,8 @@ class Contents:
     def _follow_up(self, entry: file.Issue, number: int, last: int) -> None:
         for position, comment in enumerate(entry.comments, 1):
             with at(f"comments {position}"):
+                if comment.created_at is not None:
+                    self._move_on_to(comment.created_at)
                 self._comment(self._writer(comment.by), number, comment.text)
         ctx = self._writer(entry.by)
         successor = entry.superseded_by if isinstance(entry, file.Memory) else None
@@ -82,6 +85,13 @@ class Contents:
             self._comment(ctx, number, f"Superseded by #{successor}.")
         if entry.closed or successor:
             self._edit(ctx, number, state="closed")
+
+    def _move_on_to(self, moment: file.Moment) -> None:
+        """Whatever follows a comment is no older than it. `dated` puts the clock back."""
+        seconds = seconds_of(str(moment), "Seed", "created_at")
+        if seconds < int(clock.seconds()):
+            raise Mistake("created_at is before that of the issue, or of the comment above")
+        clock.set(seconds, frozen=True)
 
     def _propose(self, ctx: Context, entry: file.Proposal, branch: str) -> None:
         draft = {"title": entry.title, "body": entry.text, "head": branch}

@@ -5,19 +5,21 @@ import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
 
 from reference_server.domain.errors import CannotStart, Refusal
 from reference_server.domain.inputs import Line, Name, Names, Text
+from reference_server.domain.times import clock, seconds_of
 
 FORMAT = 1
 MAX_CHARACTERS = 16_000_000
 
 Client = Literal["mcp", "hermes", "openclaw"]
 Grant = Literal["read", "write", "admin"]
+Moment = Any  # A date or a time, in quotes or in TOML's own form.
 
 
 class Mistake(Exception):
@@ -52,10 +54,12 @@ class Org(_Table, kw_only=True):
 class Comment(_Table, kw_only=True):
     by: Name
     text: Text
+    created_at: Moment = None
 
 
 class _Numbered(_Table, tag_field="type", kw_only=True):
     by: Name
+    created_at: Moment = None
     labels: Names = []
     comments: list[Comment] = []
     closed: bool = False
@@ -94,6 +98,7 @@ class Page(_Table, kw_only=True):
     slug: Name
     by: Name
     text: Text
+    created_at: Moment = None
 
 
 class Repo(_Table, kw_only=True):
@@ -119,6 +124,18 @@ def at(place: str) -> Iterator[None]:
         yield
     except (Mistake, Refusal) as error:
         raise Mistake(f"{place}: {getattr(error, 'detail', error)}") from error
+
+
+@contextmanager
+def dated(moment: Moment) -> Iterator[None]:
+    """What is written in the block has this time, if there is one."""
+    former = clock.setting
+    try:
+        if moment is not None:
+            clock.set(seconds_of(str(moment), "Seed", "created_at"), frozen=True)
+        yield
+    finally:
+        clock.setting = former
 
 
 def read(path: Path) -> Seed:

@@ -61,10 +61,7 @@ def conversation(client: Client, entry: Conversation) -> Written:
             f"Session: {session}",
             f"## Summary\n\nPending.\n\n<!-- clawmem\nsession_id: {session}\n-->",
             ["type:conversation", f"session:{session}", f"agent:{entry.by}"],
-            tuple(
-                f"**{_SPEAKERS[place % 2]}**\n\n{message}\n\n<!-- clawmem {session}:{place} -->"
-                for place, message in enumerate(messages)
-            ),
+            tuple(_openclaw_message(place, message) for place, message in enumerate(messages)),
         )
     title = f"Claude Session {session[:8]}"
     while_active = [] if entry.closed else [f"session:{session}", f"date:{at[:10]}"]
@@ -77,6 +74,15 @@ def conversation(client: Client, entry: Conversation) -> Written:
             f"role: {_SPEAKERS[place % 2]}\nturn: {place // 2 + 1}\nts: {at}\n---\n{message}"
             for place, message in enumerate(messages)
         ),
+    )
+
+
+def _openclaw_message(place: int, message: str) -> str:
+    role, text = _SPEAKERS[place % 2], message.strip()
+    digest = sha256(f"{role}\n{text}".encode()).hexdigest()[:16]
+    return (
+        f"<!-- clawmem-transcript\nmarker: clawmem-message:{place}:{digest}\n"
+        f"message_index: {place}\nmessage_hash: {digest}\n-->\nrole: {role}\n\n{text}"
     )
 
 

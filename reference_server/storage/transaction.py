@@ -8,6 +8,7 @@ from reference_server.storage.accounts.bindings import Bindings
 from reference_server.storage.accounts.devices import Devices
 from reference_server.storage.accounts.tokens import Tokens
 from reference_server.storage.inspector.inspection import Inspection
+from reference_server.storage.inspector.sessions import Sessions
 from reference_server.storage.issues.comments import Comments
 from reference_server.storage.issues.events import Events
 from reference_server.storage.issues.issues import Issues
@@ -61,6 +62,7 @@ class Transaction:
     read_marks = cached_property(ReadMarks)
     listings = cached_property(Listings)
     inspection = cached_property(Inspection)
+    sessions = cached_property(Sessions)
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db = db

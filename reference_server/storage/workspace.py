@@ -1,9 +1,7 @@
 """Presence, typing and read marks. They are stored so that every process sees the same."""
 
-import time
-
 from reference_server.domain.accounts.accounts import Account
-from reference_server.domain.times import Timestamp, now
+from reference_server.domain.times import Timestamp, clock, now
 from reference_server.domain.workspace import TYPING_SECONDS, Heartbeat, ReadMark, Signal
 from reference_server.storage.sql import Queries, account
 
@@ -43,7 +41,7 @@ class Presence(Queries):
 
 class Signals(Queries):
     def add(self, issue_id: int, user: Account, typing: bool) -> None:
-        at = time.time()
+        at = clock.seconds()
         self.execute("DELETE FROM typing_signals WHERE at < ?", (at - _SIGNAL_KEPT_SECONDS,))
         self.insert("typing_signals", issue_id=issue_id, user_id=user.id, typing=typing, at=at)
 

@@ -1,5 +1,7 @@
 """The kit as users get it: installed away from the checkout, with only what it declares."""
 
+import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -7,6 +9,7 @@ import pytest
 
 from tests.commands import execute
 from tests.crowded import crowd
+from tests.interop.tools import program
 
 CHECKOUT = Path(__file__).parents[2]
 A_PLUGINS_TEST = """\
@@ -52,6 +55,15 @@ def installed_from(*sources):
 def test_the_fixture_works_in_an_empty_folder(programs, tmp_path):
     (tmp_path / "test_plugin.py").write_text(A_PLUGINS_TEST)
     assert "1 passed" in succeed(tmp_path, programs / "pytest").out
+
+
+@installed_from("wheel")
+def test_the_node_example_passes(programs, tmp_path):
+    example = shutil.copytree(CHECKOUT / "examples" / "node", tmp_path / "example")
+    env = os.environ | {"PATH": f"{programs}{os.pathsep}{os.defpath}"}
+    done = execute(example, program("node"), "--test", "--test-reporter=tap", env=env)
+    assert done.status == 0, done.out + done.err
+    assert "# pass 7" in done.out
 
 
 @installed_from("wheel")

@@ -1,5 +1,6 @@
 """Faults on demand."""
 
+import json
 import time
 from concurrent.futures import ThreadPoolExecutor
 from hashlib import sha256
@@ -37,6 +38,58 @@ def test_times_is_exact_across_workers(clawmem_server, alice):
     with clawmem_server.faults("502 times=11"), ThreadPoolExecutor(8) as pool:
         seen = list(pool.map(lambda _: alice.status("GET", "/user"), range(40)))
     assert sorted(seen) == [200] * 29 + [502] * 11
+
+
+def test_after_spares_the_first_and_each_fault_counts_its_strikes(clawmem_server, alice):
+    with clawmem_server.faults("401 GET /user after=2 times=2", "403=9 after=3", "418 /elsewhere"):
+        assert statuses(alice, 6) == [200, 200, 401, 401, 200, 403]
+        assert alice.request("GET", "/user").headers["Retry-After"] == "9"
+        assert clawmem_server.strikes() == [2, 2, 0]
+
+
+@pytest.mark.parametrize(("fault", "status"), [("html", 502), ("html=200", 200), ("html=413", 413)])
+def test_a_proxys_page_stands_in_for_the_server(clawmem_server, alice, fault, status):
+    with clawmem_server.faults(fault):
+        reply = alice.request("POST", f"{alice.path}/issues", json={"title": "Lost"})
+    assert (reply.status_code, reply.text[:6]) == (status, "<html>")
+    assert reply.headers["Content-Type"].startswith("text/html")
+    assert alice.get(f"{alice.path}/issues") == []
+
+
+def test_a_cut_body_ends_early_after_the_write(clawmem_server, alice):
+    with clawmem_server.faults("cut"):
+        with pytest.raises(httpx.RemoteProtocolError, match="without sending complete message"):
+            alice.remember()
+        with pytest.raises(httpx.TransportError):
+            alice.request("PUT", f"{alice.path}/issues/1/lock")  # A 204 has no body to cut.
+    assert alice.get(f"{alice.path}/issues/1")["locked"]
+
+
+def test_a_malformed_body_arrives_whole_and_is_no_json(clawmem_server, alice):
+    issues = f"{alice.path}/issues"
+    with clawmem_server.faults("malformed"):
+        replies = [
+            alice.request("GET", issues),
+            alice.request("POST", issues, json={"title": "Kept"}),
+            alice.request("PUT", f"{issues}/1/lock"),
+        ]
+    assert [it.status_code for it in replies] == [200, 201, 200]
+    for reply in replies:
+        with pytest.raises(json.JSONDecodeError):
+            reply.json()
+    assert alice.get(f"{issues}/1")["title"] == "Kept"
+
+
+def test_a_slow_body_follows_its_headers_and_is_whole(clawmem_server, http):
+    whole = http.get("/api/v3/meta").content
+    with clawmem_server.faults("slow=0.3"):
+        began = time.monotonic()
+        assert http.get("/api/v3/meta").content == whole
+        assert time.monotonic() - began >= 0.3
+    with clawmem_server.faults("slow=60"), http.stream("GET", "/api/v3/meta") as reply:
+        first = next(reply.iter_raw())
+        assert whole.startswith(first)
+        assert first != whole
 
 
 def test_a_seed_repeats_which_requests_fail(clawmem_server, alice):
@@ -94,7 +147,10 @@ def test_lagging_search_misses_new_writes_but_not_a_hash(tmp_path, monkeypatch):
     ("fault", "cause"),
     [
         ("", "must begin with"),
-        ("404", "must begin with"),
+        ("302", "must begin with"),
+        ("html=302", "must be 200, or from 400"),
+        ("slow", "slow must be a plain number"),
+        ("500 after=-1", "whole number, from 0"),
         ("latency", "latency must be a plain number"),
         ("latency=200ms", "latency must be a plain number"),
         ("latency=61", "from 0 to 60"),
@@ -121,11 +177,12 @@ def test_a_bad_fault_stops_the_start_before_any_data_is_touched(tmp_path):
 def test_nobody_controls_a_plain_server(tmp_path, faults):
     app = create_app(tmp_path, Options(faults=faults))
     assert not [rule for rule in app.url_map.iter_rules() if "_control" in rule.rule]
-    hooks = [hook.__module__ for hook in app.before_request_funcs.get(None, [])]
-    assert ("reference_server.protocols.faults" in hooks) == bool(faults)
+    app.extensions["store"].close()
 
 
 def test_only_its_starter_controls_an_embedded_server(http, alice):
     for headers in ({}, {"Authorization": f"token {alice.token}"}):
         assert http.post("/_control/reset", headers=headers).status_code == 404
+        assert http.get("/_control/reset", headers=headers).status_code == 404
+        assert http.get("/_control/requests", headers=headers).status_code == 404
     assert statuses(alice, 1) == [200]

@@ -156,3 +156,53 @@ def test_a_late_mistake_leaves_nothing_even_in_git(seeded, tmp_path):
         heir = Agent(client)  # Its repository gets the id that the seed's had.
         assert heir.status("GET", "/users/ann") == 404
         assert heir.get(f"{heir.path}/branches") == heir.get(f"{heir.path}/wiki/pages") == []
+
+
+DATED = """format = 1
+account = [{ login = "ann", token = "t" }]
+[[repo]]
+name = "ann/notes"
+page = [{ slug = "home", by = "ann", text = "Old", created_at = 2019-05-06 }]
+[[repo.issue]]
+type = "memory"
+by = "ann"
+text = "A ferry of today"
+[[repo.issue]]
+type = "memory"
+by = "ann"
+text = "An old ferry"
+created_at = 2020-01-02T04:04:05+01:00
+comments = [{ by = "ann", text = "At once" }, { by = "ann", text = "b", created_at = "2021-01-01" }]
+"""
+
+
+def test_dates_in_a_seed_show_sort_and_filter(seeded):
+    def numbers(path, **query):
+        found = ann.get(path, **query)
+        return [it["number"] for it in (found["items"] if "q" in query else found)]
+
+    with seeded(DATED) as (client, _):
+        ann, issues = Caller(client, "t"), "/repos/ann/notes/issues"
+        old = ann.get(f"{issues}/2")
+        assert (old["created_at"], old["updated_at"]) == (
+            "2020-01-02T03:04:05Z",
+            "2021-01-01T00:00:00Z",
+        )
+        assert "date: 2020-01-02" in old["body"]
+        assert [it["created_at"][:4] for it in ann.get(old["comments_url"])] == ["2020", "2021"]
+        assert ann.get("/repos/ann/notes/wiki/pages/home")["updated_at"][:10] == "2019-05-06"
+        assert numbers(issues) == numbers(issues, labels="type:memory") == [1, 2]
+        for q in ("ferry repo:ann/notes", "ferry", "repo:ann/notes", "is:open"):
+            assert numbers("/search/issues", q=q, sort="created", order="asc") == [2, 1]
+        assert numbers("/search/issues", q="ferry created:<2021-01-01") == [2]
+        assert ann.post(issues, title="Now")["created_at"] > "2025"
+
+
+@pytest.mark.parametrize(
+    ("date", "mistake"),
+    [("soon", "created_at must be a time like"), ("2019-01-01", "created_at is before")],
+)
+def test_a_bad_date_is_named_with_its_place(seeded, date, mistake):
+    with pytest.raises(CannotStart, match=f"issue 2: comments 2: {mistake}"):
+        with seeded(DATED.replace("2021-01-01", date)):
+            pass

@@ -26,10 +26,7 @@ class _PluginEvent(Struct):
 @ext.post("/agents")
 @anonymous
 def register_agent() -> Response:
-    return registered(identity.register(context(), body(identity.NewAgent, "Agent")))
-
-
-def registered(new: identity.Registration) -> Response:
+    new = identity.register(context(), body(identity.NewAgent, "Agent"))
     return created(
         {"login": new.agent.login, "token": new.token.secret, "repo_full_name": new.repo.full_name}
     )
@@ -75,6 +72,6 @@ def revoke_token() -> Response:
 
 @ext.post("/clawmem/events")
 def accept_plugin_event() -> Response:
-    """The Claude Code plugin gives up on a turn unless this succeeds. Nothing reads the events."""
+    """The Claude Code plugin gives up on a turn unless this succeeds. Only the journal keeps it."""
     body(_PluginEvent, "Event")
     return reply({"accepted": True}, 202)

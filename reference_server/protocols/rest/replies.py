@@ -1,7 +1,6 @@
 """Writing replies: JSON, ETags, `Link` paging and rate-limit headers."""
 
 import hashlib
-import time
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 from urllib.parse import quote, urlencode
@@ -11,6 +10,7 @@ from flask import Response, request
 from werkzeug.http import parse_etags
 
 from reference_server.domain.paging import Paged
+from reference_server.domain.times import clock
 from reference_server.protocols.caller import site
 from reference_server.protocols.rest.requests import window
 from reference_server.protocols.targets import API_PREFIX
@@ -27,7 +27,7 @@ _MAX_LINK_BYTES = 60_000  # Python's HTTP clients drop a reply whose headers pas
 
 def rate_limit() -> dict[str, int]:
     """Nothing is metered, so the whole allowance always remains."""
-    reset = (int(time.time()) // _HOUR + 1) * _HOUR
+    reset = (int(clock.seconds()) // _HOUR + 1) * _HOUR
     return {"limit": _RATE_LIMIT, "remaining": _RATE_LIMIT, "used": 0, "reset": reset}
 
 

@@ -5,26 +5,34 @@ from msgspec.structs import replace
 
 from reference_server.domain.inputs import not_blank
 from reference_server.domain.issues.filters import IssueSort
+from reference_server.domain.search.query import SearchQuery
 from reference_server.protocols.caller import context, site
 from reference_server.protocols.rest.render import repos as render_repos
 from reference_server.protocols.rest.render import search as render
 from reference_server.protocols.rest.replies import Json, links, reply
 from reference_server.protocols.rest.requests import descending, flag, window
 from reference_server.protocols.rest.routes import api
+from reference_server.services.context import Context
 from reference_server.services.search import search
 
 _SORTS: dict[str, IssueSort] = {"created": "created", "updated": "updated", "comments": "comments"}
 
 
-@api.get("/search/issues")
-def search_issues() -> Response:
-    ctx, bases = context(), site()
-    query = search.understand(ctx, _text())
+def issue_query(ctx: Context, text: str) -> SearchQuery:
+    """The text, with the request's `sort` and `order`."""
+    query = search.understand(ctx, text)
     if sort := _SORTS.get(request.args.get("sort", "")):  # Any other means best match.
         order = descending(by_default=True, name="order")
         query = replace(
             query, sorted=True, filter=replace(query.filter, sort=sort, descending=order)
         )
+    return query
+
+
+@api.get("/search/issues")
+def search_issues() -> Response:
+    ctx, bases = context(), site()
+    query = issue_query(ctx, _text())
     page = search.issues(ctx, query, window())
     items = [render.hit(bases, hit) for hit in page.items]
     debug, highlight = flag("debug"), "text-match" in request.headers.get("Accept", "")

@@ -9,6 +9,8 @@ from reference_server.domain.issues.issues import Issue
 from reference_server.domain.orgs import Team
 from reference_server.domain.repos.repos import Repo
 
+_SEARCH_PARAMETERS = ("q", "sort", "order", "per_page", "page")
+
 
 def repo(it: Repo, *parts: str | int) -> str:
     return quote(printable("/".join(["", it.full_name, *(str(part) for part in parts if part)])))
@@ -22,8 +24,10 @@ def team(it: Team) -> str:
     return quote(f"/orgs/{it.org.login}/teams/{it.slug}")
 
 
-def search(text: str) -> str:
-    return f"/-/search?{urlencode({'q': text})}"
+def search(query: dict[str, str]) -> str:
+    """The page that repeats a search of the API."""
+    kept = {name: query[name] for name in _SEARCH_PARAMETERS if name in query}
+    return f"/-/search?{urlencode(kept)}"
 
 
 def here(**changes: object) -> str:

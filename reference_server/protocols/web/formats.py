@@ -7,7 +7,10 @@ from typing import NamedTuple
 _FACT = re.compile(r"([a-z][a-z_]*):(?: +([^\r\n]*))?\r?(?:\n|\Z)")
 _RULE = re.compile(r"\s*^---\r?$\n?", re.MULTILINE)
 _HIDDEN = "<!-- clawmem"
-_SPEAKER = re.compile(r"^\*\*(user|assistant|system|tool):?\*\*:?\s*", re.MULTILINE | re.IGNORECASE)
+_OPENCLAW = "<!-- clawmem-transcript\n"
+_END_OF_HEAD = re.compile(r"\n(?:---)?\r?(?:\n|\Z)")
+_SPEAKER = re.compile(r"\*\*(user|assistant|system|tool):?\*\*:?\r?\n?", re.IGNORECASE)
+_ANSWER = re.compile(r"\r?\n\r?\n\*\*Assistant:\*\*\r?\n")
 # A text is a plugin's record only if it opens with one of these.
 _OPENINGS = ("type:", "memory_hash:", "role:", "platform:", "session_id:")
 
@@ -33,12 +36,25 @@ def record(text: str) -> Record:
 
 
 def turns(comment: str) -> list[Turn]:
-    """A comment holds one message or, from Hermes, a question and its answer."""
-    prose, facts = record(comment)
-    if "role" in facts or not _SPEAKER.match(prose):
-        return [Turn(facts.get("role"), prose)]
-    parts = _SPEAKER.split(prose, maxsplit=20)
-    return [Turn(who.lower(), said) for who, said in zip(parts[1::2], parts[2::2], strict=True)]
+    """Only a plugin's own separators divide a comment: a message may quote any heading."""
+    if comment.startswith(_OPENCLAW):
+        messages = comment.split(f"\n\n---\n\n{_OPENCLAW}")
+        return [_message(it.partition("\n-->\n")[2]) for it in messages]
+    if comment.startswith("role:"):
+        return [_message(comment)]
+    prose = record(comment).prose
+    if not (heading := _SPEAKER.match(prose)):
+        return [Turn(None, prose)]
+    said = prose[heading.end() :]
+    if heading[0].startswith("**User:**"):  # Hermes puts a question and its answer together.
+        return list(map(Turn, ("user", "assistant"), _ANSWER.split(said, maxsplit=1)))
+    return [Turn(heading[1].lower(), said)]
+
+
+def _message(text: str) -> Turn:
+    """`key: value` lines, then a rule (Claude Code) or a blank line (OpenClaw), then the text."""
+    head, *said = _END_OF_HEAD.split(text, maxsplit=1)
+    return Turn(dict(_FACT.findall(head)).get("role"), said[0]) if said else Turn(None, text)
 
 
 def _flat(text: str) -> Record:

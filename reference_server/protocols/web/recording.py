@@ -1,26 +1,29 @@
-"""Noting each REST, GraphQL and Git request for its caller to see, without its secrets."""
+"""Noting each request that comes with a token, for its caller to see."""
 
 import re
 import time
 from contextlib import suppress
+from itertools import islice
 
 import msgspec
-from flask import Flask, Response, request
+from flask import Flask, Response, current_app, request
 from flask.wrappers import Request
 
 from reference_server.domain.errors import Unauthenticated
-from reference_server.protocols.caller import context
-from reference_server.storage.inspector.request_log import LoggedRequest, RequestLog
+from reference_server.domain.times import clock
+from reference_server.protocols import faults
+from reference_server.protocols.caller import context, presented_token, store
+from reference_server.services.inspector.redaction import Redaction, without
+from reference_server.storage.inspector.request_log import RING_BYTES, LoggedRequest, RequestLog
 
-MAX_TEXT = 2000
+_MAX_TEXT = 1000
 _MAX_PARAMETERS = 12
-_MAX_NAME = 50
+_MAX_SEARCH_BYTES = RING_BYTES // 4
 _STARTED = "clawmem.started"
-_SECRET_NAME = re.compile("token|secret|password|code|key", re.IGNORECASE)
-_LONG_HEX = re.compile("[0-9a-fA-F]{40,}")
-_HASH_LENGTH = 64  # Of a memory's hash, which a search must show whole. A token's is 40.
 _OPERATION = re.compile(rb'"query"\s*:\s*"(?:\s|\\[nrt])*+((?:query|mutation)\b ?\w*)')
 _REJECTION = re.compile(rb"[0-9a-f]{4}(?:ng |unpack (?!ok))([^\n]*)")
+_TOTAL = re.compile(rb'"total_count":([0-9]+)')
+_PROTOCOLS = {"git_http": "Git", "graphql": "GraphQL", "web": "Page"}
 
 
 def install(app: Flask) -> None:
@@ -32,51 +35,61 @@ def install(app: Flask) -> None:
 
     @app.after_request
     def record(response: Response) -> Response:
-        sent: Request = request._get_current_object()  # type: ignore[attr-defined]
-        if "HTTP_AUTHORIZATION" in sent.environ and sent.blueprint != "web":
+        if "HTTP_AUTHORIZATION" in request.environ:
             with suppress(Unauthenticated):  # A bad token belongs to nobody.
-                log.add(_entry(context().user.id, sent, response))
+                log.add(_entry(context().user.id, faults.answer(response)))
         return response
 
 
-def _entry(user_id: int, sent: Request, response: Response) -> LoggedRequest:
-    protocol, operation, error = "REST", "", ""
-    if sent.blueprint == "git_http":
-        protocol, error = "Git", _git_error(sent, response)
-    elif sent.endpoint == "graphql":
-        protocol, error = "GraphQL", _json_error(response)
-        if response.status_code == 200 and (named := _OPERATION.search(sent.get_data())):
-            operation = _safe(named[1].decode())
-    elif response.status_code >= 400:
-        error = _json_error(response)
-    query = _parameters(sent) if sent.query_string else []
-    elapsed = time.perf_counter() - sent.environ.get(_STARTED, time.perf_counter())
+def redaction() -> Redaction:
+    """For showing what was recorded."""
+    seeded = current_app.extensions.get("seeded")
+    return Redaction(store(), [it.token for it in seeded.identities] if seeded else [])
+
+
+def _entry(user_id: int, answer: Response | None) -> LoggedRequest:
+    environ, token = request.environ, presented_token() or ""
+    sent: Request = environ["werkzeug.request"]  # Quicker to read than its proxy.
+    endpoint, ended = sent.endpoint or "", time.perf_counter()
+    protocol = _PROTOCOLS.get(endpoint.partition(".")[0], "REST")
+    operation = error = ""
+    hits, query, is_whole = None, {}, True
+    if answer is not None:
+        error = _git_error(sent, answer) if protocol == "Git" else _error(endpoint, answer)
+        error = error or faults.spoiling()
+        if protocol == "GraphQL" and answer.status_code == 200:
+            named = _OPERATION.search(sent.get_data())
+            operation = _brief(token, named[1].decode()) if named else ""
+        elif endpoint.startswith("api.search") and (total := _TOTAL.search(answer.get_data())):
+            hits = int(total[1])
+    if environ.get("QUERY_STRING"):
+        is_whole = len(sent.args.get("q", "").encode()) <= _MAX_SEARCH_BYTES
+        query = {
+            _brief(token, name): (without if is_whole and name == "q" else _brief)(token, value)
+            for name, value in islice(sent.args.items(), _MAX_PARAMETERS)
+        }
     return LoggedRequest(
-        user_id,
-        time.time(),
-        round(elapsed * 1000, 1),
-        protocol,
-        sent.method[:_MAX_NAME],
-        _safe(sent.path),
-        query,
-        operation,
-        response.status_code,
-        error and _safe(error),
+        user_id=user_id,
+        at=clock.seconds(),
+        milliseconds=(ended - environ.get(_STARTED, ended)) * 1000,
+        protocol=protocol,
+        method=sent.method[:_MAX_TEXT],
+        path=_brief(token, sent.path),
+        query=query,
+        is_whole=is_whole,
+        operation=operation,
+        status=None if answer is None else answer.status_code,
+        error=error and _brief(token, error),
+        fault=(struck := faults.struck()) and _brief(token, struck),
+        hits=hits,
     )
 
 
-def _parameters(sent: Request) -> list[tuple[str, str]]:
-    """Only a search's text may be long."""
-    return [
-        (
-            _safe(name, _MAX_NAME),
-            "…" if _SECRET_NAME.search(name) else _safe(value, MAX_TEXT if name == "q" else 200),
-        )
-        for name, value in list(sent.args.items())[:_MAX_PARAMETERS]
-    ]
-
-
-def _json_error(response: Response) -> str:
+def _error(endpoint: str, response: Response) -> str:
+    if response.status_code < 400 and endpoint != "graphql":
+        return ""
+    if endpoint.startswith("web."):
+        return "No such page. The API is under /api/v3"
     content = response.get_data() if response.is_json else b""
     if not content or (response.status_code < 400 and b'"errors":[' not in content):
         return ""
@@ -94,7 +107,7 @@ def _git_error(sent: Request, response: Response) -> str:
     return b"; ".join(_REJECTION.findall(response.get_data())).decode(errors="replace")
 
 
-def _safe(text: str, limit: int = MAX_TEXT) -> str:
-    """Cut what may be a token as Git cuts a commit's id, then keep both ends of a long text."""
-    text = _LONG_HEX.sub(lambda it: it[0] if len(it[0]) == _HASH_LENGTH else f"{it[0][:7]}…", text)
-    return text if len(text) <= limit else f"{text[: limit // 2]} … {text[-limit // 2 :]}"
+def _brief(token: str, text: str) -> str:
+    """Without the caller's token, and only both ends if it is long."""
+    text, half = without(token, text), _MAX_TEXT // 2
+    return text if len(text) <= _MAX_TEXT else f"{text[:half]} … {text[-half:]}"

@@ -37,7 +37,8 @@ def begin(store: Store) -> Codes:
         return codes
 
 
-def decide(ctx: Context, typed: str, decision: Decision) -> None:
+def decide(ctx: Context, typed: str, decision: Decision, *, repeatable: bool = False) -> None:
+    """If `repeatable`, one's own decision may be made again, as by a double click."""
     user, user_code = ctx.user, tidy_user_code(typed)
     if not user_code:
         raise Malformed("user_code is missing: give the code that the device shows")
@@ -47,6 +48,8 @@ def decide(ctx: Context, typed: str, decision: Decision) -> None:
             raise NotFound("No device is waiting with this code")
         if device.expires_at <= now():
             raise Refusal(_EXPIRED)
+        if repeatable and (device.state, device.user_id) == (decision, user.id):
+            return
         if device.state != "pending":
             raise Conflict(f"This code is already {device.state}")
         tx.devices.decide(device, decision, user)
@@ -58,7 +61,7 @@ def redeem(store: Store, device_code: str) -> Token:
         _approved(tx.devices.holding(device_code))
     with store.writing() as tx:
         device = _approved(tx.devices.holding(device_code))
-        tx.devices.delete(device)
+        tx.devices.spend(device)
         return tx.tokens.issue(found(tx.accounts.get(device.user_id or 0)), "device")
 
 

@@ -1,5 +1,6 @@
 """Views of a repository that only the inspector offers."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from reference_server.domain.accounts.accounts import Account
@@ -34,18 +35,23 @@ def links(ctx: Context, ref: RepoRef, number: int | None, window: Window) -> Pag
 def revisions(
     ctx: Context, ref: RepoRef, number: int, window: Window
 ) -> tuple[Issue, Paged[tuple[Revision | None, Revision]]]:
-    """Each change after the state that it replaced, newest first. A new comment replaces none."""
+    """Each change after the state that it replaced. A new comment replaces none.
+
+    The issue's own come first, then each comment's in turn, and within each the newest first.
+    """
     with ctx.store.reading() as tx:
         repo = authorize(tx, ctx.actor, ref, Level.READ)
         issue = found(tx.issues.get(repo, number))
-        latest: dict[int | None, Revision] = {}
-        changes = []
+        histories: dict[int, list[Revision]] = defaultdict(list)
         for revision in tx.revisions.of_issue(issue):
-            subject = revision.comment.id if revision.comment else None
-            if revision.action != "commented":
-                changes.append((latest.get(subject), revision))
-            latest[subject] = revision
-        return issue, window.of(changes[::-1])
+            histories[revision.comment.id if revision.comment else 0].append(revision)
+        changes = [
+            (before, after)
+            for history in histories.values()
+            for before, after in reversed(list(zip([None, *history], history, strict=False)))
+            if after.action != "commented"
+        ]
+        return issue, window.of(changes)
 
 
 def access(ctx: Context, ref: RepoRef, window: Window) -> tuple[Repo, Paged[Holder]]:

@@ -1,11 +1,9 @@
 """Who is at an issue, and who is typing there. Issues are named by id, not by number."""
 
-import time
-
 from reference_server.domain.accounts.accounts import Account
 from reference_server.domain.errors import found
 from reference_server.domain.repos.levels import Level
-from reference_server.domain.times import now
+from reference_server.domain.times import clock, now
 from reference_server.domain.workspace import PRESENT_SECONDS, Heartbeat, Signal, Typists
 from reference_server.services.access import authorize, readable
 from reference_server.services.accounts import identity
@@ -64,7 +62,7 @@ class TypingWatch:
     def news(self) -> list[Signal]:
         with self._store.reading() as tx:
             signals, self._cursor = tx.signals.after(self._issue_id, self._cursor)
-        news = self.typists.hear(signals, time.time())
+        news = self.typists.hear(signals, clock.seconds())
         if news:  # Checked after reading, so that nothing sent since a revocation gets out.
             self.check_access()
         return news

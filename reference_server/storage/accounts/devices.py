@@ -33,8 +33,9 @@ class Devices(Queries):
     def withdraw_approvals(self, user: Account) -> None:
         self.execute("UPDATE device_codes SET state = 'rejected' WHERE user_id = ?", (user.id,))
 
-    def delete(self, device: Device) -> None:
-        self.execute("DELETE FROM device_codes WHERE id = ?", (device.id,))
+    def spend(self, device: Device) -> None:
+        """Its secret stops working. The decision is kept until it expires."""
+        self.execute("UPDATE device_codes SET digest = randomblob(32) WHERE id = ?", (device.id,))
 
     def forget_expired(self, before: Timestamp) -> None:
         self.execute("DELETE FROM device_codes WHERE expires_at < ?", (before,))

@@ -36,10 +36,6 @@ class Tokens(Queries):
     def find(self, secret: str) -> tuple[Token, Account] | None:
         return self.with_digest(digest(secret))
 
-    def digest_of(self, key: int) -> bytes | None:
-        hashed: bytes | None = self.value("SELECT digest FROM tokens WHERE id = ?", (key,))
-        return hashed
-
     def with_digest(self, hashed: bytes) -> tuple[Token, Account] | None:
         row = self.row(_WITH_USER, (hashed,))
         if row is None:

@@ -1,15 +1,16 @@
 """What the workers count together for faults and rate limits. It starts empty with each server."""
 
 import sqlite3
-import time
 from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from reference_server.domain.errors import NotFound
+from reference_server.domain.times import clock
 from reference_server.storage.sql import Params
 
 _BUSY_SECONDS = 30
-_FOR_EVER = 10**9
+_FOR_EVER = 10**12
 _SCHEMA = """
 CREATE TABLE counts (key TEXT PRIMARY KEY, used INTEGER NOT NULL, ends INTEGER NOT NULL);
 CREATE TABLE notes (id INTEGER PRIMARY KEY, content BLOB NOT NULL);
@@ -37,10 +38,11 @@ class Counters:
 
     def count(self, key: str, window: int = _FOR_EVER) -> Count:
         """Add one. A window opens with its first count."""
-        return Count(*self._run(_COUNT, {"key": key, "now": int(time.time()), "window": window})[0])
+        now = int(clock.seconds())
+        return Count(*self._run(_COUNT, {"key": key, "now": now, "window": window})[0])
 
-    def peek(self, key: str, window: int) -> Count:
-        now = int(time.time())
+    def peek(self, key: str, window: int = _FOR_EVER) -> Count:
+        now = int(clock.seconds())
         rows = self._run("SELECT used, ends FROM counts WHERE key = ? AND ends > ?", (key, now))
         return Count(*rows[0]) if rows else Count(0, now + window)
 
@@ -52,7 +54,12 @@ class Counters:
         return int(self._run("INSERT INTO notes VALUES (NULL, ?) RETURNING id", (content,))[0][0])
 
     def note(self, number: int) -> bytes:
-        return bytes(self._run("SELECT content FROM notes WHERE id = ?", (number,))[0][0])
+        if rows := self._run("SELECT content FROM notes WHERE id = ?", (number,)):
+            return bytes(rows[0][0])
+        raise NotFound(f"No faults have the number {number}")
+
+    def last_note(self) -> int:
+        return int(self._run("SELECT count(*) FROM notes", ())[0][0])
 
     def _run(self, sql: str, params: Params) -> list[Any]:
         with closing(sqlite3.connect(self._path, _BUSY_SECONDS)) as db, db:

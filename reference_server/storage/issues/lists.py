@@ -91,17 +91,25 @@ class IssueLists(Queries):
             params["label"] = rarest.id
             counted = rarest if len(wanted.conditions) == 1 else None
         total = _count(counted, wanted) if counted and not wanted.bounds else None
-        order = _ORDERS[wanted.sort].format(direction(wanted.descending), created=created)
+        order = self._order(scope, wanted, created)
         rows = self.page("i.id", f"{source} WHERE {where}", order, params, window, total)
         return Paged(self.load(scope, [row["id"] for row in rows.items]), rows.total)
 
     def among(self, scope: Scope, wanted: IssueFilter, ids: Iterable[int]) -> dict[int, int]:
         """Those of the ids that are in scope and wanted, in order, with their texts' lengths."""
         where, params = where_clause(scope, wanted)
-        order = _ORDERS[wanted.sort].format(direction(wanted.descending), created="i.id")
+        order = self._order(scope, wanted, "i.id")
         sql = f"""SELECT i.id, i.text_length FROM json_each(:ids) j CROSS JOIN issues i
             ON i.id = j.value WHERE {where} ORDER BY {order}"""
         return self.pairs(sql, {**params, "ids": as_json(ids)})
+
+    def _order(self, scope: Scope, wanted: IssueFilter, serial: str) -> str:
+        """A serial number has an index, and gives the order of creation unless one is backdated."""
+        way = direction(wanted.descending)
+        sql = "SELECT 1 FROM backdated_repos WHERE repo_id = ?"
+        if wanted.sort == "created" and (not scope.repo or self.value(sql, (scope.repo.id,))):
+            serial = f"i.created_at {way}, {serial}"
+        return _ORDERS[wanted.sort].format(way, created=serial)
 
     def size(self, scope: Scope) -> int:
         """How many issues the scope holds."""

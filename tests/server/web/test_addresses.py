@@ -142,3 +142,23 @@ def test_an_address_from_the_unprefixed_host_opens(alice):
 @pytest.mark.parametrize("query", ["page=0", "page=x", f"page={10**30}", "state=%00&label=%ff"])
 def test_a_senseless_query_is_harmless(team, query):
     assert visit(team.owner).get(f"{team.home}/issues?{query}").status_code == 200
+
+
+def test_a_trailing_slash_leads_to_the_same_page(team):
+    visitor = visit(team.owner)
+    pages = {urldefrag(url).url for url in team.urls} | {"/-/requests", "/-/search", "/login"}
+    for url in pages:
+        path, mark, query = url.partition("?")
+        reply = visitor.get(f"{path}/{mark}{query}")
+        reply = visitor.get(reply.headers["Location"]) if reply.is_redirect else reply
+        assert reply.status_code == 200, url
+
+
+def test_an_unknown_address_is_a_page_for_a_browser_only(client):
+    def kind(path, accept):
+        reply = client.get(path, headers={"Accept": accept})
+        return reply.status_code, reply.headers["Content-Type"].partition(";")[0]
+
+    assert kind("/a/b/nonsense/", "text/html") == (404, "text/html")
+    assert kind("/a/b/nonsense/", "*/*") == (404, "application/json")
+    assert kind("/api/v3/nonsense", "text/html") == (404, "application/json")

@@ -2,7 +2,11 @@ import re
 
 import pytest
 
+from reference_server.protocols.web.formats import turns
+from reference_server.seeding import plugin_formats
+from reference_server.seeding.file import Conversation
 from tests.server.web.browsing import visit
+from tests.server.web.conversations import ANSWERED, ASKED, COMMENTS
 
 
 def titles(source):
@@ -31,32 +35,13 @@ def test_revisions_show_what_changed(alice):
 
     source = visit(alice).source(f"{issue['html_url']}/revisions")
 
-    assert re.findall(r"<pre>(.*?)</pre>", source)[:4] == [
+    own, _, of_the_comment = source.partition("'s comment of")
+    assert re.findall(r"<pre>(.*?)</pre>", of_the_comment) == ["<del>Withdrawn</del>"]
+    assert re.findall(r"<pre>(.*?)</pre>", own)[:3] == [
         "<del>open</del><ins>closed</ins>",
         "<ins>completed</ins>",
-        "<del>Withdrawn</del>",
         "No deploys on <del>Friday</del><ins>Monday</ins> evenings",
     ]
-
-
-@pytest.mark.parametrize(
-    "comments",
-    [
-        ["role: user\nturn: 1\n---\nWhy?", "role: assistant\r\nturn: 1\r\n---\r\nBecause."],
-        ["**User:**\nWhy?\n\n**Assistant:**\nBecause."],
-        ["**user**\n\nWhy?\n\n<!-- clawmem s:0 -->", "**assistant**\n\nBecause."],
-    ],
-    ids=["claude-code", "hermes", "openclaw"],
-)
-def test_a_conversation_reads_as_turns(alice, comments):
-    issue = alice.remember("Session", labels=["type:conversation"])
-    for body in comments:
-        alice.post(issue["comments_url"], body=body)
-
-    source = visit(alice).source(issue["html_url"])
-
-    turns = re.findall(r'"speaker">(\w+).*?dir="auto"><p>(.*?)</p>\s*</div>', source, re.DOTALL)
-    assert turns == [("User", "Why?"), ("Assistant", "Because.")]
 
 
 def test_a_wiki_page_has_backlinks_and_earlier_versions(alice):
@@ -126,3 +111,21 @@ def test_a_search_is_explained_as_the_api_ranks_it(alice):
         assert f"score {round(hit['score'], 3)}" in text
         assert f"matched terms {', '.join(hit['debug']['matched_terms'])}" in text
     assert "may not read it" in visitor.text("/-/search", q="deploys repo:nobody/memory")
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("plugin", ["claude-code", "hermes"])
+def test_turns_are_found_whatever_ends_a_line(plugin, newline):
+    comments = (it.replace("\n", newline) for it in COMMENTS[plugin])
+    found = [(who, said.replace(newline, "\n")) for it in comments for who, said in turns(it)]
+    assert found == [("user", ASKED), ("assistant", ANSWERED)]
+
+
+@pytest.mark.parametrize("client", ["mcp", "hermes", "openclaw"])
+def test_a_seeded_conversation_reads_back(client):
+    entry = Conversation(by="ann", session="s", messages=[ASKED, ANSWERED])
+    comments = plugin_formats.conversation(client, entry).comments
+    assert [turn for it in comments for turn in turns(it)] == [
+        ("user", ASKED),
+        ("assistant", ANSWERED),
+    ]

@@ -16,7 +16,9 @@ PAGE = "/-/requests"
 
 
 def entry(user_id, path):
-    return LoggedRequest(user_id, 0, 0, "REST", "GET", path, [], "", 200, "")
+    texts = dict.fromkeys(("protocol", "method", "operation", "error", "fault"), "")
+    numbers = dict.fromkeys(("at", "milliseconds", "status", "hits"), 0)
+    return LoggedRequest(user_id=user_id, path=path, query={}, is_whole=True, **texts, **numbers)
 
 
 def test_requests_are_shown_with_their_errors_to_their_sender_alone(alice, bob, client):
@@ -35,18 +37,26 @@ def test_requests_are_shown_with_their_errors_to_their_sender_alone(alice, bob, 
     assert Visitor(client).get(PAGE).status_code == 401
 
 
-def test_no_token_is_kept_but_a_search_keeps_its_hash_and_qualifiers(app, alice, bob):
-    digest = "ab" * 32
+def test_no_token_is_shown_but_a_search_keeps_its_hashes_and_qualifiers(alice, bob):
+    digest = f"{'ab' * 32} {'cd' * 20}"
     alice.status("GET", f"/users/{alice.token}", access_token="hunter2", note=f" {bob.token}")
     ask(alice, f"{{ t{bob.token} }}")
     alice.get("/search/issues", q=f"{digest} {'long ' * 9000} repo:{alice.repo}")
 
-    kept = repr(app.extensions["request_log"].of(alice.get("/user")["id"]))
+    kept = visit(alice).source(PAGE)
 
     assert not [secret for secret in (alice.token, bob.token, "hunter2") if secret in kept]
     assert digest in kept
     assert f"repo:{alice.repo}" in kept
-    assert len(kept) < 4000
+
+
+def test_a_search_too_long_to_keep_is_not_explained_as_another(app, alice):
+    app.test_client().get(
+        "/api/v3/search/issues",
+        query_string={"q": "long " * 20_000},
+        headers={"Authorization": f"token {alice.token}"},
+    )
+    assert "0 hits Too long to keep" in visit(alice).text(PAGE)
 
 
 def test_git_is_shown_with_the_reason_for_a_rejected_push(server, tmp_path):
@@ -65,7 +75,7 @@ def test_git_is_shown_with_the_reason_for_a_rejected_push(server, tmp_path):
 
 def test_the_oldest_entries_make_way():
     log, neighbour = RequestLog(), 1 + request_log.RINGS
-    paths = [f"/é\n{number}" for number in range(5000)]
+    paths = [f"/é\n{number}" for number in range(15_000)]
     log.add(entry(2, "/quiet"))
     for path in paths:
         log.add(entry(1, path))

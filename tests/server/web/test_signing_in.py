@@ -1,7 +1,8 @@
 import pytest
 
 from reference_server.services.inspector import sessions
-from tests.server.agents import Caller
+from tests.plugin_authors.in_process import serving
+from tests.server.agents import Agent, Caller
 from tests.server.web.browsing import Visitor, visit
 
 
@@ -31,13 +32,6 @@ def test_a_session_ends_with_its_token(alice, client, monkeypatch):
 
     alice.delete("/user/tokens", id=token["id"])
 
-    assert not is_signed_in(visitor)
-
-
-def test_a_session_cannot_be_moved_to_another_token(alice, bob):
-    visitor, other = visit(alice), visit(bob).session
-    moved = f"{other.rpartition('.')[0]}.{visitor.session.rpartition('.')[2]}"
-    visitor.headers["Cookie"] = visitor.headers["Cookie"].replace(visitor.session, moved)
     assert not is_signed_in(visitor)
 
 
@@ -75,3 +69,22 @@ def test_a_form_from_another_site_is_refused(alice, client):
     reply = client.post("/login", data={"token": alice.token}, headers=foreign)
     assert reply.status_code == 403
     assert "Set-Cookie" not in reply.headers
+
+
+def test_signing_out_ends_that_session_alone_and_for_good(tmp_path):
+    with serving(tmp_path) as (client, _):
+        alice = Agent(client)
+        left, stayed = visit(alice), visit(alice)
+        client.post("/logout", headers=left.headers)
+        assert (is_signed_in(left), is_signed_in(stayed)) == (False, True)
+    with serving(tmp_path) as (client, _):
+        left.client = stayed.client = client
+        assert (is_signed_in(left), is_signed_in(stayed)) == (False, True)
+
+
+@pytest.mark.parametrize(("site", "signs_in"), [("none", True), ("cross-site", False)])
+def test_a_console_link_leaves_no_token_in_the_address(alice, client, site, signs_in):
+    reply = client.get(f"/{alice.repo}?token={alice.token}&q=a", headers={"Sec-Fetch-Site": site})
+    client.cookies.clear()
+    assert reply.headers["Location"] == f"/{alice.repo}?q=a"
+    assert ("Set-Cookie" in reply.headers) == signs_in

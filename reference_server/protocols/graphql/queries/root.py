@@ -1,6 +1,5 @@
 """Where queries begin."""
 
-import time
 from collections.abc import Callable
 from functools import partial
 from types import SimpleNamespace
@@ -11,7 +10,7 @@ from reference_server.domain.errors import NotFound
 from reference_server.domain.inputs import not_blank
 from reference_server.domain.paging import Paged, Window
 from reference_server.domain.repos.repos import Repo, RepoName
-from reference_server.domain.times import now
+from reference_server.domain.times import clock, now
 from reference_server.protocols.caller import context
 from reference_server.protocols.graphql import connections
 from reference_server.protocols.graphql.connections import Paging
@@ -67,7 +66,7 @@ def repository(_: None, owner: str, name: str) -> Repo:
 @QUERY.field
 def rate_limit(_: None) -> SimpleNamespace:
     rate = replies.rate_limit()
-    return SimpleNamespace(**rate, cost=0, reset_at=now(rate["reset"] + 0.5 - time.time()))
+    return SimpleNamespace(**rate, cost=0, reset_at=now(rate["reset"] + 0.5 - clock.seconds()))
 
 
 @QUERY.field

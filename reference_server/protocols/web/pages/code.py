@@ -7,7 +7,7 @@ from flask import Response
 from reference_server.domain.errors import NotFound
 from reference_server.domain.git.lines import is_text
 from reference_server.domain.git.objects import BRANCHES
-from reference_server.domain.paging import Window
+from reference_server.domain.paging import Paged, Window
 from reference_server.domain.repos.repos import RepoName
 from reference_server.protocols.web.paging import window
 from reference_server.protocols.web.replies import page, plain
@@ -17,18 +17,16 @@ from reference_server.services.git import commits, contents, refs
 from reference_server.services.pulls import pulls
 
 _MAX_REVISION_SEGMENTS = 32
-_BRANCHES = Window(0, 100)
 
 
 @web.get("/<home:ref>/tree")
 def code(ref: RepoName) -> Response:
-    repo, branches = refs.starting_with(viewer(), ref, BRANCHES, _BRANCHES)
+    repo, branches = refs.starting_with(viewer(), ref, BRANCHES, Window(0, 1))
     if not branches.total:
         return page("no_files.html", title="Files", repo=repo)
-    names = [it.name.removeprefix(BRANCHES) for it in branches.items]
     with suppress(NotFound):
         return files(ref, repo.default_branch)
-    return files(ref, names[0])
+    return files(ref, branches.items[0].name.removeprefix(BRANCHES))
 
 
 @web.get("/<home:ref>/tree/<path:target>")
@@ -38,14 +36,14 @@ def files(ref: RepoName, target: str, raw: bool = False) -> Response:
     found = _find(ref, target.removesuffix("/"))
     if raw:
         return plain(found.content)
-    _, branches = refs.starting_with(viewer(), ref, BRANCHES, _BRANCHES)
+    _, branches = refs.starting_with(viewer(), ref, BRANCHES, window())
     return page(
         "files.html",
         title=found.item.path or "Files",
         repo=found.repo,
         found=found,
         text=found.content.decode(errors="replace") if is_text(found.content) else None,
-        branches=[it.name.removeprefix(BRANCHES) for it in branches.items],
+        branches=Paged([it.name.removeprefix(BRANCHES) for it in branches.items], branches.total),
     )
 
 

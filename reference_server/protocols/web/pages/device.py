@@ -24,7 +24,7 @@ def decide_on_device() -> Response:
     decision: Decision = "rejected" if "reject" in request.form else "approved"
     try:
         ctx = Context(store(), identity.authenticate(store(), _deliberate_token()))
-        devices.decide(ctx, request.form.get("user_code", ""), decision)
+        devices.decide(ctx, request.form.get("user_code", ""), decision, repeatable=True)
     except Refusal as refusal:
         return _page(status_of(refusal), problem=refusal.message)
     return _page(decision=decision, login=ctx.user.login)

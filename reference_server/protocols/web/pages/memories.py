@@ -1,11 +1,15 @@
 """One memory, conversation or pull request; its revisions; and the graph of them all."""
 
+from itertools import accumulate
+
 from flask import Response
 
-from reference_server.domain.paging import EVERYTHING, Window
+from reference_server.domain.issues.events import Event
+from reference_server.domain.paging import EVERYTHING, Paged, Window
 from reference_server.domain.repos.repos import RepoName
 from reference_server.protocols.web import differences
-from reference_server.protocols.web.paging import window
+from reference_server.protocols.web.paging import first_item, window
+from reference_server.protocols.web.prose import MAX_PER_PAGE, MAX_TEXT
 from reference_server.protocols.web.replies import page, plain
 from reference_server.protocols.web.routes import web
 from reference_server.protocols.web.session import viewer
@@ -23,9 +27,12 @@ _REVISIONS = 20
 @web.get("/<home:ref>/issues/<int:number>")
 @web.get("/<home:ref>/pull/<int:number>")
 def issue(ref: RepoName, number: int) -> Response:
-    ctx, shown = viewer(), window(_EVENTS)
+    ctx, start = viewer(), first_item()
     it = issues.get(ctx, ref, number)
     pull = pulls.get(ctx, ref, number) if it.is_pull else None
+    _, events = timeline.everything(ctx, ref, number, Window(start, _EVENTS))
+    earlier = Window(max(start - _EVENTS, 0), min(start, _EVENTS))
+    before = timeline.everything(ctx, ref, number, earlier)[1].items if start else []
     return page(
         "issue.html",
         title=it.title,
@@ -33,10 +40,17 @@ def issue(ref: RepoName, number: int) -> Response:
         issue=pull.issue if pull else it,
         pull=pull,
         reviews=reviews.of_pull(ctx, pull, EVERYTHING).items if pull else [],
-        events=timeline.everything(ctx, ref, number, shown)[1],
+        events=Paged(events.items[: _fitting(events.items)], events.total),
+        start=start,
+        previous=start - _fitting(before[::-1]) if before else 0,
         links=inspection.links(ctx, ref, number, _NEAR_LINKS),
-        size=shown.limit,
     )
+
+
+def _fitting(events: list[Event]) -> int:
+    """How many of them one page can show uncut, beside the issue's own text."""
+    sizes = (min(len(it.comment.body), MAX_TEXT) if it.comment else 0 for it in events)
+    return sum(total <= MAX_PER_PAGE - MAX_TEXT for total in accumulate(sizes))
 
 
 @web.get("/<home:ref>/issues/<int:number>/raw")

@@ -1,16 +1,15 @@
 """Signing in with a token, and out again."""
 
 import re
+from contextlib import suppress
 
 from flask import redirect, request
 from werkzeug import Response
 
 from reference_server.domain.errors import Unauthenticated
-from reference_server.protocols.caller import store
+from reference_server.protocols.web import addresses, session
 from reference_server.protocols.web.replies import page
 from reference_server.protocols.web.routes import web
-from reference_server.protocols.web.session import COOKIE
-from reference_server.services.inspector import sessions
 
 _OWN_PAGE = re.compile(r"/(?![/\\])[!-~]*")
 _MAX_FORM_BYTES = 2**20
@@ -28,19 +27,26 @@ def sign_in() -> Response:
     request.max_content_length = _MAX_FORM_BYTES
     secret = request.form.get("token", "").strip(_WRAPPING).rpartition(" ")[2]
     try:
-        session = sessions.begin(store(), secret)
+        return session.begin(secret, redirect(_destination(), 303))
     except Unauthenticated:
         return _form(401, "This server does not know that token, or it has expired.")
-    response = redirect(_destination(), 303)
-    response.set_cookie(COOKIE, session, httponly=True, samesite="Lax", secure=request.is_secure)
-    return response
+
+
+@web.before_request
+def _follow_console_link() -> Response | None:
+    """A plugin's link to its console carries a token, which must not stay in the address."""
+    if request.method != "GET" or "token" not in request.args:
+        return None
+    onward = redirect(addresses.here(token=None), 303)
+    if request.headers.get("Sec-Fetch-Site") != "cross-site":  # Or any site could sign one in.
+        with suppress(Unauthenticated):
+            return session.begin(request.args["token"], onward)
+    return onward
 
 
 @web.post("/logout")
 def sign_out() -> Response:
-    response = redirect("/login", 303)
-    response.delete_cookie(COOKIE)
-    return response
+    return session.end(redirect("/login", 303))
 
 
 def _form(status: int, problem: str | None) -> Response:

@@ -2,7 +2,6 @@
 
 from flask import Response, request
 
-from reference_server.domain.paging import Window
 from reference_server.domain.repos.repos import RepoName
 from reference_server.domain.wiki.pages import PageFilter
 from reference_server.domain.wiki.slugs import title_of
@@ -12,7 +11,7 @@ from reference_server.protocols.web.routes import web
 from reference_server.protocols.web.session import viewer
 from reference_server.services.wiki import browsing, pages
 
-_LATEST = Window(0, 30)
+_REVISIONS = 30
 
 
 @web.get("/<home:ref>/wiki")
@@ -34,5 +33,6 @@ def wiki_page(ref: RepoName, slug: str) -> Response:
         page=it,
         commit=commit,
         backlinks=[] if commit else pages.backlinks(ctx, ref, slug)[1],
-        history=pages.history(ctx, ref, slug, _LATEST),
+        history=pages.history(ctx, ref, slug, window(_REVISIONS)),
+        size=_REVISIONS,
     )
