@@ -1,8 +1,12 @@
-"""Finding the issues and people that Markdown text mentions."""
+"""Finding the issues and people that Markdown text mentions.
 
-import re
+Unlike `re`, `regex` lets other threads run while it scans a long text.
+"""
+
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeVar
+
+import regex
 
 from reference_server.domain.repos.repos import RepoName
 
@@ -10,22 +14,22 @@ T = TypeVar("T")
 
 MAX_MENTIONS = 1000
 
-NOT_PROSE = re.compile(
+NOT_PROSE = regex.compile(
     r"""
       ^[ ]{0,3} (?P<fence>`{3,}+|~{3,}+) [^`\n]*+ \n .*? (?: ^[ ]{0,3} (?P=fence) | \Z )
     | <!-- .*? (?: --> | \Z )
     | (?<!`) (?P<ticks>`{1,8}+) (?!`) [^\n]*? (?<!`) (?P=ticks) (?!`)
     """,
-    re.VERBOSE | re.MULTILINE | re.DOTALL,
+    regex.VERBOSE | regex.MULTILINE | regex.DOTALL,
 )
 _REPO = r"(?P<owner>[A-Za-z0-9-]{1,39})/(?P<name>[A-Za-z0-9._-]{1,100})"
 _NUMBER = r"(?P<number>[0-9]{1,9})(?![0-9A-Za-z_])"
 _SHORT = rf"(?<![0-9A-Za-z_/&\\.-])(?:{_REPO})?#{_NUMBER}"
 _LINK = rf"https?://(?P<host>[^/\s]{{1,255}})/(?:api/v3/repos/)?{_REPO}/(?:issues|pull)/{_NUMBER}"
 _KEYWORD = r"\b(?i:close[sd]?|fix(?:e[sd])?|resolve[sd]?)(?::[ \t]*+|[ \t]++)"
-_MENTIONS = [re.compile(form) for form in (_SHORT, _LINK)]
-_CLOSINGS = [re.compile(_KEYWORD + form) for form in (_SHORT, _LINK)]
-_PERSON = re.compile(r"(?<![0-9A-Za-z_/])@([A-Za-z0-9][A-Za-z0-9-]{0,38})(?![A-Za-z0-9-])")
+_MENTIONS = [regex.compile(form) for form in (_SHORT, _LINK)]
+_CLOSINGS = [regex.compile(_KEYWORD + form) for form in (_SHORT, _LINK)]
+_PERSON = regex.compile(r"(?<![0-9A-Za-z_/])@([A-Za-z0-9][A-Za-z0-9-]{0,38})(?![A-Za-z0-9-])")
 
 
 class IssueRef(NamedTuple):
@@ -47,17 +51,17 @@ def mentioned_logins(text: str) -> list[str]:
     return _first(match[1] for match in _matches([_PERSON], text)) if "@" in text else []
 
 
-def _issues(patterns: list[re.Pattern[str]], text: str, host: str) -> list[IssueRef]:
+def _issues(patterns: list[regex.Pattern[str]], text: str, host: str) -> list[IssueRef]:
     if "#" not in text and "://" not in text:
         return []
     return _first(
         IssueRef(RepoName(it["owner"], it["name"]) if it["owner"] else None, int(it["number"]))
-        for it in map(re.Match.groupdict, _matches(patterns, text))
+        for it in (match.groupdict() for match in _matches(patterns, text))
         if it.get("host", host).lower() == host.lower()
     )
 
 
-def _matches(patterns: list[re.Pattern[str]], text: str) -> Iterator[re.Match[str]]:
+def _matches(patterns: list[regex.Pattern[str]], text: str) -> Iterator[regex.Match[str]]:
     prose = NOT_PROSE.sub("\n", text)
     return (match for pattern in patterns for match in pattern.finditer(prose))
 

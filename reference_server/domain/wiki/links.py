@@ -1,8 +1,9 @@
 """Finding and rewriting links between pages. One scanner serves both, so they always agree."""
 
-import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
+
+import regex
 
 from reference_server.domain.issues.mentions import NOT_PROSE
 from reference_server.domain.wiki.slugs import is_slug
@@ -11,16 +12,18 @@ MAX_LINKED_PAGES = 10_000
 
 _CONTEXT = 40
 
-_HTML_CODE = re.compile(r"<(code|pre|script|style)[\s>].*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
+_HTML_CODE = regex.compile(
+    r"<(code|pre|script|style)[\s>].*?(?:</\1>|\Z)", regex.DOTALL | regex.IGNORECASE
+)
 # Below a list item, indented text goes on with the item and is not code.
-_INDENTED_CODE = re.compile(
+_INDENTED_CODE = regex.compile(
     r"""
     (?: \A | ^(?![-*+]\s|\d{1,9}[.)]\s) \S.*+\n (?=[ \t\r]*+\n) ) (?:[ \t\r]*+\n)*+
     (?P<code> (?: (?:[ ]{4}|\t) .*+\n? (?:[ \t\r]*+\n)*+ )++ )
     """,
-    re.VERBOSE | re.MULTILINE,
+    regex.VERBOSE | regex.MULTILINE,
 )
-_LINK = re.compile(
+_LINK = regex.compile(
     r"""
     (?<![!\\]) (?:
       \[\[ [ ]*+ (?P<wiki> [^\[\]|\n\\]++ ) (?: \\?\| [^\[\]\n]*+ )? \]\] (?!\()
@@ -30,9 +33,9 @@ _LINK = re.compile(
       (?= [ \t\r]*+ (?: ["'(] | $ ) )
     )
     """,
-    re.VERBOSE | re.MULTILINE,
+    regex.VERBOSE | regex.MULTILINE,
 )
-_WORD_BREAK = re.compile(r"(?<=[^/])[ _]")
+_WORD_BREAK = regex.compile(r"(?<=[^/])[ _]")
 
 
 class _Link(NamedTuple):
@@ -88,5 +91,5 @@ def _without_code(body: str) -> str:
     return _INDENTED_CODE.sub(_blank_indented, body)
 
 
-def _blank_indented(match: re.Match[str]) -> str:
+def _blank_indented(match: regex.Match[str]) -> str:
     return match[0].removesuffix(match["code"]) + "\n" * len(match["code"])
