@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from hmac import compare_digest
 
-from flask import Flask, Response, abort, g, request
+from flask import Flask, Request, Response, abort, g, request
 
 from reference_server.domain.errors import NotFound
 from reference_server.domain.times import ClockSetting, clock
@@ -57,7 +57,7 @@ class Controller:
 
     def hold(self, seconds: float) -> None:
         """Delay this request, unless the data that it was sent to is replaced meanwhile."""
-        self._note()
+        self.journal.put(journaling.so_far(g.exchange))
         deadline = time.monotonic() + seconds
         while (left := deadline - time.monotonic()) > 0:
             time.sleep(min(left, _POLL_SECONDS))
@@ -65,30 +65,27 @@ class Controller:
                 abort(_overtaken())
 
     def _receive(self, admit: Check) -> Response | None:
-        if f"{request.path}/".startswith(f"{PREFIX}/"):
+        sent: Request = request.environ["werkzeug.request"]  # Quicker to read than its proxy.
+        if f"{sent.path}/".startswith(f"{PREFIX}/"):
             if not compare_digest((presented_token() or "").encode(), self._key.encode()):
                 raise NotFound
             return None
-        if request.path == "/readyz":
+        if sent.path == "/readyz":
             return None
-        g.generation = self._gate.arrive()
-        if self._cached_generation != g.generation:
+        generation = g.generation = self._gate.arrive()
+        if self._cached_generation != generation:
             self._store.drop_caches()
-            self._cached_generation = g.generation
-        g.exchange = journaling.arrival(self.journal.next_id())
-        self._note()
+            self._cached_generation = generation
+        g.exchange = journaling.arrival(self.journal.next_id(), sent)
         if (early := admit()) is not None:
             return early
-        g.is_inside = self._gate.enter(g.generation)
-        return None if g.is_inside else _overtaken()
+        is_inside = g.is_inside = self._gate.enter(generation)
+        return None if is_inside else _overtaken()
 
     def _record(self, response: Response) -> Response:
-        if "exchange" in g:
-            self.journal.put(journaling.so_far(g.exchange, response))
+        if exchange := g.get("exchange"):
+            self.journal.put(journaling.so_far(exchange, response))
         return response
-
-    def _note(self) -> None:
-        self.journal.put(journaling.so_far(g.exchange))
 
     def _leave(self, _: BaseException | None) -> None:
         if g.pop("is_inside", False):

@@ -4,12 +4,13 @@ import codecs
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from typing import Annotated, Any
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qs, parse_qsl
 
 import msgspec
-from flask import Response, request
+from flask import Request, Response
 from msgspec import Meta, Struct
 from msgspec.structs import replace
+from werkzeug.datastructures import EnvironHeaders
 from werkzeug.exceptions import HTTPException
 
 from reference_server.domain.errors import Unauthenticated
@@ -21,6 +22,7 @@ from reference_server.services.inspector.redaction import HIDDEN, Redaction
 from reference_server.storage.control.journal import Exchange
 
 MAX_KEPT_BYTES = 8 * 2**20  # Of one body. It holds the longest text that can be stored.
+_HEADERS = ("HTTP_", "CONTENT_")
 _PATTERN = Meta(description="A pattern, in which `*` matches anything.")
 _CONTENT = Meta(description="Parsed if it is JSON or a form, else text. Null if empty, or Git's.")
 
@@ -61,7 +63,8 @@ class Filter(Struct, forbid_unknown_fields=True):
         )
 
 
-def arrival(key: int) -> Exchange:
+def arrival(key: int, sent: Request) -> Exchange:
+    """Nothing is parsed until it is shown: most entries never are."""
     token = actor = None
     with suppress(Unauthenticated):
         token = presented_token()
@@ -69,13 +72,13 @@ def arrival(key: int) -> Exchange:
     return Exchange(
         id=key,
         at=now(),
-        method=request.method,
-        path=request.path,
-        query=request.args.to_dict(flat=False),
-        headers={name.lower(): value for name, value in request.headers},
+        method=sent.method,
+        path=sent.path,
+        query=sent.environ["QUERY_STRING"],
+        headers={name: it for name, it in sent.environ.items() if name.startswith(_HEADERS)},
         token=token,
         actor=actor,
-        body=_body(),
+        body=_body(sent) if sent.content_length else b"",
     )
 
 
@@ -83,7 +86,7 @@ def so_far(it: Exchange, sent: Response | None = None) -> Exchange:
     it = replace(it, fault=faults.struck())
     if sent is None or (answer := faults.answer(sent)) is None:
         return it
-    is_git = answer.mimetype is not None and answer.mimetype.startswith("application/x-git")
+    is_git = (answer.content_type or "").startswith("application/x-git")
     reply = b"" if is_git or answer.is_streamed else answer.get_data()
     return replace(it, status=answer.status_code, reply=reply[: MAX_KEPT_BYTES + 1])
 
@@ -91,11 +94,12 @@ def so_far(it: Exchange, sent: Response | None = None) -> Exchange:
 def shown(it: Exchange, redaction: Redaction) -> Entry:
     token = it.token or ""
     headers = {
-        name: _credentials(value) if name.endswith("authorization") else value
-        for name, value in it.headers.items()
+        name.lower(): _credentials(value) if name.endswith("Authorization") else value
+        for name, value in EnvironHeaders(it.headers)
     }
-    query = {name: values if values[1:] else values[0] for name, values in it.query.items()}
-    is_form = it.headers.get("content-type", "").startswith("application/x-www-form-urlencoded")
+    parameters = parse_qs(it.query, keep_blank_values=True)
+    query = {name: values if values[1:] else values[0] for name, values in parameters.items()}
+    is_form = headers.get("content-type", "").startswith("application/x-www-form-urlencoded")
     return Entry(
         id=it.id,
         at=it.at,
@@ -112,13 +116,13 @@ def shown(it: Exchange, redaction: Redaction) -> Entry:
     )
 
 
-def _body() -> bytes:
+def _body(sent: Request) -> bytes:
     """Read now, because a fault may answer before any route does. The route gets the same."""
-    if request.blueprint == "git_http":
+    if sent.blueprint == "git_http":
         return b""
-    request.max_content_length = MAX_BODY_BYTES + 1
+    sent.max_content_length = MAX_BODY_BYTES + 1
     try:
-        return request.get_data()[: MAX_KEPT_BYTES + 1]
+        return sent.get_data()[: MAX_KEPT_BYTES + 1]
     except HTTPException:  # The route refuses it in its own words.
         return b""
 

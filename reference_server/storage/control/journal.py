@@ -14,8 +14,8 @@ class Exchange(msgspec.Struct, array_like=True, kw_only=True):
     at: str
     method: str
     path: str
-    query: dict[str, list[str]]
-    headers: dict[str, str]
+    query: str
+    headers: dict[str, str]  # By their WSGI names.
     token: str | None
     actor: str | None
     body: bytes
