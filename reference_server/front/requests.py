@@ -3,6 +3,7 @@
 import asyncio
 import io
 import sys
+import time
 from contextlib import suppress
 from tempfile import SpooledTemporaryFile
 from typing import IO
@@ -44,6 +45,7 @@ def _environ(request: BaseRequest) -> WSGIEnvironment:
     path, _, query = request.raw_path.partition("?")
     address = request.get_extra_info("sockname", ("", 0))
     environ: WSGIEnvironment = {
+        "clawmem.arrived": time.monotonic_ns(),  # It may wait long for its body, or its turn.
         "wsgi.version": (1, 0),
         "wsgi.url_scheme": "http",
         "wsgi.errors": sys.stderr,

@@ -2,9 +2,13 @@
 
 import json
 import os
+import socket
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
 
 import httpx
 import jsonschema_rs
@@ -104,14 +108,14 @@ def test_a_request_has_its_place_from_the_moment_it_arrives(server, ann):
 def test_the_journal_holds_no_token_but_keeps_what_looks_like_one(server, ann, http):
     agent, boss = Agent(http), server.human()
     spare = ann.post("/user/tokens", name="spare")["token"]
-    ann.delete("/user/tokens", token=spare)
+    Caller(http, spare).delete("/user/tokens", token=spare)
     invite = Caller(http, boss.token).post("/agent-invites")["invite_token"]
     code = http.post("/login/device/code").json()["device_code"]
     http.post("/login/oauth/access_token", data={"device_code": code})
     http.post("/login", data={"token": "ann&secret"})
     http.get("/ann/memory.git/info/refs?service=git-upload-pack", auth=("x", "ann&secret"))
     Caller(http, "mistyped-one").status("GET", "/user", note="mistyped-one")
-    text = f"ann&secret, bo-1, {boss.token} and %20{agent.token}"
+    text = f"ann&secret, bo-1, {spare}, {boss.token} and %20{agent.token}"
     page = ann.put("/repos/ann/memory/wiki/pages/home", body=text)
 
     entries = server.requests()
@@ -159,6 +163,20 @@ def test_a_held_write_never_lands(server, ann, replace):
         until(lambda: server.requests(fault="latency*"))
         replace(server)
     assert (held.result(), titles(ann)) == (503, [])
+
+
+def test_a_write_whose_body_was_still_coming_never_lands(server, ann):
+    connection = HTTPConnection(urlsplit(server.url).netloc, timeout=30)
+    with closing(connection):
+        connection.putrequest("POST", "/api/v3/repos/ann/memory/issues")
+        connection.putheader("Authorization", f"token {ann.token}")
+        connection.putheader("Content-Length", "13")
+        connection.putheader("Expect", "100-continue")
+        connection.endheaders()
+        assert b"100 Continue" in connection.sock.recv(25, socket.MSG_WAITALL)  # It has arrived.
+        server.reset()
+        connection.send(b'{"title":"a"}')
+        assert (connection.getresponse().status, titles(ann)) == (503, [])
 
 
 def test_no_write_that_arrived_before_a_reset_outlives_it(server, ann):

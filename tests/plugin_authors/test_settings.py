@@ -4,6 +4,11 @@ import json
 import shlex
 import subprocess
 import sys
+from contextlib import closing
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+import pytest
 
 from reference_server.client_settings import describe
 from reference_server.seeding.loading import Identity
@@ -47,3 +52,11 @@ def test_a_plain_start_prints_an_account_that_works():
         assert told["CLAWMEM_BASE_URL"] == server.url
         issues = f"/repos/{told['CLAWMEM_DEFAULT_REPO']}/issues"
         assert Caller(server.client, told["CLAWMEM_TOKEN"]).post(issues, title="t")["number"] == 1
+
+
+def test_the_server_that_gh_is_given_as_a_proxy_opens_no_tunnel(clawmem_server):
+    address = urlsplit(clawmem_server.url)
+    with closing(HTTPConnection(address.netloc, timeout=30)) as connection:
+        connection.set_tunnel(address.hostname, address.port)
+        with pytest.raises(OSError, match="Tunnel connection failed: 4"):
+            connection.connect()

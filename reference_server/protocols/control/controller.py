@@ -73,6 +73,8 @@ class Controller:
         if sent.path == "/readyz":
             return None
         generation = g.generation = self._gate.arrive()
+        if sent.environ.get("clawmem.arrived", generation) < generation:
+            return _overtaken()
         if self._cached_generation != generation:
             self._store.drop_caches()
             self._cached_generation = generation

@@ -92,7 +92,7 @@ def list_requests(wanted: Filter) -> list[Entry]:
         response.headers["X-Dropped-Entries"] = str(dropped)
         return response
 
-    hiding = redaction()
+    hiding = redaction(*{it.token for it in exchanges if it.token and it.actor})  # Revoked or not.
     return [journaling.shown(it, hiding) for it in exchanges if wanted.admits(it)]
 
 

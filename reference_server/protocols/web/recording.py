@@ -41,10 +41,11 @@ def install(app: Flask) -> None:
         return response
 
 
-def redaction() -> Redaction:
+def redaction(*more: str) -> Redaction:
     """For showing what was recorded."""
     seeded = current_app.extensions.get("seeded")
-    return Redaction(store(), [it.token for it in seeded.identities] if seeded else [])
+    tokens = [it.token for it in seeded.identities] if seeded else []
+    return Redaction(store(), [*tokens, *more])
 
 
 def _entry(user_id: int, answer: Response | None) -> LoggedRequest:

@@ -27,7 +27,9 @@ class Redaction:
 
     def __init__(self, store: Store, secrets: Iterable[str]) -> None:
         self._store = store
-        self._secrets = sorted(secrets, key=len, reverse=True)
+        self._known = set(secrets)
+        unlike_ours = (it for it in self._known if not _HEX.fullmatch(it) or it[_TOKEN_LENGTH:])
+        self._secrets = sorted(unlike_ours, key=len, reverse=True)
         self._is_token = cache(self._look_up)
 
     def hide(self, value: Any, *more: str) -> Any:
@@ -53,4 +55,4 @@ class Redaction:
 
     def _look_up(self, text: str) -> bool:
         with self._store.reading() as tx:
-            return tx.tokens.find(text) is not None
+            return text in self._known or tx.tokens.find(text) is not None

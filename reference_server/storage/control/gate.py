@@ -11,13 +11,14 @@ _DRAIN_SECONDS = 30  # A killed worker's requests never leave.
 
 
 class Gate:
-    """`generation` rises when the data is replaced. A request belongs to that of its arrival."""
+    """A request belongs to the `generation` of the data at its arrival."""
 
     def __init__(self) -> None:
         self._closed, self._generation, self._inside = integers(1), integers(1), integers(1)
 
     @property
     def generation(self) -> int:
+        """When the data was last replaced, by `time.monotonic_ns`."""
         return self._generation[0]
 
     def arrive(self) -> int:
@@ -43,7 +44,8 @@ class Gate:
     def closed(self, *, replacing: bool) -> Iterator[None]:
         with self._when_open():
             self._closed[0] = True
-            self._generation[0] += replacing
+            if replacing:
+                self._generation[0] = max(time.monotonic_ns(), self.generation + 1)
         try:
             deadline = time.monotonic() + _DRAIN_SECONDS
             while self._inside[0] and time.monotonic() < deadline:
