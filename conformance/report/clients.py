@@ -4,6 +4,7 @@ from collections.abc import Collection
 from functools import cache
 from itertools import groupby
 
+from conformance.client.routes import GRAPHQL
 from conformance.report.failure import culprit_of, route_of
 from conformance.report.model import Finding, Result, Support
 from conformance.spec.catalogue import catalogue
@@ -56,14 +57,15 @@ def _bearing(result: Result, feature: Feature) -> tuple[bool | None, str | None]
 def _turned_away_elsewhere(finding: Finding, routes: frozenset[str]) -> bool:
     """A client does not notice that a route which it never calls is missing, or crashes."""
     culprit = culprit_of(finding)
-    return bool(culprit and (culprit.status or 0) >= 400 and route_of(culprit) not in routes)
+    if culprit is None or (culprit.status or 0) < 400:
+        return False
+    route = route_of(culprit)
+    return (GRAPHQL if route.endswith("/graphql") else route) not in routes
 
 
 @cache
 def _routes(feature: Feature) -> frozenset[str]:
-    return frozenset(
-        "POST /graphql" if id == "graphql" else str(operations()[id]) for id in feature.routes
-    )
+    return frozenset(GRAPHQL if id == "graphql" else str(operations()[id]) for id in feature.routes)
 
 
 def rows(table: list[Support]) -> list[tuple[str, dict[str, str]]]:
