@@ -24,7 +24,7 @@ NOT_PROSE = regex.compile(
 )
 _REPO = r"(?P<owner>[A-Za-z0-9-]{1,39})/(?P<name>[A-Za-z0-9._-]{1,100})"
 _NUMBER = r"(?P<number>[0-9]{1,9})(?![0-9A-Za-z_])"
-_SHORT = rf"(?<![0-9A-Za-z_/&\\.-])(?:{_REPO})?#{_NUMBER}"
+_SHORT = rf"(?<![0-9A-Za-z_/&\\.-])(?:(?:{_REPO})?#|GH-){_NUMBER}"
 _LINK = rf"https?://(?P<host>[^/\s]{{1,255}})/(?:api/v3/repos/)?{_REPO}/(?:issues|pull)/{_NUMBER}"
 _KEYWORD = r"\b(?i:close[sd]?|fix(?:e[sd])?|resolve[sd]?)(?::[ \t]*+|[ \t]++)"
 _MENTIONS = [regex.compile(form) for form in (_SHORT, _LINK)]
@@ -38,7 +38,7 @@ class IssueRef(NamedTuple):
 
 
 def mentioned_issues(text: str, host: str) -> list[IssueRef]:
-    """Each `#N`, `owner/repo#N` and link to an issue on `host`, outside code and HTML comments."""
+    """Each `#N`, `GH-N`, `owner/repo#N` and link to an issue on `host`, if it is in prose."""
     return _issues(_MENTIONS, text, host)
 
 
@@ -52,7 +52,7 @@ def mentioned_logins(text: str) -> list[str]:
 
 
 def _issues(patterns: list[regex.Pattern[str]], text: str, host: str) -> list[IssueRef]:
-    if "#" not in text and "://" not in text:
+    if not any(sign in text for sign in ("#", "GH-", "://")):
         return []
     return _first(
         IssueRef(RepoName(it["owner"], it["name"]) if it["owner"] else None, int(it["number"]))

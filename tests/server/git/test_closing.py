@@ -11,7 +11,7 @@ from reference_server.domain.issues.mentions import closed_issues
         ("close #1 closes #2 closed #3 fix #4 fixes #5 fixed #6", [1, 2, 3, 4, 5, 6]),
         ("Resolve #1, RESOLVES: #2 (resolved:#3).", [1, 2, 3]),
         ("Fixes a/b#1 and fixes http://here/a/b/issues/2", [1, 2]),
-        ("Fixes #1, #2", [1]),
+        ("Fixes GH-1, #2", [1]),
         ("prefixes #1, fixing #2, fix the #3, fixes #4th, fixes http://there/a/b/issues/5", []),
         ("`fixes #1` <!-- fixes #2 --> fix `this` #3\n```\nfixes #4\n```", []),
     ],

@@ -1,0 +1,53 @@
+"""Closing keywords, such as `Fixes #1`."""
+
+import pytest
+
+from conformance.checks.git.notes import (
+    Notes,
+    seeded_notes,  # noqa: F401
+)
+from conformance.checks.pulls.proposals import propose
+from conformance.client.expect import expect
+from conformance.client.things import Memory
+from conformance.errors import setting_up
+from conformance.world.world import World
+
+
+def _expect_state(notes: Notes, issue: Memory, state: str) -> None:
+    expect(f"the state of {issue.title!r}", notes.owner.read(issue).state).equals(state)
+
+
+@pytest.mark.requirement("PULLS-060")
+def test_a_merge_closes_what_the_body_says_it_fixes(world: World, notes: Notes) -> None:
+    titles = ("Fixed", "Resolved", "Only mentioned", "Fixed on a side branch")
+    fixed, resolved, mentioned, aside = (notes.owner.remember(notes.repo, it) for it in titles)
+    body = f"See #{mentioned.number}. Fixes #{fixed.number}, and resolves #{resolved.number}"
+    notes.branch_off("side", {"side.md": "Not the default branch\n"})
+    detour = propose(notes, "detour", base="side", body=f"Fixes #{aside.number}")
+    proposal = propose(notes, "mend", body=body)
+    _expect_state(notes, fixed, "open")
+
+    with setting_up("PULLS-010"):
+        detour.merge(world)
+        proposal.merge(world)
+
+    world.eventually(lambda: _expect_state(notes, fixed, "closed"))
+    world.eventually(lambda: _expect_state(notes, resolved, "closed"))
+    _expect_state(notes, mentioned, "open")
+    _expect_state(notes, aside, "open")
+
+
+@pytest.mark.requirement("PULLS-061")
+def test_a_commit_closes_from_the_default_branch(world: World, notes: Notes) -> None:
+    titles = ("Fixed", "Only mentioned", "Fixed on a side branch")
+    fixed, mentioned, aside = (notes.owner.remember(notes.repo, it) for it in titles)
+    notes.work.switch("side", start=notes.base)
+    notes.work.commit({"side.md": "Draft\n"}, f"Fixes #{aside.number}")
+    notes.work.push()
+    notes.work.switch(notes.base)
+
+    notes.advance({"mend.md": "Mended\n"}, f"See #{mentioned.number}\n\nCloses #{fixed.number}")
+
+    world.eventually(lambda: _expect_state(notes, fixed, "closed"))
+    _expect_state(notes, mentioned, "open")
+    _expect_state(notes, aside, "open")
