@@ -33,6 +33,7 @@ def launch(folder: Path, options: Options, host: str, port: int, *, exit_with_st
         # One write, so that a reader may close the pipe after the first line.
         print(client_settings.announcement(origin, identities, options), end="", flush=True)
 
+    may_have_faults = options.faults or options.control_key
     serving.serve(
         make_app,
         host,
@@ -40,4 +41,5 @@ def launch(folder: Path, options: Options, host: str, port: int, *, exit_with_st
         on_ready=announce,
         in_each_worker=lambda: vector_indexing.start(*stores),
         exit_with_stdin=exit_with_stdin,
+        at_once=serving.MANY_AT_ONCE if may_have_faults else serving.FEW_AT_ONCE,
     )

@@ -15,6 +15,9 @@ from reference_server.domain.errors import CannotStart
 from reference_server.front import processes, worker
 
 WORKERS = 1 if sys.platform == "win32" else 2
+# How many requests of one caller a worker runs together. Each that computes slows everyone else,
+# but those that sleep in an injected fault must not queue.
+FEW_AT_ONCE, MANY_AT_ONCE = 3, 32
 
 
 def announce(origin: str) -> None:
@@ -30,6 +33,7 @@ def serve(
     in_each_worker: Callable[[], None] = lambda: None,
     exit_with_stdin: bool = False,
     workers: int = WORKERS,
+    at_once: int = MANY_AT_ONCE,
 ) -> None:
     """Serve until SIGTERM or SIGINT, then return. Call it from the main thread.
 
@@ -48,11 +52,14 @@ def serve(
                 threading.Thread(target=_stop_when_stdin_closes, daemon=True).start()
             on_ready(origin)
 
-        if workers > 1:
-            processes.supervise(app, listeners, in_each_worker, ready)
-        else:
+        def work(listener: socket.socket, when_serving: processes.Hook) -> None:
             in_each_worker()
-            worker.run(app, listeners[0], ready)
+            worker.run(app, at_once, listener, when_serving)
+
+        if workers > 1:
+            processes.supervise(work, listeners, ready)
+        else:
+            work(listeners[0], ready)
 
 
 @contextmanager

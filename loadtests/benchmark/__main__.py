@@ -11,11 +11,12 @@ from typing import get_args
 import click
 
 from conformance.errors import CannotJudge
-from loadtests.benchmark import contenders, scaling, tables
+from loadtests.benchmark import bystander, contenders, scaling, tables
 from loadtests.benchmark.backends import PAGE_SIZE
 from loadtests.benchmark.corpus import TOPICS
 from loadtests.benchmark.emulator import SCRIPT
 from loadtests.benchmark.gitea import Indexer
+from loadtests.benchmark.hostile import HOSTILES
 from loadtests.benchmark.peers import Comparison
 from loadtests.benchmark.usage import machine
 
@@ -95,6 +96,20 @@ def measure_scaling(cache: Path | None, issues: int, neighbours: int, samples: i
         p95 = scaling.measure(work, cache or work, issues, neighbours, samples)
     click.echo(tables.of_scaling(p95))
     click.echo(f"\nOne client; {samples:,} requests for each figure. {hardware}.")
+
+
+@benchmark.command("bystander")
+@click.option("--only", default="", metavar="TEXT", help="The inputs with this in their titles.")
+@click.option("--rounds", type=_POSITIVE, default=3)
+def measure_bystander(only: str, rounds: int) -> None:
+    """Time another account's small write beside each hostile input."""
+    chosen, hardware = [it for it in HOSTILES if only.lower() in it.title.lower()], machine()
+    if not chosen:
+        raise _CannotMeasure(f"no hostile input has {only!r} in its title")
+    with _working_folder() as work:
+        results = bystander.measure(work, chosen, rounds)
+    click.echo(tables.of_bystander(results))
+    click.echo(f"\nMedians of {rounds} rounds. {hardware}.")
 
 
 def _installed(program: str) -> Path:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from statistics import median
 
+from loadtests.benchmark.bystander import Disturbance
 from loadtests.benchmark.contenders import EMULATOR
 from loadtests.benchmark.peers import Comparison, Samples
 from loadtests.benchmark.reference import NAME
@@ -47,6 +48,15 @@ def of_scaling(p95: Mapping[str, Mapping[str, float]]) -> str:
 
     rows = ([title, *cells(*row.values())] for title, row in p95.items())
     return _table(["p95, ms", *next(iter(p95.values()))], rows)
+
+
+def of_bystander(results: Mapping[str, Disturbance]) -> str:
+    heading = ["Beside", "It lasts, ms", "Quiet write, ms", "Worst write, ms", "Ratio", "Peak, MB"]
+    rows = (
+        [title, *map(_number, it[:3]), f"{_number(it.ratio)}x", _number(it.peak_megabytes)]
+        for title, it in results.items()
+    )
+    return _table(heading, rows)
 
 
 def _medians(samples: Samples) -> dict[str, Medians]:

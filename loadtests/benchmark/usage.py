@@ -32,6 +32,12 @@ def resident_megabytes(server: Server) -> float:
     return float(sum(process.memory_info().rss for process in _processes(server)) / 1e6)
 
 
+def peak_megabytes(server: Server) -> float:
+    """The most that any one of its processes has ever held. Only Linux tells."""
+    reports = (Path(f"/proc/{process.pid}/status").read_text() for process in _processes(server))
+    return max(int(re.findall(r"VmHWM:\s+(\d+)", report)[0]) for report in reports) * 1024 / 1e6
+
+
 def machine() -> str:
     described = Path("/proc/cpuinfo")
     model = described.exists() and re.search(r"model name\s*: (.*)", described.read_text())

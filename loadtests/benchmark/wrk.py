@@ -31,7 +31,7 @@ def burst(backend: Backend, calls: Sequence[Call], expected: Expected, seconds: 
     script, limit = Path(__file__).with_suffix(".lua"), f"{seconds + _DRAIN_SECONDS:.0f}s"
     options = ["-t1", f"-c{CONNECTIONS}", f"-d{limit}", f"--timeout={limit}", f"-s{script}"]
     with NamedTemporaryFile() as file:
-        file.write(b"\0".join(_request(backend, call) for call in calls))
+        file.write(b"\0".join(as_sent(backend, call) for call in calls))
         file.flush()
         arguments = map(str, (file.name, CONNECTIONS, seconds, *expected))
         command = ["wrk", *options, backend.server.url, "--", *arguments]
@@ -45,9 +45,9 @@ def burst(backend: Backend, calls: Sequence[Call], expected: Expected, seconds: 
     return Burst(replies, float(counted[3]))
 
 
-def _request(backend: Backend, call: Call) -> bytes:
+def as_sent(backend: Backend, call: Call, prefix: str | None = None) -> bytes:
     server, content = backend.server, call.content
     headers = {"Host": f"{HOST}:{server.port}", **backend.headers(), "Content-Length": len(content)}
-    lines = [f"{call.method} {server.prefix}{call.path} HTTP/1.1"]
+    lines = [f"{call.method} {prefix or server.prefix}{call.path} HTTP/1.1"]
     lines += [f"{name}: {value}" for name, value in headers.items()]
     return "\r\n".join([*lines, "", ""]).encode() + content

@@ -9,11 +9,11 @@ import time
 from collections.abc import Callable, Sequence
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
-from wsgiref.types import WSGIApplication
 
 from reference_server.front import worker
 
-Hook = Callable[[], None]
+Hook = Callable[[], object]
+Work = Callable[[socket.socket, Hook], None]  # Serves a listener, and calls the hook when it does.
 
 _STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM}
 _RESTART_SECONDS = 0.5
@@ -23,16 +23,14 @@ class _Terminated(Exception):
     pass
 
 
-def supervise(
-    app: WSGIApplication, listeners: Sequence[socket.socket], begin: Hook, on_ready: Hook
-) -> None:
+def supervise(work: Work, listeners: Sequence[socket.socket], on_ready: Hook) -> None:
     """Until SIGTERM, which lets the requests under way finish, or Ctrl-C, which does not."""
     workers: dict[socket.socket, BaseProcess] = {}
 
     def start(listener: socket.socket) -> None:
         others = [it for it in listeners if it is not listener]
         forks = multiprocessing.get_context("fork")
-        process = forks.Process(target=_work, args=(app, listener, others, begin))
+        process = forks.Process(target=_in_worker, args=(work, listener, others))
         signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)  # Until it has its own handlers.
         try:
             process.start()
@@ -54,8 +52,9 @@ def supervise(
             listener.close()
             process.terminate()
         deadline = time.monotonic() + worker.DRAIN_SECONDS
-        for process in workers.values():
-            process.join(max(deadline - time.monotonic(), 0))
+        while busy := [process.sentinel for process in workers.values() if process.is_alive()]:
+            if not wait(busy, deadline - time.monotonic()):
+                break
     finally:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         for process in workers.values():
@@ -68,15 +67,12 @@ def _terminate(*_: object) -> None:
     raise _Terminated
 
 
-def _work(
-    app: WSGIApplication, listener: socket.socket, others: list[socket.socket], begin: Hook
-) -> None:
+def _in_worker(work: Work, listener: socket.socket, others: list[socket.socket]) -> None:
     for other in others:
         other.close()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The terminal sends it to the master too.
     threading.Thread(target=_leave_with_master, daemon=True).start()
-    begin()
-    worker.run(app, listener, lambda: signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS))
+    work(listener, lambda: signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS))
 
 
 def _leave_with_master() -> None:

@@ -29,16 +29,18 @@ _log = logging.getLogger(__name__)
 _log.addFilter(lambda it: not (it.exc_info and isinstance(it.exc_info[1], HttpProcessingError)))
 
 
-def run(app: WSGIApplication, listener: socket.socket, on_ready: Callable[[], object]) -> None:
+def run(
+    app: WSGIApplication, at_once: int, listener: socket.socket, on_ready: Callable[[], object]
+) -> None:
     """Serve until SIGTERM, and then for as long as the requests under way need, within reason."""
     sys.setswitchinterval(_SWITCH_SECONDS)
-    asyncio.run(_Worker(app).serve(listener, on_ready))
+    asyncio.run(_Worker(app, at_once).serve(listener, on_ready))
 
 
 class _Worker:
-    def __init__(self, app: WSGIApplication) -> None:
+    def __init__(self, app: WSGIApplication, at_once: int) -> None:
         self._app = app
-        self._turns = Turns()
+        self._turns = Turns(at_once)
         self._under_way = 0
 
     async def serve(self, listener: socket.socket, on_ready: Callable[[], object]) -> None:
@@ -91,7 +93,7 @@ class _Worker:
         connection = request.transport and request.transport.get_protocol()
         if isinstance(connection, Connection):
             connection.is_between_requests = request.content.is_eof()
-        turn = self._turns.of(_caller(environ))
+        turn = self._turns.of(environ)
 
         async def in_turn(work: Callable[[], None]) -> None:
             async with turn:
@@ -106,8 +108,3 @@ class _Worker:
         # Event streams sleep in their threads, and have a limit of their own.
         in_thread = self._turns.beside_others if reply.is_event_stream else in_turn
         return await reply.stream(request, in_thread)
-
-
-def _caller(environ: WSGIEnvironment) -> str:
-    credentials = environ.get("HTTP_AUTHORIZATION") or environ.get("HTTP_COOKIE")
-    return str(credentials or environ["REMOTE_ADDR"])

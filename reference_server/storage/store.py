@@ -21,6 +21,7 @@ if sys.platform != "win32":
 
 DATABASE_FILE = "clawmem.sqlite3"
 _BUSY_SECONDS = 30
+_OLDEST_SQLITE = (3, 35)  # For RETURNING.
 _DISK_ERRORS = {sqlite3.SQLITE_FULL: errno.ENOSPC, sqlite3.SQLITE_IOERR: errno.EIO}
 
 
@@ -34,6 +35,11 @@ class Store:
     def __init__(
         self, folder: Path, *, durable: bool = False, embedder: Embedder | None = None
     ) -> None:
+        if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+            needed = ".".join(map(str, _OLDEST_SQLITE))
+            raise CannotStart(
+                f"SQLite {needed} is needed; this Python has {sqlite3.sqlite_version}"
+            )
         self.folder = folder
         self.embedder = embedder
         self.git = GitStore(folder / "git", durable=durable)

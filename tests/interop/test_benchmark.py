@@ -24,3 +24,9 @@ def test_every_operation_is_measured_as_the_data_grows(tmp_path):
     rows = benchmark(tmp_path, "scaling", "--issues=300", "--neighbours=2", "--samples=20")
 
     assert sum(row[-1].strip().endswith("x)") for row in rows) == 5
+
+
+def test_a_bystander_is_timed_beside_hostile_inputs(tmp_path):
+    rows = benchmark(tmp_path, "bystander", "--only=80,000", "--rounds=1")
+
+    assert sum(row[-2].strip().endswith("x") for row in rows) == 2

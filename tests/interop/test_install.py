@@ -1,8 +1,13 @@
-"""The kit as users get it: installed away from the checkout, with only what it declares."""
+"""The kit as users get it: installed away from the checkout, with only what it declares.
+
+Each dependency is at the lowest version that is declared. The other tests have the newest.
+"""
 
 import os
+import re
 import shutil
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -32,6 +37,9 @@ def venv(tmp_path_factory):
     """Both sources share it, so that the dependencies are installed once."""
     folder = tmp_path_factory.mktemp("venv", numbered=False)
     succeed(folder, sys.executable, "-m", "venv", "--without-pip", folder)
+    declared = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["dependencies"]
+    floors = [re.match(r"([\w-]+)[^>]*>=([\d.]+)", it).expand(r"\1==\2") for it in declared]
+    (folder / "floors.txt").write_text("\n".join(floors))
     return folder
 
 
@@ -42,7 +50,7 @@ def programs(venv, request):
     if request.param == "wheel":
         succeed(venv, sys.executable, "-m", "pip", "wheel", "--no-deps", CHECKOUT)
         [source] = venv.glob("*.whl")
-    succeed(venv, *pip, "install", "--no-compile", source)
+    succeed(venv, *pip, "install", "--no-compile", "--constraint", "floors.txt", source)
     yield venv / "bin"
     succeed(venv, *pip, "uninstall", "--yes", "clawmem-conformance")
 

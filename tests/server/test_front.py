@@ -9,21 +9,26 @@ from http.client import HTTPConnection, HTTPResponse, IncompleteRead, RemoteDisc
 import httpx
 import pytest
 
-from reference_server.front.turns import MAX_AT_ONCE, THREADS
+from reference_server.front.turns import THREADS
 from tests.server.agents import Agent
 from tests.server.processes import running
 
 TOY = """
-import threading
+import threading, time
 from reference_server.serving import serve
 
-released = threading.Event()
+released, alone = threading.Event(), threading.Lock()
 
 def app(environ, start):
     start("200 OK", [("Content-Length", "4")])
     match environ["PATH_INFO"]:
         case "/wait":
             released.wait()
+        case "/overlap":
+            if not alone.acquire(blocking=False):
+                raise ConnectionResetError
+            time.sleep(0.02)
+            alone.release()
         case "/release":
             released.set()
         case "/drop":
@@ -75,8 +80,15 @@ def test_idle_clients_take_no_thread(toy, opening):
 def test_one_caller_cannot_take_every_thread(toy):
     opening = "GET /wait HTTP/1.1\r\nHost: here\r\nAuthorization: token greedy\r\n\r\n"
     with ExitStack() as stack:
-        waiting = [stack.enter_context(opened(toy, opening)) for _ in range(THREADS + MAX_AT_ONCE)]
+        waiting = [stack.enter_context(opened(toy, opening)) for _ in range(THREADS + 1)]
         assert toy.client.get("/release").text == "done"
+        assert {content_of(connection) for connection in waiting} == {b"done"}
+
+
+def test_one_callers_large_requests_go_one_at_a_time(toy):
+    opening = f"GET /overlap?{'q' * 20_000} HTTP/1.1\r\nHost: here\r\n\r\n"
+    with ExitStack() as stack:
+        waiting = [stack.enter_context(opened(toy, opening)) for _ in range(5)]
         assert {content_of(connection) for connection in waiting} == {b"done"}
 
 

@@ -16,6 +16,7 @@ import httpx
 import psutil
 import pytest
 
+from reference_server.domain.errors import CannotStart
 from reference_server.storage.store import DATABASE_FILE, Store
 from tests.server.agents import Agent, Caller
 from tests.server.processes import SERVE, running
@@ -169,3 +170,10 @@ def test_newer_data_is_refused_untouched(tmp_path):
     before = database.read_bytes()
     assert "newer release" in refusal("--port", 0, "--data", tmp_path)
     assert database.read_bytes() == before
+
+
+def test_an_old_sqlite_is_refused_before_the_data_is_touched(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    with pytest.raises(CannotStart, match=r"SQLite 3\.35 is needed"):
+        Store(tmp_path / "data")
+    assert list(tmp_path.iterdir()) == []

@@ -8,7 +8,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 
-import Stemmer
+import snowballstemmer
 
 from reference_server.domain.errors import Invalid
 
@@ -147,6 +147,7 @@ def _parts(chunk: str) -> list[str]:
 
 def _stems(pieces: list[str]) -> list[str]:
     # Porter's algorithm is frozen, so stored terms stay valid whatever the library's version.
-    stemmer = Stemmer.Stemmer("porter", 0)
+    stemmer = snowballstemmer.stemmer("porter")
+    stemmer.maxCacheSize = 0  # Each word comes once.
     bases = list(map(_BASE_FORMS.get, pieces, pieces))
     return [stem[:_MAX_WORD] or "s" for stem in stemmer.stemWords(bases)]

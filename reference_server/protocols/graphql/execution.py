@@ -30,6 +30,7 @@ _RULES = [
     if rule not in (OverlappingFieldsCanBeMergedRule, MaxIntrospectionDepthRule)
 ]
 _LONGEST_REMEMBERED = 8_000
+_LONGEST_LOCATED = 32_000  # The line of each error is counted from the start of the query.
 
 
 def answer(query: str, variables: dict[str, Any] | None, operation: str | None) -> Json:
@@ -59,12 +60,16 @@ def answer(query: str, variables: dict[str, Any] | None, operation: str | None) 
 
 
 def _checked(query: str) -> tuple[DocumentNode, list[GraphQLError]]:
+    if len(query) > limits.MAX_QUERY_CHARACTERS:
+        most = f"{limits.MAX_QUERY_CHARACTERS:,} characters"
+        raise GraphQLError(f"The query is longer than {most}: send long texts as variables.")
     document = parse(
         query,
+        no_location=len(query) > _LONGEST_LOCATED,
         max_tokens=limits.MAX_TOKENS,
-        max_source_length=limits.MAX_QUERY_CHARACTERS,
         allow_empty_selection_sets=False,
     )
+    limits.check_definitions(document)
     return document, validate(SCHEMA, document, _RULES)
 
 

@@ -5,18 +5,21 @@ from collections.abc import Mapping
 from typing import Any
 
 from graphql import (
+    DocumentNode,
     FieldNode,
     FragmentDefinitionNode,
     FragmentSpreadNode,
     InlineFragmentNode,
+    OperationDefinitionNode,
     SelectionSetNode,
     value_from_ast_untyped,
 )
 
 from reference_server.protocols.graphql.errors import QueryError
 
-MAX_QUERY_CHARACTERS = 8 * 2**20
+MAX_QUERY_CHARACTERS = 2**20
 MAX_TOKENS = 20_000
+MAX_OPERATIONS = 100
 MAX_DEPTH = 25
 MAX_SELECTIONS = 10_000
 MAX_PAGE_SIZE = 100
@@ -28,6 +31,13 @@ MAX_PROCESSOR_SECONDS = 10
 
 class Exhausted(Exception):
     """Ends the whole query, where any other error would only make one field null."""
+
+
+def check_definitions(document: DocumentNode) -> None:
+    """Validation goes through the fragments once for each operation."""
+    if sum(isinstance(it, OperationDefinitionNode) for it in document.definitions) > MAX_OPERATIONS:
+        message = f"The query defines more than {MAX_OPERATIONS} operations."
+        raise QueryError("MAX_NODE_LIMIT_EXCEEDED", message)
 
 
 class Estimate:

@@ -20,7 +20,7 @@ MAX_BODY_VALUES = 250_000
 DEFAULT_PAGE_SIZE = 30
 MAX_PAGE_SIZE = 100
 _MAX_PAGE = 10**12
-_JSON_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?')
+_BLOCK_BYTES = 2**16
 
 
 def json_body() -> Any:
@@ -38,17 +38,25 @@ def json_body() -> Any:
         raise Malformed(f"Problems parsing JSON: nested over {inputs.MAX_NESTING} deep") from None
     except msgspec.DecodeError as error:
         # msgspec reports half a surrogate pair at the end of a string as truncation.
-        hint = ", or it has a lone surrogate" if b"\\ud" in raw.lower() else ""
+        hint = ", or it has a lone surrogate" if b"\\ud" in raw or b"\\uD" in raw else ""
         raise Malformed(f"Problems parsing JSON: {error}{hint}") from None
     return {} if data is None else data  # gh sends `null` for a call with no fields.
 
 
 def _check_value_count(raw: bytes) -> None:
     """Count before decoding, since a decoded value takes some twenty times the room."""
-    if len(raw) > MAX_BODY_VALUES:
-        structure = _JSON_STRING.sub(b"", raw, count=2 * MAX_BODY_VALUES)  # Keys are strings too.
-        if sum(map(structure.count, b",[{")) > MAX_BODY_VALUES:
+    if len(raw) <= MAX_BODY_VALUES:
+        return
+    values, in_string, escape = 0, False, b""
+    for start in range(0, len(raw), _BLOCK_BYTES):  # Other threads get their turns between blocks.
+        block = escape + raw[start : start + _BLOCK_BYTES]
+        block = block.replace(b"\\\\", b"").replace(b'\\"', b"")
+        parts = block.split(b'"')
+        values += sum(map(b"".join(parts[in_string::2]).count, b",[{"))
+        if values > MAX_BODY_VALUES:
             raise TooLarge(f"The request body has more than {MAX_BODY_VALUES} JSON values")
+        in_string ^= len(parts) % 2 == 0
+        escape = b"\\" if block.endswith(b"\\") else b""
 
 
 def body(shape: type[T], resource: str = "Request") -> T:

@@ -59,7 +59,7 @@ def _entry(user_id: int, answer: Response | None) -> LoggedRequest:
         error = _git_error(sent, answer) if protocol == "Git" else _error(endpoint, answer)
         error = error or faults.spoiling()
         if protocol == "GraphQL" and answer.status_code == 200:
-            named = _OPERATION.search(sent.get_data())
+            named = _OPERATION.search(sent.get_data()[: 2**16])
             operation = _brief(token, named[1].decode()) if named else ""
         elif endpoint.startswith("api.search") and (total := _TOTAL.search(answer.get_data())):
             hits = int(total[1])

@@ -61,6 +61,8 @@ def test_a_running_query_stops_at_a_limit(alice, monkeypatch, limit, value):
         ("mutation { createRepository(input: {name: 1, homepageUrl: 1}) { __typename } }", "1"),
         pytest.param("{ a " * 3000 + "}" * 3000, "nested", id="deep"),
         pytest.param("{ " + "a " * limits.MAX_TOKENS + "}", "tokens", id="long"),
+        pytest.param(" " * limits.MAX_QUERY_CHARACTERS + "{ a }", "as variables", id="wide"),
+        pytest.param("{ a } " * (limits.MAX_OPERATIONS + 1), "operations", id="many"),
     ],
 )
 def test_a_query_that_cannot_begin_gets_errors_and_no_data(alice, query, cause):
@@ -68,6 +70,11 @@ def test_a_query_that_cannot_begin_gets_errors_and_no_data(alice, query, cause):
 
     assert "data" not in reply
     assert cause in reply["errors"][0]["message"]
+
+
+def test_only_a_short_query_has_its_errors_located(alice):
+    assert ask(alice, "\n{ a }")["errors"][0]["locations"] == [{"line": 2, "column": 3}]
+    assert "locations" not in ask(alice, "\n" * 50_000 + "{ a }")["errors"][0]
 
 
 def test_two_requests_cannot_share_a_name(alice, bob):
