@@ -84,3 +84,9 @@ def test_plain_pytest_judges_in_anothers_project(programs, tmp_path):
 def test_the_command_judges_in_anothers_project(programs, tmp_path):
     run = succeed(crowd(tmp_path), programs / "clawmem-conformance", "run", "--depth", "smoke")
     assert list(run.outcomes.values()).count("passed") >= 20
+
+
+@installed_from("wheel")
+def test_a_load_runs(programs, tmp_path):
+    least = ["--users=2", "--duration=2", "--size=2", "--pause=0.1"]
+    succeed(tmp_path, programs / "clawmem-conformance", "load", *least)
