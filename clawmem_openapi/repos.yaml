@@ -18,6 +18,7 @@ paths:
           description: Line
           homepage: Line
           private: Private
+          visibility: Visibility
           has_issues: boolean
           has_wiki: boolean
         name!: RepoName
@@ -55,6 +56,7 @@ paths:
 inputs:
   RepoName: {is: string, pattern: "^[A-Za-z0-9._-]{1,100}$"}
   Private: {is: boolean, description: Whether only those with a grant can see the repository.}
+  Visibility: {is: public|private, description: Another way to give `private`.}
 
 replies:
   Repository:

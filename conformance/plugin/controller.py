@@ -11,6 +11,7 @@ from conformance.plugin.executor import PHASE, PLAN, Executor
 from conformance.report.model import Result
 from conformance.report.tally import Phase, Tally
 from conformance.world.ledger import Ledger
+from conformance.world.provisioning import refuse_site_admins
 from conformance.world.reach import reached
 from conformance.world.run import Run
 
@@ -21,6 +22,7 @@ class Controller:
     def __init__(
         self, run: Run, tally: Tally, on_result: Callable[[Result], None] = lambda _: None
     ) -> None:
+        refuse_site_admins(run.accounts)
         self._run = run
         self._tally = tally
         self._on_result = on_result

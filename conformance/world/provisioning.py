@@ -85,9 +85,19 @@ def _distinct(accounts: tuple[Account, ...]) -> tuple[Account, ...]:
 def identify(anonymous: Http, name: str, token: str) -> Account:
     token = checked_token(name, token)
     try:
-        return Account(anonymous.signed(name, token).get("/user").doc().text("login"), token)
+        user = anonymous.signed(name, token).get("/user").doc()
+        return Account(user.text("login"), token, user.get("site_admin") is True)
     except (Violation, Unjudged) as error:
         raise CannotJudge(f"{name} is not accepted by GET /user: {error}") from error
+
+
+def refuse_site_admins(accounts: tuple[Account, ...]) -> None:
+    for position, account in enumerate(accounts, start=1):
+        if account.site_admin:
+            raise CannotJudge(
+                f"token {position} is a site admin's, which passes every permission check; "
+                "supply an ordinary account's instead"
+            )
 
 
 def load_identities(path: Path, api_url: str) -> Identities | None:

@@ -21,6 +21,7 @@ MAX_ACCOUNTS = 10
 class Account(msgspec.Struct, frozen=True):
     login: str
     token: str
+    site_admin: bool = False
 
 
 class Run(msgspec.Struct, frozen=True):

@@ -188,6 +188,10 @@ class World:
             time.sleep(pause)
             pause = min(pause * 2, 1)
 
+    def once_revoked(self, attempt: Callable[[], T]) -> T:
+        """ClawMem ends a collaborator's access at once. GitHub says that it may take a while."""
+        return self.eventually(attempt) if self.run.selection.profile == "github" else attempt()
+
     def _may_be_lag(self, error: Violation | SetupFailed, is_last: bool) -> bool:
         violation = error if isinstance(error, Violation) else error.violation
         if route := reach.unrouted(self.run, self.transcript, violation.exchange):

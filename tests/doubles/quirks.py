@@ -4,8 +4,9 @@ import json
 import re
 import time
 
-from tests.doubles.aftermath import upto
+from tests.doubles.aftermath import as_anyone, journaling, upto
 from tests.doubles.calls import answer, succeeded
+from tests.doubles.gh_graphql import only_ghs_variables
 from tests.doubles.tampering import (
     ISSUE,
     ISSUES,
@@ -19,6 +20,7 @@ from tests.doubles.tampering import (
 )
 
 QUOTAS = {"anonymous": 100, "search": 300, "core": 1000}  # Requests in a minute.
+SITE_ADMINS_TOKEN = "the-same-on-every-development-start"
 
 
 def rate_limits(call):
@@ -115,6 +117,38 @@ def _lacks_a_colour(call):
     return isinstance(call.json, dict) and "color" not in call.json
 
 
+def _on_localhost(call):
+    return call.with_header(
+        "host", call.headers["host"].replace("127.0.0.1", "localhost")
+    ).forward()
+
+
+def _open_to_readers(call):
+    response = call.forward()
+    if response.status_code != 403:
+        return response
+    call.felt("readers create labels")
+    return as_anyone(call)
+
+
+def _as_site_admin(call):
+    if call.path == "/user":
+        return answer(200, {"login": "admin", "id": 0, "site_admin": True})
+    return as_anyone(call)
+
+
+def _is_site_admin(call):
+    return call.headers.get("authorization", "").endswith(SITE_ADMINS_TOKEN)
+
+
+HABITS = [
+    only_ghs_variables,
+    _on_localhost,
+    on("DELETE", f"{ORG}/(members|memberships)/[^/]+", refusing(404)),
+    on("POST", f"{REPO}/labels", _open_to_readers),
+    on(".+", ".*", _as_site_admin, _is_site_admin),
+    on("POST", "/agents", journaling),
+]
 STATUSES = [
     error_bodies,
     on("POST", f"{REPO}/labels", _always_unprocessable),
@@ -138,5 +172,6 @@ BACKENDS = {
         *STATUSES,
         *EMPTY_LIST_BODIES,
         *DROPPED_LABELS,
+        *HABITS,
     ]
 }

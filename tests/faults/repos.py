@@ -115,6 +115,11 @@ def is_only_invited(call):
     return last_segment(call) not in [user["login"] for user in users]
 
 
+def inviting_again(call):
+    again = earlier(call, "PUT", COLLABORATOR)[-1].forward().json["id"]
+    return call.ask("PATCH", f"/user/repository_invitations/{again}")
+
+
 FAULTS = {
     "REPOS-001: the description is returned and not stored": [
         on("POST", "/user/repos", echoing_the_description)
@@ -200,7 +205,11 @@ FAULTS = {
         on("GET", f"{REPO}/invitations", amending(of_all_repositories))
     ],
     "REPOS-034: declining only hides an invitation": only_hiding(INVITATION),
-    "REPOS-035: a removal leaves a pending invitation": [
+    "REPOS-035: a used invitation can be used again": [
+        journaling,
+        on("PATCH", "/user/repository_invitations/.+", when_refused(inviting_again)),
+    ],
+    "REPOS-047: a removal leaves a pending invitation": [
         on("DELETE", COLLABORATOR, only_acknowledging(), when=is_only_invited)
     ],
     "REPOS-037: anyone can decline an invitation": [

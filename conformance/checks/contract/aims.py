@@ -30,6 +30,7 @@ _EVERYWHERE = {
     "Person": "person",
     "Prefix": "prefix",
     "Private": "private",
+    "Visibility": "visibility",
     "RepoName": "fresh_name",
     "Revision": "revision",
     "TeamId": "team_id",

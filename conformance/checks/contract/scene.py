@@ -54,6 +54,7 @@ class Scene:
     """Things that no request has changed yet. Most attributes are named for a path parameter."""
 
     private = True
+    visibility = "private"
 
     def __init__(self, stage: Stage) -> None:
         self.stage, self.world, self.alice = stage, stage.world, stage.alice

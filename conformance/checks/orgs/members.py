@@ -167,7 +167,7 @@ def test_an_outside_collaborator_is_removed_everywhere(world: World, alice: Agen
     erin = world.outsider_to(org)
     repos, personal = [org.create_repo(), org.create_repo()], alice.create_repo()
     for repo in (*repos, personal):
-        share(repo, by=alice, to=erin, level=Level.READ)
+        share(repo, by=alice, to=erin, level=Level.WRITE)
 
     removed = alice.http.delete(f"{org.path}/outside_collaborators/{erin.login}")
 
@@ -176,7 +176,7 @@ def test_an_outside_collaborator_is_removed_everywhere(world: World, alice: Agen
     removed.expect_ok()
     for repo in repos:
         expect_level(erin, repo, Level.NONE, "after the removal")
-    expect_level(erin, personal, Level.READ, "outside the organization")
+    expect_level(erin, personal, Level.WRITE, "outside the organization")
 
 
 @pytest.mark.requirement("ORGS-056")

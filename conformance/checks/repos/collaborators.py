@@ -51,7 +51,7 @@ def test_removing_a_collaborator_ends_only_that_access(
 
     alice.http.delete(f"{repo.path}/collaborators/{dave.login}").expect_ok()
 
-    dave.http.get(repo.path).expect(403, 404)
+    world.once_revoked(lambda: dave.http.get(repo.path).expect(403, 404))
     for shared, agent in grants[1:]:
         expect_level(agent, shared, Level.WRITE)
     expect_level(alice, repo, Level.ADMIN)
@@ -178,7 +178,7 @@ def test_a_collaborator_leaves(alice: Agent, bob: Agent) -> None:
 
 
 @pytest.mark.requirement("REPOS-046")
-def test_an_acknowledged_departure_ends_access(alice: Agent, bob: Agent) -> None:
+def test_an_acknowledged_departure_ends_access(world: World, alice: Agent, bob: Agent) -> None:
     repo = alice.create_repo()
     share(repo, by=alice, to=bob, level=Level.WRITE)
     with setting_up("REPOS-003"):
@@ -186,7 +186,7 @@ def test_an_acknowledged_departure_ends_access(alice: Agent, bob: Agent) -> None
 
     bob.http.delete(f"{repo.path}/collaborators/{bob.login}").if_offered("leaving a repository")
 
-    expect_level(bob, repo, Level.NONE, "after leaving")
+    world.once_revoked(lambda: expect_level(bob, repo, Level.NONE, "after leaving"))
 
 
 @pytest.mark.requirement("REPOS-044")

@@ -56,14 +56,18 @@ def test_a_user_lists_their_own_repositories(alice: Agent, dave: Agent) -> None:
 
 
 @pytest.mark.requirement("REPOS-006")
-def test_a_shared_repository_is_listed_while_shared(alice: Agent, dave: Agent) -> None:
+def test_a_shared_repository_is_listed_while_shared(
+    world: World, alice: Agent, dave: Agent
+) -> None:
     repo = alice.create_repo()
 
     share(repo, by=alice, to=dave, level=Level.READ)
     the_one(dave.http.get_all("/user/repos"), "full_name", repo.full_name)
 
     unshare(repo, by=alice, collaborator=dave)
-    expect("dave's repositories", listed(dave, "/user/repos", "full_name")).lacks(repo.full_name)
+    world.once_revoked(
+        lambda: expect("the list", listed(dave, "/user/repos", "full_name")).lacks(repo.full_name)
+    )
 
 
 @pytest.mark.requirement("REPOS-006")

@@ -65,7 +65,7 @@ def test_a_change_of_privacy_takes_effect_at_once(world: World, alice: Agent, da
     memory = alice.remember(repo, "Deploys freeze on Fridays")
 
     for private, statuses in ((False, [200]), (True, [403, 404])):
-        alice.http.patch(repo.path, json={"private": private}).expect_ok()
+        alice.http.patch(repo.path, json={"private": private}).if_offered("a change of privacy")
 
         wanted = {"private": private, "description": "Kept"}
         expect_fields("the repository", alice.http.get(repo.path).doc(), wanted)
@@ -74,6 +74,14 @@ def test_a_change_of_privacy_takes_effect_at_once(world: World, alice: Agent, da
             with world.quota_permitting():
                 if private:
                     world.anonymous.get(path).expect_refusal()
+
+
+@pytest.mark.requirement("REPOS-048")
+def test_privacy_can_be_changed(alice: Agent) -> None:
+    repo = alice.create_repo()
+
+    for private in (False, True):
+        alice.http.patch(repo.path, json={"private": private}).expect_ok()
 
 
 @pytest.mark.requirement("REPOS-041")

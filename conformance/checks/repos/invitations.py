@@ -13,6 +13,7 @@ from conformance.client.sharing import invite, unshare
 from conformance.client.things import Repo
 from conformance.errors import Unsupported, setting_up
 from conformance.model.levels import Level
+from conformance.world.world import World
 
 _RECEIVED = "/user/repository_invitations"
 
@@ -89,14 +90,22 @@ def test_a_declined_invitation_is_void(alice: Agent, dave: Agent, invitation: In
 
 
 @pytest.mark.requirement("REPOS-035")
-@pytest.mark.parametrize("used", [False, True], ids=["pending", "used"])
-def test_removal_voids_an_invitation(
-    alice: Agent, dave: Agent, invitation: Invitation, used: bool
+def test_a_used_invitation_does_not_let_someone_back_in(
+    world: World, alice: Agent, dave: Agent, invitation: Invitation
 ) -> None:
-    if used:
-        invitation.accept()
-
+    invitation.accept()
     unshare(invitation.repo, by=alice, collaborator=dave)
+    with setting_up("REPOS-004"):
+        world.once_revoked(lambda: dave.http.get(invitation.repo.path).expect_refusal())
+
+    invitation.expect_void()
+
+
+@pytest.mark.requirement("REPOS-047")
+def test_removal_cancels_a_pending_invitation(
+    alice: Agent, dave: Agent, invitation: Invitation
+) -> None:
+    alice.http.delete(f"{invitation.repo.path}/collaborators/{dave.login}").expect_ok()
 
     invitation.expect_void()
 
@@ -141,8 +150,8 @@ def test_a_second_invitation_replaces_the_first(
 
 
 @pytest.mark.requirement("REPOS-042")
-def test_a_changed_invitation_grants_the_new_level(alice: Agent, bob: Agent) -> None:
-    repo = alice.create_repo()
+def test_a_changed_invitation_grants_the_new_level(world: World, alice: Agent, bob: Agent) -> None:
+    repo = world.org().create_repo()  # GitHub has no levels on a personal one.
     key = invite(repo, by=alice, to=bob, level=Level.ADMIN)
     if key is None:
         raise Unsupported("access is granted without an invitation")
