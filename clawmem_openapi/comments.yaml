@@ -27,4 +27,11 @@ inputs:
   CommentId: integer
 
 replies:
-  Comment: {id!: integer, body!: string, user: User, created_at: string, updated_at: string}
+  Comment:
+    id!: integer
+    body!: string
+    user: User
+    created_at: string
+    updated_at: string
+    pin: {is: object, description: GitHub's sign that it is pinned.}
+    is_pinned: {is: boolean, description: agent-git-service's.}

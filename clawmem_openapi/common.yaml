@@ -58,5 +58,5 @@ inputs:
 
 replies:
   Error: {message!: string, documentation_url: string}
-  User: {login!: string, id: integer, type: string, url: string}
+  User: {login!: string, id: integer, node_id: string, type: string, url: string}
   Permissions: {admin: boolean, push: boolean, pull: boolean}

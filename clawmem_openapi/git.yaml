@@ -85,5 +85,10 @@ replies:
   NamedCommit: {name!: string, commit: {sha: string}}
   Content: {name!: string, path!: string, sha!: string, type!: string, size: integer, content: string}
   FileCommit: {content: {path: string, sha: string}, commit: {sha: string}}
-  Commit: {sha!: string, commit: {message: string}, parents: [Object], files: [Diff]}
+  Signature: {name: string, email: string, date: string}
+  Commit:
+    sha!: string
+    commit: {message: string, author: Signature, committer: Signature}
+    parents: [Object]
+    files: [Diff]
   Diff: {filename!: string, status: string, additions: integer, deletions: integer, patch: string}

@@ -108,5 +108,10 @@ replies:
     updated_at: string
     closed_at: string
     url: string
-  Event: {event: string, actor: User, created_at: string}
+    pull_request: {is: object, description: Present only if the issue is a pull request.}
+  Event:
+    event: string
+    actor: User
+    created_at: string
+    source: {issue: {number: integer, title: string}}
   Milestone: {number!: integer, title!: string, state: string, description: string, due_on: string}

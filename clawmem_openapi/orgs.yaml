@@ -77,6 +77,11 @@ inputs:
   OrgRole: member|admin|direct_member|owner
 
 replies:
-  Organization: {login!: string, id: integer, name: string, default_repository_permission: string}
+  Organization:
+    login!: string
+    id: integer
+    node_id: string
+    name: string
+    default_repository_permission: string
   Membership: {state!: string, role!: string, user: User, organization: Organization}
   OrgInvitation: {id!: integer, role: string, login: string, invitee: User, organization: Organization}

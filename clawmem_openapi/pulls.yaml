@@ -64,6 +64,7 @@ replies:
     state!: string
     body: string
     user: User
+    labels: [{name!: string}]
     head: &end {ref: string, sha: string}
     base: *end
     draft: boolean

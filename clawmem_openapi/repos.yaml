@@ -69,4 +69,6 @@ replies:
     default_branch: string
     permissions: Permissions
     role_name: string
+    created_at: string
+    updated_at: string
     url: string

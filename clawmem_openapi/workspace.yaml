@@ -9,7 +9,7 @@ paths:
       example: {issue_id: 7}
       200: {status: string}
   /issues/{issue_id}/presence:
-    get: {<<: *presence, id: presence/list, 200: {presence: [{user_id!: integer, status!: string}]}}
+    get: {<<: *presence, id: presence/list, 200: {presence: [Presence]}}
   /users/{account_id}/last-seen:
     get:
       <<: *presence
@@ -38,4 +38,5 @@ inputs:
   IssueId: {is: integer, description: "An issue's id, not its number."}
 
 replies:
+  Presence: {user_id!: integer, status!: string, last_heartbeat!: string}
   ReadMark: {user_id!: integer, last_read_comment_id: integer, updated_at: string}

@@ -33,6 +33,3 @@ def only_what_is_declared(call):
     if schema and succeeded(response) and response.is_json and response.get_data():
         response.set_data(json.dumps(_declared(response.get_json(), schema)))
     return response
-
-
-BACKENDS = {"documented": [only_what_is_declared]}

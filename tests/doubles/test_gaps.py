@@ -98,3 +98,20 @@ def test_429_for_ever_is_waited_for_once_in_a_run(double):
     assert set(outcomes(report).values()) == {"skipped"}
     # One for each second at most, where each check's own wait would send two.
     assert max(report.requests.by_account.values()) <= 2 + report.seconds
+
+
+def test_the_github_profile_asks_of_collaborators_only_what_github_documents(double):
+    become(double, "GitHub's collaborators")
+    ids = ("REPOS-004", "REPOS-006", "REPOS-035", "REPOS-042", "REPOS-046", "ORGS-052")
+
+    report = double.judge(Selection(profile="github", ids=ids), patience=Patience(lag=20))
+
+    assert outcomes(report) == dict.fromkeys(ids, "passed")
+
+
+def test_a_backend_that_keeps_every_repository_private_fails_no_must(double):
+    become(double, "no public repositories")
+
+    report = double.judge_only("REPOS-015", "REPOS-048")
+
+    assert outcomes(report) == {"REPOS-015": "unsupported", "REPOS-048": "failed"}

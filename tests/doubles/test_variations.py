@@ -20,6 +20,7 @@ ON_THE_WIRE = {
     "lagging search",
     "latency",
     "only one wiki prefix",
+    "only what the document declares",
     "other wording",
 }
 
@@ -36,28 +37,41 @@ def proxied(double, tmp_path):
 
 
 def register(double):
+    double.become(variations.__name__, "BACKENDS", "plain")
     body = {"prefix_login": "supplied", "default_repo_name": "memory"}
     return httpx.post(f"{double.url}/api/v3/agents", json=body, trust_env=False).json()["token"]
 
 
+def expect_to_pass(double, backend, selection, **settings):
+    """A MUST needs only the fields of the OpenAPI document. A SHOULD may need others."""
+    double.become(variations.__name__, "BACKENDS", f"{backend}, as documented")
+    report = double.judge(selection, **settings)
+    felt = double.felt()
+    assert (report.verdict, double.crashes()) == ("conforms", []), complaints(report)
+
+    double.become(variations.__name__, "BACKENDS", backend)
+    if unmet := complaints(report):
+        assert complaints(double.judge_only(*unmet, **settings)) == {}
+    return report.capabilities, felt
+
+
 def test_a_backend_with_nothing_optional_conforms(double, proxied):
     tokens = tuple(register(double) for _ in CAST)
-    double.become(variations.__name__, "BACKENDS", "bare")
 
-    report = double.judge(Selection(), jobs=2, tokens=tokens, **proxied)
+    capabilities, felt = expect_to_pass(
+        double, "bare", Selection(), jobs=2, tokens=tokens, **proxied
+    )
 
-    assert (report.verdict, complaints(report), double.crashes()) == ("conforms", {}, [])
-    assert not any(report.capabilities.values())
-    assert double.felt() == ON_THE_WIRE | {"no optional capability", "no self-registration"}
+    assert not any(capabilities.values())
+    assert felt == ON_THE_WIRE | {"no optional capability", "no self-registration"}
 
 
 def test_the_optional_capabilities_and_the_other_wiki_prefix_conform(double, proxied):
     optional = tuple(id for id, requirement in catalogue().items() if requirement.capability)
-    double.become(variations.__name__, "BACKENDS", "capable")
     selection = Selection(areas=("wiki",), ids=optional)
+    settings = {"human_token": double.human_token(), **proxied}
 
-    report = double.judge(selection, human_token=double.human_token(), **proxied)
+    capabilities, felt = expect_to_pass(double, "capable", selection, **settings)
 
-    assert (report.verdict, complaints(report), double.crashes()) == ("conforms", {}, [])
-    assert report.capabilities == {name: name != "semantic-search" for name in CAPABILITIES}
-    assert double.felt() == ON_THE_WIRE - {"only one wiki prefix"}  # It has the one tried first.
+    assert capabilities == {name: name != "semantic-search" for name in CAPABILITIES}
+    assert felt == ON_THE_WIRE - {"only one wiki prefix"}  # It has the one tried first.

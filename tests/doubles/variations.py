@@ -6,6 +6,7 @@ import re
 import time
 
 from tests.doubles.calls import answer, succeeded
+from tests.doubles.documented import only_what_is_declared
 from tests.doubles.lag import lagging_search
 from tests.doubles.tampering import WIKI, on, refusing
 
@@ -132,14 +133,20 @@ NO_OPTIONAL_CAPABILITY = [
 NO_SELF_REGISTRATION = [_without("no self-registration", "POST", "/agents")]
 ON_THE_WIRE = [compressing, latency, mounted_behind_tls, throttling, other_wording, extra_fields]
 
+BARE = [
+    *ON_THE_WIRE,
+    *NO_SELF_REGISTRATION,
+    *NO_OPTIONAL_CAPABILITY,
+    *lagging_search,
+    wiki_only_under(EXTENSIONS),
+]
+CAPABLE = [*ON_THE_WIRE, *lagging_search, wiki_only_under(CORE)]
+
 # Each run is costly, so two backends share out the variations.
 BACKENDS = {
-    "bare": [
-        *ON_THE_WIRE,
-        *NO_SELF_REGISTRATION,
-        *NO_OPTIONAL_CAPABILITY,
-        *lagging_search,
-        wiki_only_under(EXTENSIONS),
-    ],
-    "capable": [*ON_THE_WIRE, *lagging_search, wiki_only_under(CORE)],
+    "plain": [],
+    "bare": BARE,
+    "capable": CAPABLE,
+    "bare, as documented": [*BARE, only_what_is_declared],
+    "capable, as documented": [*CAPABLE, only_what_is_declared],
 }

@@ -31,6 +31,7 @@ def test_the_reference_server_meets_every_requirement(tmp_path):
     unmet = {id: outcome for id, outcome in run.outcomes.items() if outcome != "passed"}
     assert set(unmet.values()) <= {"unsupported"}, run.out
     assert {catalogue()[id].capability for id in unmet} <= {"semantic-search", None}
+    assert max(run.report["requests"]["by_account"].values()) <= 5_000
     assert run.report["operations"] == {str(it): True for it in operations().values()}
     assert [cell for cell in run.report["works_with"] if not cell["works"]] == []
     suites = ElementTree.parse(tmp_path / "clawmem-report" / "junit.xml").getroot()
@@ -62,6 +63,20 @@ def test_a_failure_says_what_went_wrong_and_blocks_what_builds_on_it(tmp_path, c
     assert tokens
     assert not [token for token in tokens if token in written]
     assert "\x1b" not in written
+
+
+def test_the_report_counts_every_request_by_its_caller(tmp_path, clawmem_server):
+    with relay(clawmem_server.url) as target:
+        options = ["--requirement", "REPOS-015", "--requirement", "GIT-004"]
+        run = clawmem(tmp_path, "run", "--target", target.url, *options)
+
+    sent = run.report["requests"]
+    unsigned = [asked for asked in target.asked if "Authorization" not in asked.headers]
+    assert (sent["total"], sent["anonymous"]) == (len(target.asked), len(unsigned))
+    assert sum(sent["by_account"].values()) == sent["total"] - sent["anonymous"]
+    assert sorted(sent["by_account"]) == sorted(run.report["cleanup"]["accounts"])
+    for text in (run.out, (tmp_path / "clawmem-report" / "summary.md").read_text()):
+        assert f"Sent {sent['total']} requests" in text
 
 
 def test_a_blocked_must_is_no_verdict(tmp_path, clawmem_server):
