@@ -16,9 +16,7 @@ BROKEN_BY = {
     "ORGS-007": "a member cannot be removed",
     "ACCESS-006": "a reader can create a label",
 }
-# What is about a removal, or about GraphQL that gh does not write, cannot be judged.
-BLOCKERS = {"fix ORGS-007 first", "fix GRAPHQL-045 first"}
-MOST_BLOCKED = 20
+MOST_BLOCKED = 20  # What is about a removal cannot be judged without one.
 
 
 def test_a_quirky_backend_fails_what_its_quirks_break_and_nothing_else(double):
@@ -29,7 +27,7 @@ def test_a_quirky_backend_fails_what_its_quirks_break_and_nothing_else(double):
     blocked = {id: why[0] for id, (outcome, why) in found.items() if outcome == "blocked"}
     outcomes = {id: outcome for id, (outcome, _) in found.items() if id not in blocked}
     assert outcomes == dict.fromkeys(BROKEN_BY, "failed"), found
-    assert set(blocked.values()) == BLOCKERS, blocked
+    assert set(blocked.values()) == {"fix ORGS-007 first"}, blocked
     assert len(blocked) <= MOST_BLOCKED, blocked
     assert double.crashes() == []
     assert double.felt() == {"rate limits", "readers create labels", "only gh's variables"}

@@ -15,6 +15,7 @@ from conformance.client.gh import Gh
 from conformance.client.git import Git
 from tests.harness.talking import line_to
 from tests.interop.tools import program
+from tests.server.agents import Agent as Account
 
 OURS = [
     documents.VIEWER,
@@ -55,7 +56,7 @@ def outline(text):
 def sent_by_gh(server):
     with ExitStack() as stack, line_to(server.url) as http, pytest.MonkeyPatch.context() as patch:
         patch.setenv("PATH", str(program("gh").parent), prepend=os.pathsep)
-        account, world = server.agent(), SimpleNamespace(at_exit=stack)
+        account, world = Account(server.client, "alice"), SimpleNamespace(at_exit=stack)
         alice = Agent(account.login, http.signed("alice", account.token), lambda: uuid4().hex)
         repo, gh = alice.create_repo(), Gh(world, alice)
         alice.create_labels(repo, "a", "b")

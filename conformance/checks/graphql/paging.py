@@ -18,7 +18,7 @@ from conformance.client.doc import Doc, pluck
 from conformance.client.expect import expect
 from conformance.client.graphql import Graph
 from conformance.client.things import Repo
-from conformance.errors import setting_up
+from conformance.errors import Unsupported, Violation
 
 _GHS_PAGE_OF_COMMENTS = 100
 
@@ -73,8 +73,10 @@ def test_last_and_before_page_backwards(alice: Agent, graph: Graph, repo: Repo) 
     memory = alice.remember(repo, "A session")
     for text in "abc":
         alice.comment(memory, text)
-    with setting_up("GRAPHQL-045"):
+    try:
         expect_any_document_to_work(graph, memory)
+    except Violation:
+        raise Unsupported("the backend reads only gh's documents (GRAPHQL-045)") from None
     document = """query($owner: String!, $repo: String!, $number: Int!, $before: String) {
         repository(owner: $owner, name: $repo) { issue(number: $number) {
             comments(last: 2, before: $before) {
