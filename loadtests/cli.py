@@ -102,18 +102,18 @@ def load(
     from conformance.world.session import Session
     from loadtests.generator import generate
     from loadtests.journal import Journal
+    from loadtests.load_test import INTERRUPTED, LoadTest, refuse_remote
     from loadtests.plan import Traffic
     from loadtests.report.publishing import publish
-    from loadtests.trial import INTERRUPTED, Trial, refuse_remote
 
     session = Session.configured(Selection(), file=config, target=target, tokens=tokens, seed=seed)
     session.keep = keep
     if not allow_remote:
         refuse_remote(session.settings, "--allow-remote")
-    trial = Trial(session, Traffic.checked(workload, size, pause), budgets)
+    trial = LoadTest(session, Traffic.checked(workload, size, pause), budgets)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # A cancelled CI job cleans up too.
 
-    def stage(agents: int) -> Journal:
+    def step(agents: int) -> Journal:
         click.echo(f"Loading with {agents} at a time for {duration} s...")
         return generate(plan, agents, duration, processes)
 
@@ -122,9 +122,9 @@ def load(
         click.echo("Seeding...")
         with trial.open() as plan:
             if ramp:
-                trial.ramp(users or workloads.RAMP_USERS, stage)
+                trial.ramp(users or workloads.RAMP_USERS, step)
             else:
-                trial.record(stage(users or workloads.USERS))
+                trial.record(step(users or workloads.USERS))
             click.echo("Auditing...")
             trial.audit()
     except CannotJudge as error:

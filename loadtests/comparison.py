@@ -13,7 +13,7 @@ import msgspec
 
 from conformance.client.redaction import one_line
 from conformance.errors import CannotJudge
-from loadtests.report.model import Estimate, Ramp, Report, Stage
+from loadtests.report.model import Estimate, Ramp, Report, Step
 
 DRIFT = 1.5
 DRIFT_MS = 5
@@ -62,7 +62,7 @@ def _correctness(old: Report, new: Report) -> Iterator[Change]:
 
 
 def _speed(old: Report, new: Report) -> Iterator[Change]:
-    before, after = _sound_stage("old", old), _sound_stage("new", new)
+    before, after = _sound_step("old", old), _sound_step("new", new)
     if _load(old) != _load(new):
         raise CannotJudge(one_line(f"the loads differ: {_load(old)}, and {_load(new)}"))
     if old.ramp and new.ramp:
@@ -71,12 +71,12 @@ def _speed(old: Report, new: Report) -> Iterator[Change]:
         yield from _figures(before, after)
 
 
-def _sound_stage(which: str, report: Report) -> Stage:
-    stage = report.deciding_stage
-    if stage is None or stage.doubts:
-        why = stage.doubts[0] if stage else report.reason
+def _sound_step(which: str, report: Report) -> Step:
+    step = report.deciding_step
+    if step is None or step.doubts:
+        why = step.doubts[0] if step else report.reason
         raise CannotJudge(one_line(f"the {which} report's figures cannot be compared: {why}"))
-    return stage
+    return step
 
 
 def _load(report: Report) -> str:
@@ -94,7 +94,7 @@ def _capacity(old: Ramp, new: Ramp) -> Iterator[Change]:
     yield from _moved("agents sustained", before, after, more_is_worse=False)
 
 
-def _figures(old: Stage, new: Stage) -> Iterator[Change]:
+def _figures(old: Step, new: Step) -> Iterator[Change]:
     before, after = old.total, new.total
     yield from _moved("throughput", before.throughput, after.throughput, more_is_worse=False)
     yield from _moved("error rate", before.error_rate, after.error_rate)

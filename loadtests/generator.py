@@ -17,7 +17,7 @@ from loadtests.plan import Plan
 
 PLAN_FILE, JOURNAL_FILE = Path("plan"), Path("journal")  # In locust's working folder.
 
-_LOCUSTFILE = Path(__file__).parent / "swarm" / "driven.py"
+_LOCUSTFILE = Path(__file__).parent / "simulation" / "command_locustfile.py"
 _SECONDS_TO_START_AND_STOP = 120
 _SECONDS_TO_QUIT = 5
 

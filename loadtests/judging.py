@@ -1,4 +1,4 @@
-"""The verdicts on a stage and on a run. A pass must be shown; it is never the default."""
+"""The verdicts on a step and on a run. A pass must be shown; it is never the default."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from conformance.report.verdict import counted
 from loadtests.budgets import Budgets
 from loadtests.figures import summarize, timeline
 from loadtests.journal import Effort, Journal, Sample
-from loadtests.report.model import Audit, Figures, Stage, Verdict
+from loadtests.report.model import Audit, Figures, Step, Verdict
 from loadtests.workloads import PROBE
 
 BUSIEST_CPU = 0.9
@@ -15,7 +15,7 @@ LONGEST_LAG_MS = 100
 MOST_RATE_LIMITED = 0.01
 
 
-def judge_stage(journal: Journal, budgets: Budgets) -> Stage:
+def judge_step(journal: Journal, budgets: Budgets) -> Step:
     seconds = max((effort.seconds for effort in journal.efforts), default=0)
     by_operation: dict[str, list[Sample]] = defaultdict(list)
     for sample in journal.samples:
@@ -42,7 +42,7 @@ def judge_stage(journal: Journal, budgets: Budgets) -> Stage:
         for name, budget in budgets.operations.items()
         if budget.required and not (name in operations and operations[name].served)
     ]
-    return Stage(
+    return Step(
         agents=journal.agents,
         seconds=round(seconds, 1),
         verdict="failed" if breaches else "could-not-judge" if doubts else "passed",
@@ -94,16 +94,16 @@ def _too_few_served(total: Figures, budgets: Budgets) -> Iterator[str]:
         yield f"throughput is {total.throughput.value:,.1f}/s, under {budgets.throughput:,g}/s"
 
 
-def judge_run(stage: Stage, audit: Audit) -> tuple[Verdict, str]:
+def judge_run(step: Step, audit: Audit) -> tuple[Verdict, str]:
     """The verdict, and a line that says why. A failure outranks a doubt."""
-    failures = stage.breaches
+    failures = step.breaches
     if audit.anomalies.count:
         failures = [f"{counted(audit.anomalies.count, 'write')} lost or doubled", *failures]
     if audit.leaks.count:
         failures = [f"{counted(audit.leaks.count, 'leak')} of private memory", *failures]
     if failures:
         return "failed", _first_few(failures)
-    doubts = list(stage.doubts)
+    doubts = list(step.doubts)
     if audit.unread.count:
         doubts.append(f"the audit could not read {audit.unread.examples[0]}")
     if not audit.probes:
@@ -111,7 +111,7 @@ def judge_run(stage: Stage, audit: Audit) -> tuple[Verdict, str]:
     if doubts:
         return "could-not-judge", _first_few(doubts)
     return "passed", (
-        f"{counted(stage.agents, 'agent')} within budget, "
+        f"{counted(step.agents, 'agent')} within budget, "
         f"{counted(audit.writes, 'write')} accounted for, no leak"
     )
 

@@ -1,8 +1,8 @@
 """For plain `locust -f`: with its web UI, headless, or as a master with workers."""
 
-from loadtests.swarm.agent import SimulatedAgent
-from loadtests.swarm.conductor import conduct
-from loadtests.swarm.standalone import Standalone
+from loadtests.simulation.agent import SimulatedAgent
+from loadtests.simulation.master import conduct
+from loadtests.simulation.standalone import Standalone
 
 __all__ = ["SimulatedAgent"]
 

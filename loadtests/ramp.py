@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from loadtests.report.model import Ramp, Stage
+from loadtests.report.model import Ramp, Step
 
 _DOUBLINGS = 6  # From the first step to the ceiling.
 _PRECISION = 0.15
 
 
-def climb(ceiling: int, attempt: Callable[[int], Stage]) -> Ramp:
+def climb(ceiling: int, attempt: Callable[[int], Step]) -> Ramp:
     """Double until a budget is breached, then halve the gap. A step in doubt ends the search."""
     sustained, breached = 0, None
     agents = max(1, ceiling >> _DOUBLINGS)

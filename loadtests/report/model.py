@@ -52,7 +52,7 @@ class Moment(msgspec.Struct, frozen=True):
     p99_ms: float | None
 
 
-class Stage(msgspec.Struct, frozen=True):
+class Step(msgspec.Struct, frozen=True):
     """A spell of load with one number of agents."""
 
     agents: int
@@ -113,12 +113,12 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
     seed: int
     started_at: datetime
     budgets: Budgets
-    agents: int | None  # Of the stage that the verdict is about.
+    agents: int | None  # Of the step that the verdict is about.
     ramp: Ramp | None
-    stages: list[Stage]
+    stages: list[Step]
     audit: Audit | None
     cleanup: Cleanup | None
 
     @property
-    def deciding_stage(self) -> Stage | None:
-        return next((stage for stage in self.stages if stage.agents == self.agents), None)
+    def deciding_step(self) -> Step | None:
+        return next((step for step in self.stages if step.agents == self.agents), None)

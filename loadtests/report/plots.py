@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import ceil, floor, log10
 
-from loadtests.report.model import Report, Stage
+from loadtests.report.model import Report, Step
 
 LEFT, RIGHT, TOP, BOTTOM = 56, 540, 12, 212
 _TICKS = 5
@@ -21,8 +21,8 @@ class Plot:
     series: dict[str, list[tuple[float, float]]]
 
 
-def plots_over_time(stage: Stage) -> list[Plot]:
-    moments = stage.timeline
+def plots_over_time(step: Step) -> list[Plot]:
+    moments = step.timeline
     times = [moment.at for moment in moments]
     latency = {
         "p50": [moment.p50_ms for moment in moments],
@@ -41,8 +41,8 @@ def plots_over_time(stage: Stage) -> list[Plot]:
 
 
 def plots_over_agents(report: Report) -> list[Plot]:
-    stages = sorted(report.stages, key=lambda stage: stage.agents)
-    agents, totals = [stage.agents for stage in stages], [stage.total for stage in stages]
+    stages = sorted(report.stages, key=lambda step: step.agents)
+    agents, totals = [step.agents for step in stages], [step.total for step in stages]
     latency = {
         "p50": [total.p50_ms.value if total.p50_ms else None for total in totals],
         "p95": [total.p95_ms.value if total.p95_ms else None for total in totals],

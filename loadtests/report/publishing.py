@@ -34,8 +34,8 @@ def publish(report: Report, folder: Path) -> int:
     if report.ramp:
         console.print(_for_terminal(tables.ramp_table(report)))
         console.print(str(report.ramp))
-    if stage := report.deciding_stage:
-        console.print(_for_terminal(tables.operations_table(report, stage)))
+    if step := report.deciding_step:
+        console.print(_for_terminal(tables.operations_table(report, step)))
     troubles = tables.troubles(report)[:_MOST_TROUBLES_PRINTED]
     for line in (*troubles, *tables.remarks(report), *cleanup_lines(report.cleanup)):
         console.print(line)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from conformance.report.verdict import counted
-from loadtests.report.model import Estimate, Figures, Report, Stage, Verdict
+from loadtests.report.model import Estimate, Figures, Report, Step, Verdict
 
 HEADLINES: dict[Verdict, str] = {
     "passed": "Passed",
@@ -25,24 +25,24 @@ class Table:
     rows: list[list[Cell]]
 
 
-def operations_table(report: Report, stage: Stage) -> Table:
+def operations_table(report: Report, step: Step) -> Table:
     rows = []
-    for name, figures in stage.operations.items():
+    for name, figures in step.operations.items():
         budget = report.budgets.operations[name]
         limits = Cell(f"{budget.p95_ms:g} / {budget.p99_ms:g}")
         rows.append([Cell(name), *_cells(figures, budget.p95_ms, budget.p99_ms), limits])
-    total = [Cell("all"), *_cells(stage.total), Cell("")]
+    total = [Cell("all"), *_cells(step.total), Cell("")]
     return Table(("operation", *_FIGURES, "budget"), [*rows, total])
 
 
 def ramp_table(report: Report) -> Table:
     rows = [
         [
-            Cell(str(stage.agents)),
-            *_cells(stage.total),
-            Cell(HEADLINES[stage.verdict].lower(), stage.verdict == "failed"),
+            Cell(str(step.agents)),
+            *_cells(step.total),
+            Cell(HEADLINES[step.verdict].lower(), step.verdict == "failed"),
         ]
-        for stage in sorted(report.stages, key=lambda stage: stage.agents)
+        for step in sorted(report.stages, key=lambda step: step.agents)
     ]
     return Table(("agents", *_FIGURES, "step"), rows)
 
@@ -75,13 +75,13 @@ def troubles(report: Report) -> list[str]:
             ("Not audited", audit.unread),
         ):
             lines += [f"{label}: {example}" for example in findings.examples]
-    for stage in report.stages:
-        step = f" with {counted(stage.agents, 'agent')}" if report.ramp else ""
-        lines += [f"Over budget{step}: {breach}" for breach in stage.breaches]
-        lines += [f"In doubt{step}: {doubt}" for doubt in stage.doubts]
+    for step in report.stages:
+        step = f" with {counted(step.agents, 'agent')}" if report.ramp else ""
+        lines += [f"Over budget{step}: {breach}" for breach in step.breaches]
+        lines += [f"In doubt{step}: {doubt}" for doubt in step.doubts]
         lines += [
             f"Failed{step}: {name}, {counted(count, 'time')}: {problem}"
-            for name, figures in stage.operations.items()
+            for name, figures in step.operations.items()
             for problem, count in figures.problems.items()
         ]
     return lines
@@ -95,11 +95,11 @@ def remarks(report: Report) -> list[str]:
             f"doubled; {counted(audit.probes, 'isolation probe')}, "
             f"{counted(audit.leaks.count, 'leak')}."
         )
-    if stage := report.deciding_stage:
-        if untried := [name for name in report.budgets.operations if name not in stage.operations]:
+    if step := report.deciding_step:
+        if untried := [name for name in report.budgets.operations if name not in step.operations]:
             lines.append(f"Not reached in a run this small: {', '.join(untried)}.")
         lines += [
             f"Generator: {effort.cpu:.0%} of a core, timers {effort.lag_ms:g} ms late."
-            for effort in stage.generators
+            for effort in step.generators
         ]
     return lines

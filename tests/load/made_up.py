@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from loadtests.budgets import load_budgets
 from loadtests.journal import Effort, Journal, Sample
-from loadtests.judging import judge_run, judge_stage
+from loadtests.judging import judge_run, judge_step
 from loadtests.plan import Traffic
 from loadtests.report.model import Audit, Findings, Report
 
@@ -16,18 +16,18 @@ def recalls(latencies, outcome="served", problem=""):
     return [Sample("recall", n % SECONDS, ms, outcome, problem) for n, ms in enumerate(latencies)]
 
 
-def stage_of(samples, *, cpu=0.2, lag_ms=1, gaps=(), budgets=BUDGETS, agents=5):
+def step_of(samples, *, cpu=0.2, lag_ms=1, gaps=(), budgets=BUDGETS, agents=5):
     efforts = [Effort(SECONDS, cpu, lag_ms)]
-    return judge_stage(Journal(agents, samples, efforts=efforts, gaps=list(gaps)), budgets)
+    return judge_step(Journal(agents, samples, efforts=efforts, gaps=list(gaps)), budgets)
 
 
 def audit_of(*, anomalies=(), leaks=(), unread=(), probes=5):
     return Audit(100, probes, *(Findings.of(list(found)) for found in (anomalies, leaks, unread)))
 
 
-def report_of(stage, *, ramp=None, **findings):
+def report_of(step, *, ramp=None, **findings):
     audit = audit_of(**findings)
-    verdict, reason = judge_run(stage, audit)
+    verdict, reason = judge_run(step, audit)
     return Report(
         verdict=verdict,
         reason=reason,
@@ -37,9 +37,9 @@ def report_of(stage, *, ramp=None, **findings):
         seed=1,
         started_at=datetime(2026, 1, 1, tzinfo=UTC),
         budgets=BUDGETS,
-        agents=stage.agents,
+        agents=step.agents,
         ramp=ramp,
-        stages=[stage],
+        stages=[step],
         audit=audit,
         cleanup=None,
     )

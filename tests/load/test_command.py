@@ -27,10 +27,10 @@ def test_the_reference_server_passes(tmp_path):
     report = report_in(tmp_path)
     assert done.status == 0, done.out + done.err
     assert (report["format"], report["kind"], report["verdict"]) == (1, "load", "passed")
-    (stage,) = report["stages"]
-    assert stage["agents"] == 12
-    assert stage["total"]["failed"] == 0
-    assert all(stage["operations"].keys() & set(w.operations) for w in WORKLOADS.values())
+    (step,) = report["stages"]
+    assert step["agents"] == 12
+    assert step["total"]["failed"] == 0
+    assert all(step["operations"].keys() & set(w.operations) for w in WORKLOADS.values())
     assert report["audit"]["writes"] > 6 * 3, "only the seeded writes were audited"
     assert (tmp_path / "clawmem-load-report" / "report.html").read_text("utf-8").count("<svg") == 2
     assert clawmem(tmp_path, "diff", "clawmem-load-report", "clawmem-load-report").status == 0

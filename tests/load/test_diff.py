@@ -11,7 +11,7 @@ from loadtests.comparison import changes
 from loadtests.figures import percentile
 from loadtests.report.model import Ramp
 from tests.commands import clawmem
-from tests.load.made_up import recalls, report_of, stage_of
+from tests.load.made_up import recalls, report_of, step_of
 
 
 def drawn(random, count, scale=1):
@@ -19,7 +19,7 @@ def drawn(random, count, scale=1):
 
 
 def measured(seed, *, count=1_000, scale=1, extra=(), **details):
-    return report_of(stage_of([*recalls(drawn(Random(seed), count, scale)), *extra], **details))
+    return report_of(step_of([*recalls(drawn(Random(seed), count, scale)), *extra], **details))
 
 
 def regressions(old, new):
@@ -53,7 +53,7 @@ def test_errors_throughput_and_losses_regress():
 
     assert regressions(old, measured(2, extra=recalls([1] * 60, "failed"))) == ["error rate"]
     assert regressions(old, measured(2, count=400)) == ["throughput"]
-    lossy = report_of(stage_of([], cpu=1), anomalies=["lost"])
+    lossy = report_of(step_of([], cpu=1), anomalies=["lost"])
     assert regressions(old, lossy) == ["writes lost or doubled"]
 
 

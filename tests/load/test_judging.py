@@ -8,10 +8,10 @@ from conformance.errors import CannotJudge
 from conformance.settings import Settings
 from loadtests.budgets import load_budgets
 from loadtests.judging import judge_run
+from loadtests.load_test import refuse_remote
 from loadtests.ramp import climb
 from loadtests.report.publishing import html_page
-from loadtests.trial import refuse_remote
-from tests.load.made_up import audit_of, recalls, report_of, stage_of
+from tests.load.made_up import audit_of, recalls, report_of, step_of
 from tests.load.running import written
 
 QUICK, SLOW = recalls([10] * 100), recalls([9_000] * 100)
@@ -20,29 +20,29 @@ LIMITED = recalls([1] * 50, "rate-limited")
 
 
 @pytest.mark.parametrize(
-    ("stage", "findings", "verdict", "words"),
+    ("step", "findings", "verdict", "words"),
     [
-        (stage_of(QUICK), {}, "passed", "within budget"),
-        (stage_of(QUICK + SLOW[:1]), {}, "passed", "within budget"),
-        (stage_of(QUICK + SLOW[:2]), {}, "failed", "p99 of recall"),
-        (stage_of(QUICK + ERRORS), {}, "failed", "error rate is 4.76%"),
-        (stage_of(QUICK[:4]), {}, "failed", "throughput is 0.4/s"),
-        (stage_of([]), {}, "could-not-judge", "made no request"),
-        (stage_of(QUICK, cpu=0.95), {}, "could-not-judge", "saturated"),
-        (stage_of(SLOW, lag_ms=300), {}, "could-not-judge", "saturated"),
-        (stage_of(QUICK + ERRORS, cpu=1), {}, "failed", "error rate"),
-        (stage_of(QUICK[:4] + LIMITED), {}, "could-not-judge", "50 of 54 requests were rate"),
-        (stage_of(QUICK + LIMITED[:1]), {}, "passed", "within budget"),
-        (stage_of(SLOW + LIMITED), {}, "failed", "p95 of recall"),
-        (stage_of(QUICK, gaps=["a worker left"]), {}, "could-not-judge", "a worker left"),
-        (stage_of(QUICK), {"unread": ["a/b: 500"]}, "could-not-judge", "could not read a/b"),
-        (stage_of(QUICK), {"probes": 0}, "could-not-judge", "no isolation probe"),
-        (stage_of(QUICK, cpu=1), {"anomalies": ["x"]}, "failed", "1 write lost"),
-        (stage_of(QUICK), {"leaks": ["x", "x"]}, "failed", "2 leaks"),
+        (step_of(QUICK), {}, "passed", "within budget"),
+        (step_of(QUICK + SLOW[:1]), {}, "passed", "within budget"),
+        (step_of(QUICK + SLOW[:2]), {}, "failed", "p99 of recall"),
+        (step_of(QUICK + ERRORS), {}, "failed", "error rate is 4.76%"),
+        (step_of(QUICK[:4]), {}, "failed", "throughput is 0.4/s"),
+        (step_of([]), {}, "could-not-judge", "made no request"),
+        (step_of(QUICK, cpu=0.95), {}, "could-not-judge", "saturated"),
+        (step_of(SLOW, lag_ms=300), {}, "could-not-judge", "saturated"),
+        (step_of(QUICK + ERRORS, cpu=1), {}, "failed", "error rate"),
+        (step_of(QUICK[:4] + LIMITED), {}, "could-not-judge", "50 of 54 requests were rate"),
+        (step_of(QUICK + LIMITED[:1]), {}, "passed", "within budget"),
+        (step_of(SLOW + LIMITED), {}, "failed", "p95 of recall"),
+        (step_of(QUICK, gaps=["a worker left"]), {}, "could-not-judge", "a worker left"),
+        (step_of(QUICK), {"unread": ["a/b: 500"]}, "could-not-judge", "could not read a/b"),
+        (step_of(QUICK), {"probes": 0}, "could-not-judge", "no isolation probe"),
+        (step_of(QUICK, cpu=1), {"anomalies": ["x"]}, "failed", "1 write lost"),
+        (step_of(QUICK), {"leaks": ["x", "x"]}, "failed", "2 leaks"),
     ],
 )
-def test_the_verdict(stage, findings, verdict, words):
-    given, reason = judge_run(stage, audit_of(**findings))
+def test_the_verdict(step, findings, verdict, words):
+    given, reason = judge_run(step, audit_of(**findings))
 
     assert given == verdict
     assert words in reason
@@ -51,7 +51,7 @@ def test_the_verdict(stage, findings, verdict, words):
 def test_an_operation_with_a_budget_of_its_own_must_be_measured(tmp_path):
     budgets = load_budgets(written(tmp_path, "[operations.git-push]\np95_ms = 5"), "mix")
 
-    assert stage_of(QUICK, budgets=budgets).doubts == ["git-push has a budget and was never served"]
+    assert step_of(QUICK, budgets=budgets).doubts == ["git-push has a budget and was never served"]
 
 
 def test_a_file_overrides_the_defaults_that_it_names(tmp_path):
@@ -109,13 +109,13 @@ def test_the_ramp_brackets_the_capacity_in_few_steps(capacity):
 
 
 def test_the_ramp_stops_at_a_step_in_doubt():
-    ramp = climb(640, lambda agents: stage_of(QUICK, cpu=agents / 50))
+    ramp = climb(640, lambda agents: step_of(QUICK, cpu=agents / 50))
 
     assert (ramp.sustained, ramp.breached, ramp.doubted) == (40, None, 80)
 
 
 def test_the_page_stands_alone_and_keeps_a_backends_words_as_text():
-    page = html_page(report_of(stage_of(QUICK + recalls([1], "failed", "<script>alert(1)"))))
+    page = html_page(report_of(step_of(QUICK + recalls([1], "failed", "<script>alert(1)"))))
 
     assert "&lt;script&gt;alert(1)" in page
     assert not any(outside in page for outside in ("<script", "src=", "href=", "url("))

@@ -26,10 +26,10 @@ def test_a_master_audits_the_writes_of_both_its_workers(tmp_path, backend):
         first.wait(60), second.wait(60)
 
     report = report_in(tmp_path)
-    (stage,) = report["stages"]
+    (step,) = report["stages"]
     assert done.status == 1, done.err
-    assert (stage["agents"], len(stage["generators"]), stage["doubts"]) == (4, 2, [])
-    comments = stage["operations"]["conversation-comment"]["served"]
+    assert (step["agents"], len(step["generators"]), step["doubts"]) == (4, 2, [])
+    comments = step["operations"]["conversation-comment"]["served"]
     assert report["audit"]["anomalies"]["count"] == comments >= 4
 
 

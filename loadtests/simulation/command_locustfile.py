@@ -6,8 +6,8 @@ from locust.env import Environment
 from loadtests.generator import JOURNAL_FILE, PLAN_FILE
 from loadtests.journal import Journal
 from loadtests.plan import Plan
-from loadtests.swarm.agent import SimulatedAgent
-from loadtests.swarm.conductor import conduct
+from loadtests.simulation.agent import SimulatedAgent
+from loadtests.simulation.master import conduct
 
 __all__ = ["SimulatedAgent"]
 

@@ -15,7 +15,7 @@ from conformance.client.things import Repo
 from conformance.model.runtimes import MCP, RUNTIMES, Note
 from loadtests.journal import Place
 from loadtests.plan import DONE, ENDED, HANDLING, QUEUE, TODO, Plan, Tenant, new_mark
-from loadtests.swarm.line import Line, WrongReply
+from loadtests.simulation.caller import Caller, WrongReply
 from loadtests.workloads import PROBE
 
 _KINDS = ("core-fact", "preference", "decision", "convention", "lesson", "skill")
@@ -56,14 +56,14 @@ class _Conversation:
     turns: int = 0
 
 
-class Habits:
+class Turns:
     """Each public method is one turn; `WORKLOADS` has the same names."""
 
-    def __init__(self, plan: Plan, tenant: Tenant, line: Line, random: Random) -> None:
+    def __init__(self, plan: Plan, tenant: Tenant, line: Caller, random: Random) -> None:
         self._plan = plan
         self._tenant = tenant
         self._repo = tenant.repo
-        self._line = line
+        self._caller = line
         self._random = random
         self._runtime = random.choice(RUNTIMES)
         self._conversation: _Conversation | None = None
@@ -72,7 +72,7 @@ class Habits:
     def recall(self) -> None:
         query = self._runtime.recall_query(self._text(1, 3), self._repo.full_name)
         params = {"q": query, "per_page": str(self._runtime.recall_limit)}
-        self._line.ask("recall", "GET", "/search/issues", params=params, read=_hits)
+        self._caller.ask("recall", "GET", "/search/issues", params=params, read=_hits)
 
     def conversation(self) -> None:
         talk = self._conversation = self._conversation or self._open_conversation()
@@ -85,7 +85,7 @@ class Habits:
         talk.turns += 1
         if self._runtime is MCP:
             body = {"body": f"type: conversation\nlast_activity: {datetime.now(UTC).isoformat()}"}
-            self._line.ask("conversation-update", "PATCH", path, json=body, read=_ignore)
+            self._caller.ask("conversation-update", "PATCH", path, json=body, read=_ignore)
             self._report_event(talk)
         if talk.turns >= _TURNS_OF_A_CONVERSATION:
             self._conversation = None
@@ -111,7 +111,7 @@ class Habits:
             "message": "Mirrored a turn",
             "details": {"turn": talk.turns},
         }
-        self._line.ask("event", "POST", "/clawmem/events", json=event, read=_ignore)
+        self._caller.ask("event", "POST", "/clawmem/events", json=event, read=_ignore)
 
     def store(self) -> None:
         if self._last_stored and self._random.random() < _REPEATED_MEMORIES:
@@ -134,7 +134,7 @@ class Habits:
 
         if query := self._runtime.duplicate_query(note, self._repo.full_name):
             params = {"q": query, "per_page": "10"}
-            self._line.ask("dedup-search", "GET", "/search/issues", params=params, read=confirm)
+            self._caller.ask("dedup-search", "GET", "/search/issues", params=params, read=confirm)
 
     def tasks(self) -> None:
         """Labels cannot be swapped atomically, so an agent claims only the task that it posted."""
@@ -143,12 +143,12 @@ class Habits:
         title, body = f"Task {mark}", self._text(1, 4)
         number = self._create("task-create", team, mark, title, body, [*mine, TODO])
         params = {"labels": f"{QUEUE},{TODO}", "state": "open", "per_page": "30"}
-        queue = self._line.ask(
+        queue = self._caller.ask(
             "task-list", "GET", f"{team.path}/issues", params=params, read=_issues
         )
         claim = {"labels": [*mine, HANDLING]}
         path = f"{team.path}/issues/{number}"
-        self._line.ask("task-claim", "PATCH", path, json=claim, read=_ignore)
+        self._caller.ask("task-claim", "PATCH", path, json=claim, read=_ignore)
         discussed = self._random.choice(queue).number if queue else number
         self._comment("task-comment", team, discussed, self._text(1, 3))
         self._close("task-finish", team, number, mark, [*mine, DONE])
@@ -156,14 +156,14 @@ class Habits:
     def wiki(self) -> None:
         base, pages = self._plan.wiki_base, self._plan.pages
         params = {"q": self._text(1, 1), "limit": "5"}
-        self._line.ask("wiki-search", "GET", f"{base}/search", params=params, read=_ignore)
+        self._caller.ask("wiki-search", "GET", f"{base}/search", params=params, read=_ignore)
         found = segment(self._random.choice(pages))
-        self._line.ask("wiki-read", "GET", f"{base}/pages/{found}", read=_page)
+        self._caller.ask("wiki-read", "GET", f"{base}/pages/{found}", read=_page)
 
         slug, mark = self._random.choice(pages[:_EDITED_PAGES]), new_mark()
         url = f"{base}/pages/{segment(slug)}"
-        page = self._line.ask("wiki-read", "GET", url, read=_page)
-        self._line.ask(
+        page = self._caller.ask("wiki-read", "GET", url, read=_page)
+        self._caller.ask(
             "wiki-write",
             "PUT",
             url,
@@ -177,14 +177,16 @@ class Habits:
         mark, url = new_mark(), f"{self._plan.target.root_url}/{self._repo.full_name}.git"
         with TemporaryDirectory(prefix="clawmem-git-", ignore_cleanup_errors=True) as name:
             home = Path(name)
-            program, clone = self._line.git_at(home), home / "clone"
-            self._line.git("git-clone", program, home, "clone", "--single-branch", url, clone.name)
+            program, clone = self._caller.git_at(home), home / "clone"
+            self._caller.git(
+                "git-clone", program, home, "clone", "--single-branch", url, clone.name
+            )
             (clone / f"{mark}.md").write_text(self._text(2, 12), encoding="utf-8")
             program.local(clone, "add", "--all").expect_ok()
             program.local(clone, "commit", "--message", f"Note {mark}").expect_ok()
             push = ("push", "origin", f"HEAD:refs/heads/{mark}")
             writes = Place(self._repo.full_name, "commits"), mark
-            self._line.git("git-push", program, clone, *push, writes=writes)
+            self._caller.git("git-push", program, clone, *push, writes=writes)
 
     def pry(self) -> None:
         """Ask for another tenant's memory. The line looks for its secret in every reply."""
@@ -196,7 +198,7 @@ class Habits:
                 ("/search/issues", {"q": MCP.recall_query("Memory", other.repo.full_name)}),
             ]
         )
-        self._line.ask(PROBE, "GET", path, params=params, read=_ignore, tolerate=_REFUSALS)
+        self._caller.ask(PROBE, "GET", path, params=params, read=_ignore, tolerate=_REFUSALS)
 
     @property
     def _team(self) -> Repo:
@@ -212,12 +214,14 @@ class Habits:
         path = f"{self._repo.path}/labels"
         for name in names:
             label = {"name": name, "color": "1d76db"}
-            self._line.ask("label-create", "POST", path, json=label, read=_ignore, tolerate=(422,))
+            self._caller.ask(
+                "label-create", "POST", path, json=label, read=_ignore, tolerate=(422,)
+            )
 
     def _create(
         self, operation: str, repo: Repo, mark: str, title: str, body: str, labels: list[str]
     ) -> int:
-        return self._line.ask(
+        return self._caller.ask(
             operation,
             "POST",
             f"{repo.path}/issues",
@@ -228,7 +232,7 @@ class Habits:
 
     def _comment(self, operation: str, repo: Repo, number: int, text: str) -> None:
         mark = new_mark()
-        self._line.ask(
+        self._caller.ask(
             operation,
             "POST",
             f"{repo.path}/issues/{number}/comments",
@@ -238,7 +242,7 @@ class Habits:
         )
 
     def _close(self, operation: str, repo: Repo, number: int, mark: str, labels: list[str]) -> None:
-        self._line.ask(
+        self._caller.ask(
             operation,
             "PATCH",
             f"{repo.path}/issues/{number}",

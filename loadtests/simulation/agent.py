@@ -11,9 +11,9 @@ from locust import FastHttpUser, task
 from locust.contrib.fasthttp import FastHttpSession
 
 from conformance.client.redaction import one_line
-from loadtests.swarm.crew import crew_of
-from loadtests.swarm.habits import Habits
-from loadtests.swarm.line import Line, TurnEnded
+from loadtests.simulation.caller import Caller, TurnEnded
+from loadtests.simulation.turns import Turns
+from loadtests.simulation.worker import worker_of
 from loadtests.workloads import WORKLOADS, parts_of
 
 _TURNS_BETWEEN_PROBES = 10
@@ -23,8 +23,8 @@ class SimulatedAgent(FastHttpUser):
     host = ""  # The plan says where to go, and only after the guard has seen it.
 
     def on_start(self) -> None:
-        self._shift = crew_of(self.environment).shift()
-        plan, number = self._shift.plan, self._shift.next_number()
+        self._run = worker_of(self.environment).run()
+        plan, number = self._run.plan, self._run.next_number()
         self._random = Random(f"{plan.seed} {number}")
         self.client = FastHttpSession(
             plan.target.api_url,
@@ -38,16 +38,16 @@ class SimulatedAgent(FastHttpUser):
         # Shifted each round, so that an account's agents do not all start on one workload.
         rounds, place = divmod(number, len(plan.tenants))
         tenant = plan.tenants[(place + rounds) % len(plan.tenants)]
-        self._habits = Habits(plan, tenant, Line(self._shift, tenant, self.client), self._random)
+        self._habits = Turns(plan, tenant, Caller(self._run, tenant, self.client), self._random)
         self._turns = _turns(plan.traffic.workload, number, self._random)
-        self._shift.over.wait(self._random.uniform(0, plan.traffic.pause))
+        self._run.over.wait(self._random.uniform(0, plan.traffic.pause))
 
     @task
     def take_a_turn(self) -> None:
-        with self._shift.turn():
+        with self._run.turn():
             for habit in next(self._turns):
                 self._follow(habit)
-        if self._shift.over.wait(self._shift.plan.traffic.pause * self._random.uniform(0.5, 1.5)):
+        if self._run.over.wait(self._run.plan.traffic.pause * self._random.uniform(0.5, 1.5)):
             Event().wait()  # Until locust stops its users.
 
     def _follow(self, habit: str) -> None:
@@ -56,7 +56,7 @@ class SimulatedAgent(FastHttpUser):
         except TurnEnded:
             pass
         except Exception as error:  # noqa: BLE001 - locust would log it and let the run pass.
-            self._shift.journal.gaps.append(one_line(f"a fault in the generator: {error!r}"))
+            self._run.journal.gaps.append(one_line(f"a fault in the generator: {error!r}"))
 
 
 def _turns(workload: str, number: int, random: Random) -> Iterator[list[str]]:

@@ -18,10 +18,10 @@ from conformance.world.world import World
 from loadtests.audit import audit
 from loadtests.budgets import load_budgets
 from loadtests.journal import Journal
-from loadtests.judging import judge_run, judge_stage
+from loadtests.judging import judge_run, judge_step
 from loadtests.plan import Plan, Traffic
 from loadtests.ramp import climb
-from loadtests.report.model import Audit, Ramp, Report, Stage, Verdict
+from loadtests.report.model import Audit, Ramp, Report, Step, Verdict
 from loadtests.seeding import Seeder
 
 INTERRUPTED = "the run was interrupted"
@@ -37,8 +37,8 @@ def refuse_remote(settings: Settings, flag: str) -> None:
             raise CannotJudge(f"{url} is not loopback; if it is yours to load, pass {flag}")
 
 
-class Trial:
-    """Within `open`, record each stage and then `audit`. Ask for the report afterwards."""
+class LoadTest:
+    """Within `open`, record each step and then `audit`. Ask for the report afterwards."""
 
     def __init__(self, session: Session, traffic: Traffic, budgets: Path | None) -> None:
         self._session = session
@@ -46,8 +46,8 @@ class Trial:
         self._budgets = load_budgets(budgets, traffic.workload)
         self._started_at = datetime.now(UTC).replace(microsecond=0)
         self._history = Journal()
-        self._stages: list[Stage] = []
-        self._deciding: Stage | None = None
+        self._stages: list[Step] = []
+        self._deciding: Step | None = None
         self._ramp: Ramp | None = None
         self._audit: Audit | None = None
 
@@ -64,7 +64,7 @@ class Trial:
                 self._history.writes += seeder.writes
                 yield self._plan
 
-    def record(self, journal: Journal) -> Stage:
+    def record(self, journal: Journal) -> Step:
         self._deciding = self._record(journal, self._budgets.throughput)
         return self._deciding
 
@@ -72,7 +72,7 @@ class Trial:
         """Few agents make few requests, so only the step sustained owes the throughput."""
         journals: dict[int, Journal] = {}
 
-        def attempt(agents: int) -> Stage:
+        def attempt(agents: int) -> Step:
             journals[agents] = generate(agents)
             return self._record(journals[agents], throughput=0)
 
@@ -80,12 +80,12 @@ class Trial:
         if found.doubted or not found.sustained:
             self._deciding = self._stages[-1]
         else:
-            self._deciding = judge_stage(journals[found.sustained], self._budgets)
+            self._deciding = judge_step(journals[found.sustained], self._budgets)
             self._stages[list(journals).index(found.sustained)] = self._deciding
 
-    def _record(self, journal: Journal, throughput: float) -> Stage:
+    def _record(self, journal: Journal, throughput: float) -> Step:
         self._history.absorb(journal)
-        self._stages.append(judge_stage(journal, replace(self._budgets, throughput=throughput)))
+        self._stages.append(judge_step(journal, replace(self._budgets, throughput=throughput)))
         return self._stages[-1]
 
     def audit(self) -> None:

@@ -20,14 +20,14 @@ from locust.runners import MasterRunner, Runner, WorkerRunner
 from conformance.errors import CannotJudge
 from loadtests.journal import Journal
 from loadtests.plan import Plan
-from loadtests.swarm.crew import HALT, JOIN, NOTES, PLAN, join
+from loadtests.simulation.worker import HALT, JOIN, NOTES, PLAN, join
 from loadtests.workloads import MOST_SECONDS, MOST_USERS
 
 _SECONDS_TO_REPORT = 15
 _NOT_JUDGED = 2
 
 
-class Sponsor(Protocol):
+class Organizer(Protocol):
     """Supplies a test's plan and takes its journal, which is None if it was interrupted."""
 
     def begin(self, environment: Environment) -> Plan: ...
@@ -35,22 +35,22 @@ class Sponsor(Protocol):
     def end(self, environment: Environment, journal: Journal | None) -> None: ...
 
 
-def conduct(sponsor: Sponsor) -> None:
+def conduct(organizer: Organizer) -> None:
     def on_init(environment: Environment, runner: Runner, **_: object) -> None:
         if not isinstance(runner, WorkerRunner):
-            _Conductor(environment, runner, sponsor).take_over()
+            Master(environment, runner, organizer).take_over()
         if not isinstance(runner, MasterRunner):
             events.test_start.add_listener(join)  # After the conductor's, which makes the plan.
 
     events.init.add_listener(on_init)
 
 
-class _Conductor:
-    def __init__(self, environment: Environment, runner: Runner, sponsor: Sponsor) -> None:
+class Master:
+    def __init__(self, environment: Environment, runner: Runner, organizer: Organizer) -> None:
         self._environment = environment
         self._options: Any = environment.parsed_options
         self._runner = runner
-        self._sponsor = sponsor
+        self._organizer = organizer
         self._plan: Plan | None = None
         self._journal = Journal()
         self._at_work: set[str] = set()
@@ -78,7 +78,7 @@ class _Conductor:
                 raise CannotJudge(f"--run-time must be from 1 to {MOST_SECONDS} seconds")
             if max(self._options.num_users, self._runner.target_user_count) > MOST_USERS:
                 raise CannotJudge(f"a run has at most {MOST_USERS} users")
-            self._plan = self._sponsor.begin(self._environment)
+            self._plan = self._organizer.begin(self._environment)
         except CannotJudge as error:
             logging.error(error)
         return self._plan is not None
@@ -132,4 +132,4 @@ class _Conductor:
         with self._ending:
             plan, self._plan = self._plan, None
             if plan:
-                self._sponsor.end(self._environment, journal)
+                self._organizer.end(self._environment, journal)

@@ -14,9 +14,9 @@ from conformance.spec.selection import Selection
 from conformance.world.session import Session
 from loadtests import workloads
 from loadtests.journal import Journal
+from loadtests.load_test import LoadTest, refuse_remote
 from loadtests.plan import Plan, Traffic
 from loadtests.report.publishing import publish
-from loadtests.trial import Trial, refuse_remote
 
 _ALLOW_REMOTE = "--clawmem-allow-remote"
 
@@ -45,7 +45,7 @@ class Standalone:
         session.keep = options.clawmem_keep
         if not self._allows_remote:
             refuse_remote(session.settings, _ALLOW_REMOTE)
-        self._trial = Trial(
+        self._trial = LoadTest(
             session,
             Traffic.checked(options.clawmem_workload, options.clawmem_size, options.clawmem_pause),
             Path(options.clawmem_budgets) if options.clawmem_budgets else None,

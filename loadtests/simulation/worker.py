@@ -23,7 +23,7 @@ _TICKS_BETWEEN_NOTES = 10
 _SECONDS_TO_WIND_UP = 5
 
 
-class Shift:
+class WorkerRun:
     """One test, in one process."""
 
     def __init__(self, plan: Plan, runner: Any) -> None:
@@ -89,33 +89,33 @@ class Shift:
         self._runner.send_message(NOTES, msgspec.msgpack.encode(notes))
 
 
-class Crew:
+class Worker:
     def __init__(self, runner: Any) -> None:
         self._runner = runner
-        self._shift = AsyncResult()
+        self._run = AsyncResult()
         runner.register_message(PLAN, self._on_plan)
         runner.register_message(HALT, self._on_halt, concurrent=True)
 
-    def shift(self) -> Shift:
+    def run(self) -> WorkerRun:
         """Waits for the master's plan."""
-        shift: Shift = self._shift.get()
-        return shift
+        run: WorkerRun = self._run.get()
+        return run
 
     def join(self) -> None:
-        self._shift = AsyncResult()
+        self._run = AsyncResult()
         self._runner.send_message(JOIN)
 
     def _on_plan(self, msg: Message, **_: object) -> None:
-        self._shift.set(Shift(msgspec.msgpack.decode(msg.data, type=Plan), self._runner))
+        self._run.set(WorkerRun(msgspec.msgpack.decode(msg.data, type=Plan), self._runner))
 
     def _on_halt(self, **_: object) -> None:
-        self.shift().halt()
+        self.run().halt()
 
 
 @cache
-def crew_of(environment: Environment) -> Crew:
-    return Crew(environment.runner)
+def worker_of(environment: Environment) -> Worker:
+    return Worker(environment.runner)
 
 
 def join(environment: Environment, **_: object) -> None:
-    crew_of(environment).join()
+    worker_of(environment).join()

@@ -26,7 +26,7 @@ from conformance.errors import Unjudged
 from conformance.model.histories import Ending
 from loadtests.journal import Outcome, Place, Sample, Write
 from loadtests.plan import Tenant
-from loadtests.swarm.crew import Shift
+from loadtests.simulation.worker import WorkerRun
 
 T = TypeVar("T")
 # Shorter than servers keep an idle socket, so we never write to one as it closes.
@@ -55,13 +55,13 @@ class _ImpatientGit(GitProgram):
         return self._run_traced(folder, arguments)
 
 
-class Line:
-    def __init__(self, shift: Shift, tenant: Tenant, client: FastHttpSession) -> None:
-        self._shift = shift
-        self._target = shift.plan.target
+class Caller:
+    def __init__(self, run: WorkerRun, tenant: Tenant, client: FastHttpSession) -> None:
+        self._run = run
+        self._target = run.plan.target
         self._tenant = tenant
         self._client = client
-        self._strangers = [other for other in shift.plan.tenants if other != tenant]
+        self._strangers = [other for other in run.plan.tenants if other != tenant]
         self._last_used = 0.0
         self._headers = {
             "Authorization": f"token {tenant.account.token}",
@@ -139,28 +139,28 @@ class Line:
     def _timed(
         self, operation: str, method: str, writes: tuple[Place, str] | None
     ) -> Iterator[_Call]:
-        if self._shift.over.is_set():
+        if self._run.over.is_set():
             raise TurnEnded
-        call, began = _Call(), self._shift.elapsed
+        call, began = _Call(), self._run.elapsed
         try:
             yield call
         except (WrongReply, Unjudged, OSError, msgspec.DecodeError) as error:
             call.problem = one_line(str(error) or type(error).__name__, 120)
         finally:
             if writes:  # Even if locust stops this user in mid-request.
-                self._shift.journal.writes.append(Write(*writes, call.ending))
+                self._run.journal.writes.append(Write(*writes, call.ending))
         self._record(operation, method, began, call)
         if call.pause is not None:
-            self._shift.over.wait(min(call.pause, self._target.patience.rate_limit))
+            self._run.over.wait(min(call.pause, self._target.patience.rate_limit))
         if call.problem:
             raise TurnEnded
 
     def _record(self, operation: str, method: str, began: float, call: _Call) -> None:
-        ms = round(1000 * (self._shift.elapsed - began), 2)
+        ms = round(1000 * (self._run.elapsed - began), 2)
         outcome: Outcome = "failed" if call.problem else "served"
         if call.pause is not None:
             outcome, call.problem = "rate-limited", "rate limited"
-        self._shift.journal.samples.append(Sample(operation, began, ms, outcome, call.problem))
+        self._run.journal.samples.append(Sample(operation, began, ms, outcome, call.problem))
         self._client.request_event.fire(
             request_type=method,
             name=operation,
@@ -171,7 +171,7 @@ class Line:
         )
 
     def _look_for_leaks(self, operation: str, content: bytes) -> None:
-        self._shift.journal.leaks += [
+        self._run.journal.leaks += [
             f"{operation} showed {self._tenant.account.login} a memory of {other.repo.full_name}"
             for other in self._strangers
             if other.secret.encode() in content
