@@ -1,7 +1,8 @@
 """Reads everything back once the load has ended, and compares it with what was acknowledged."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from itertools import zip_longest
 
@@ -10,24 +11,27 @@ from conformance.client.doc import Doc
 from conformance.client.git import Git
 from conformance.client.http import segment
 from conformance.client.things import Repo, label_names
+from conformance.client.wiki import Wiki
 from conformance.errors import SetupFailed, TargetDown, Unjudged, Violation
 from conformance.model.histories import Operation, lost_or_invented
 from conformance.world.world import World
 from loadtests.journal import Holding, Journal, Place, Write
 from loadtests.plan import DONE, ENDED, Plan, marks_in
 from loadtests.report.model import Audit, Findings
-from loadtests.workloads import PROBE
+from loadtests.workloads import CHECKED_READS, PROBE
 
 _MOST_PAGES = 50_000
 
 
-def audit(world: World, plan: Plan, journal: Journal) -> Audit:
+def audit(world: World, plan: Plan, journal: Journal) -> tuple[Audit, set[str]]:
+    """Also returns the marks of the writes that failed it."""
     by_place: dict[Place, list[Write]] = defaultdict(list)
     for write in journal.writes:
         by_place[write.place].append(write)
     reader = _Reader(world, plan)
     anomalies: dict[Holding, list[str]] = defaultdict(list)
     unread, checked = [], 0
+    last_edits: dict[str, str] = {}
     for place, writes in by_place.items():
         try:
             stored = reader.marks(place)
@@ -42,17 +46,37 @@ def audit(world: World, plan: Plan, journal: Journal) -> Audit:
         history = [Operation("", write.mark, 0, 0, write.ending) for write in writes]
         anomalies[place.holding] += [f"{place}: {a}" for a in lost_or_invented(history, stored)]
         checked += len(writes)
-    return Audit(
+        if place.holding == "wiki page" and len(stored) > 1:
+            last_edits[place.key] = stored[-1]
+    try:
+        unsearchable = reader.unsearchable(last_edits)
+    except (Violation, SetupFailed, Unjudged) as error:
+        unsearchable = []
+        unread.append(f"the wiki's search: {error}")
+    lost = _in_turn(anomalies.values())
+    served = Counter(sample.operation for sample in journal.samples if sample.outcome == "served")
+    result = Audit(
         writes=checked,
-        probes=sum(s.operation == PROBE and s.outcome == "served" for s in journal.samples),
-        anomalies=Findings.of(_in_turn(anomalies.values())),
+        probes=served[PROBE],
+        anomalies=Findings.of(lost),
         leaks=Findings.of(journal.leaks),
         unread=Findings.of(unread),
+        right_answers=sum(served[name] for name in CHECKED_READS),
+        wrong_answers=Findings.of(_by_operation([*journal.wrong_answers, *unsearchable])),
+        revocations=journal.revocations,
     )
+    return result, {mark for finding in (*lost, *unsearchable) for mark in marks_in(finding)}
+
+
+def _by_operation(wrong_answers: list[str]) -> list[str]:
+    groups: dict[str, list[str]] = defaultdict(list)
+    for answer in wrong_answers:
+        groups[answer.partition(":")[0]].append(answer)
+    return _in_turn(groups.values())
 
 
 def _in_turn(groups: Iterable[list[str]]) -> list[str]:
-    """So that the few examples in a report show every kind of write that went wrong."""
+    """So that the few examples in a report show every kind of thing that went wrong."""
     return [item for round in zip_longest(*groups) for item in round if item]
 
 
@@ -71,6 +95,24 @@ class _Reader:
 
     def marks(self, place: Place) -> list[str]:
         return [mark for text in self._texts(place) for mark in marks_in(text)]
+
+    def unsearchable(self, last_edits: dict[str, str]) -> list[str]:
+        """Asked only now: a search may lag for as long as a page keeps changing."""
+        if not (self._plan.team and last_edits):
+            return []
+        wiki = Wiki.of(self._world, *self._homes[self._plan.team.full_name])
+        missing = dict(last_edits)
+
+        def search() -> None:
+            for slug, mark in list(missing.items()):
+                if slug in wiki.search(mark):
+                    del missing[slug]
+            if missing:
+                raise Violation("each page's last edit", "no hit")
+
+        with suppress(Violation):
+            self._world.eventually(search)
+        return [f"wiki-search: {slug} is not found by its edit {missing[slug]}" for slug in missing]
 
     def _texts(self, place: Place) -> list[str]:
         owner, repo = self._homes[place.repo]

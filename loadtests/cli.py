@@ -48,6 +48,13 @@ def _print_locustfile(context: click.Context, _option: click.Parameter, wanted: 
     metavar="N",
     help="Memories to seed for each account.",
 )
+@click.option(
+    "--accounts",
+    type=click.IntRange(2, workloads.MOST_ACCOUNTS),
+    metavar="N",
+    show_default="6, or the tokens given if fewer",
+    help="Accounts that the agents share. Those that are registered may be undeletable.",
+)
 @click.option("--ramp", is_flag=True, help="Find how many agents stay within budget.")
 @click.option("--budgets", type=Path, metavar="FILE", help="Budgets, in TOML.")
 @click.option(
@@ -84,6 +91,7 @@ def load(
     duration: int,
     pause: float,
     size: int,
+    accounts: int | None,
     ramp: bool,
     budgets: Path | None,
     processes: int,
@@ -95,8 +103,8 @@ def load(
 ) -> None:
     """Load a backend as agents do; without --target, the reference server.
 
-    Exits 0 if it passed, 1 if a budget was breached, a write was lost or doubled, or a private
-    memory leaked, and 2 if it could not be judged.
+    Exits 0 if it passed, 1 if a budget was breached, an answer was wrong, a write was lost or
+    doubled, or a private memory leaked, and 2 if it could not be judged.
     """
     from conformance.spec.selection import Selection
     from conformance.world.session import Session
@@ -110,7 +118,7 @@ def load(
     session.keep = keep
     if not allow_remote:
         refuse_remote(session.settings, "--allow-remote")
-    trial = LoadTest(session, Traffic.checked(workload, size, pause), budgets)
+    test = LoadTest(session, Traffic.checked(workload, size, pause, accounts), budgets)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # A cancelled CI job cleans up too.
 
     def step(agents: int) -> Journal:
@@ -120,15 +128,15 @@ def load(
     cut_short = INTERRUPTED
     try:
         click.echo("Seeding...")
-        with trial.open() as plan:
+        with test.open() as plan:
             if ramp:
-                trial.ramp(users or workloads.RAMP_USERS, step)
+                test.ramp(users or workloads.RAMP_USERS, step)
             else:
-                trial.record(step(users or workloads.USERS))
+                test.record(step(users or workloads.USERS))
             click.echo("Auditing...")
-            trial.audit()
+            test.audit()
     except CannotJudge as error:
         cut_short = str(error)
     except KeyboardInterrupt:
         pass
-    sys.exit(publish(trial.report(cut_short), report_dir))
+    sys.exit(publish(test.report(cut_short), report_dir))

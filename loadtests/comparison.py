@@ -55,6 +55,7 @@ def _correctness(old: Report, new: Report) -> Iterator[Change]:
     if old.audit and new.audit:
         for what, before, after in (
             ("writes lost or doubled", old.audit.anomalies.count, new.audit.anomalies.count),
+            ("wrong answers", old.audit.wrong_answers.count, new.audit.wrong_answers.count),
             ("leaks", old.audit.leaks.count, new.audit.leaks.count),
         ):
             if bool(before) != bool(after):
@@ -82,6 +83,7 @@ def _sound_step(which: str, report: Report) -> Step:
 def _load(report: Report) -> str:
     traffic = report.traffic
     agents = f"a ramp to {report.ramp.ceiling}" if report.ramp else f"{report.agents} users"
+    agents += f" on {traffic.accounts} accounts" if traffic.accounts else ""
     return f"{traffic.workload} with {agents}, size {traffic.size} and pause {traffic.pause:g}"
 
 

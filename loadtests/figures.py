@@ -6,7 +6,7 @@ from math import ceil, floor, sqrt
 from statistics import NormalDist
 
 from loadtests.journal import Sample
-from loadtests.report.model import Estimate, Figures, Moment
+from loadtests.report.model import Estimate, Figures, Moment, SearchLag
 
 _Z = NormalDist().inv_cdf(0.995)  # Two-sided, 99%.
 _MOST_MOMENTS = 120
@@ -49,6 +49,12 @@ def _moment(end: float, width: float, figures: Figures) -> Moment:
     counts = (figures.served, figures.failed, figures.rate_limited)
     served, failed, rate_limited = (round(count / width, 2) for count in counts)
     return Moment(round(end, 1), served, failed, rate_limited, p50, p95, p99)
+
+
+def search_lag(lags_ms: Sequence[float]) -> SearchLag | None:
+    ordered = sorted(lags_ms)
+    p50, p95 = percentile(ordered, 0.50), percentile(ordered, 0.95)
+    return SearchLag(len(ordered), p50.value, p95.value, ordered[-1]) if p50 and p95 else None
 
 
 def percentile(ordered: Sequence[float], share: float) -> Estimate | None:

@@ -32,7 +32,7 @@ def generate(plan: Plan, agents: int, seconds: int, processes: int) -> Journal:
     with TemporaryDirectory(prefix="clawmem-load-") as name:
         folder = Path(name)
         (folder / PLAN_FILE).write_bytes(msgspec.msgpack.encode(plan))
-        _locust(folder, options, seconds + plan.target.patience.reply + _SECONDS_TO_START_AND_STOP)
+        _locust(folder, options, seconds + plan.seconds_to_wind_up + _SECONDS_TO_START_AND_STOP)
         if not (folder / JOURNAL_FILE).exists():
             last_words = (folder / "log").read_text(errors="replace").strip().rpartition("\n")[2]
             raise CannotJudge(f"locust ended without a result: {one_line(last_words)}")

@@ -8,6 +8,7 @@ from conformance.model.histories import Ending
 
 Outcome = Literal["served", "failed", "rate-limited"]
 Holding = Literal["issues", "closed issues", "comments", "wiki page", "commits"]
+WRONG_ANSWER = "a wrong answer"
 
 
 class Sample(msgspec.Struct, frozen=True, array_like=True, gc=False):
@@ -48,13 +49,14 @@ class Journal(msgspec.Struct):
     samples: list[Sample] = []
     writes: list[Write] = []
     leaks: list[str] = []
+    wrong_answers: list[str] = []
+    revocations: int = 0  # Those after which the former holder tried every read.
+    search_lags_ms: list[float] = []
     efforts: list[Effort] = []
     gaps: list[str] = []  # Why this record is not the whole story.
 
     def absorb(self, other: "Journal") -> None:
-        self.agents += other.agents
-        self.samples += other.samples
-        self.writes += other.writes
-        self.leaks += other.leaks
-        self.efforts += other.efforts
-        self.gaps += other.gaps
+        for name in self.__struct_fields__:
+            total = getattr(self, name)
+            total += getattr(other, name)  # In place, for a list.
+            setattr(self, name, total)

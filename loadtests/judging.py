@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from operator import attrgetter
 
 from conformance.report.verdict import counted
 from loadtests.budgets import Budgets
-from loadtests.figures import summarize, timeline
+from loadtests.figures import search_lag, summarize, timeline
 from loadtests.journal import Effort, Journal, Sample
-from loadtests.report.model import Audit, Figures, Step, Verdict
+from loadtests.report.model import Audit, Figures, Moment, Step, Verdict, first_few
 from loadtests.workloads import PROBE
 
 BUSIEST_CPU = 0.9
@@ -15,7 +16,8 @@ LONGEST_LAG_MS = 100
 MOST_RATE_LIMITED = 0.01
 
 
-def judge_step(journal: Journal, budgets: Budgets) -> Step:
+def judge_step(journal: Journal, budgets: Budgets, failed_writes: int = 0) -> Step:
+    """`failed_writes` is what the audit holds against this step."""
     seconds = max((effort.seconds for effort in journal.efforts), default=0)
     by_operation: dict[str, list[Sample]] = defaultdict(list)
     for sample in journal.samples:
@@ -26,6 +28,7 @@ def judge_step(journal: Journal, budgets: Budgets) -> Step:
         if name in by_operation
     }
     total = summarize(journal.samples, seconds)
+    timelines = {name: timeline(by_operation[name], seconds) for name in operations}
 
     saturation = _saturation(journal.efforts)
     doubts = [*dict.fromkeys(journal.gaps), *saturation, *_rate_limiting(total)]
@@ -34,7 +37,7 @@ def judge_step(journal: Journal, budgets: Budgets) -> Step:
     # Whatever held the load back also lowered the throughput, and a busy generator adds latency.
     breaches = [
         *_too_many_errors(total, budgets),
-        *(() if saturation else _too_slow(operations, budgets)),
+        *(() if saturation else _too_slow(operations, timelines, budgets)),
         *(() if doubts else _too_few_served(total, budgets)),
     ]
     doubts += [
@@ -42,10 +45,13 @@ def judge_step(journal: Journal, budgets: Budgets) -> Step:
         for name, budget in budgets.operations.items()
         if budget.required and not (name in operations and operations[name].served)
     ]
+    violations = _violations(len(journal.leaks), len(journal.wrong_answers))
+    if failed_writes:
+        violations.append(f"{counted(failed_writes, 'write')} failed the audit")
     return Step(
         agents=journal.agents,
         seconds=round(seconds, 1),
-        verdict="failed" if breaches else "could-not-judge" if doubts else "passed",
+        verdict="failed" if breaches or violations else "could-not-judge" if doubts else "passed",
         breaches=breaches,
         doubts=doubts,
         saturated=bool(saturation),
@@ -53,7 +59,15 @@ def judge_step(journal: Journal, budgets: Budgets) -> Step:
         total=total,
         operations=operations,
         timeline=timeline(journal.samples, seconds),
+        violations=violations,
+        timelines=timelines,
+        search_lag=search_lag(journal.search_lags_ms),
     )
+
+
+def _violations(leaks: int, wrong_answers: int) -> list[str]:
+    found = [f"{counted(leaks, 'leak')} of private memory"] if leaks else []
+    return found + ([counted(wrong_answers, "wrong answer")] if wrong_answers else [])
 
 
 def _saturation(efforts: list[Effort]) -> list[str]:
@@ -78,15 +92,20 @@ def _too_many_errors(total: Figures, budgets: Budgets) -> Iterator[str]:
         yield f"the error rate is {total.error_rate.value:.2%}, over {budgets.error_rate:.2%}"
 
 
-def _too_slow(operations: dict[str, Figures], budgets: Budgets) -> Iterator[str]:
+def _too_slow(
+    operations: dict[str, Figures], timelines: dict[str, list[Moment]], budgets: Budgets
+) -> Iterator[str]:
     for name, figures in operations.items():
-        budget = budgets.operations[name]
-        for label, measured, limit in (
-            ("p95", figures.p95_ms, budget.p95_ms),
-            ("p99", figures.p99_ms, budget.p99_ms),
-        ):
+        for label in ("p95", "p99"):
+            of = attrgetter(f"{label}_ms")
+            measured, limit = of(figures), of(budgets.operations[name])
             if measured and measured.value > limit:
-                yield f"{label} of {name} is {measured.value:,.1f} ms, over {limit:,g} ms"
+                # Some slice of time must be over the limit, if the whole is.
+                first = next(moment.at for moment in timelines[name] if (of(moment) or 0) > limit)
+                yield (
+                    f"{label} of {name} is {measured.value:,.1f} ms, over {limit:,g} ms "
+                    f"(first by {first:g} s)"
+                )
 
 
 def _too_few_served(total: Figures, budgets: Budgets) -> Iterator[str]:
@@ -96,27 +115,21 @@ def _too_few_served(total: Figures, budgets: Budgets) -> Iterator[str]:
 
 def judge_run(step: Step, audit: Audit) -> tuple[Verdict, str]:
     """The verdict, and a line that says why. A failure outranks a doubt."""
-    failures = step.breaches
+    failures = _violations(audit.leaks.count, audit.wrong_answers.count)
     if audit.anomalies.count:
-        failures = [f"{counted(audit.anomalies.count, 'write')} lost or doubled", *failures]
-    if audit.leaks.count:
-        failures = [f"{counted(audit.leaks.count, 'leak')} of private memory", *failures]
-    if failures:
-        return "failed", _first_few(failures)
+        failures.append(f"{counted(audit.anomalies.count, 'write')} lost or doubled")
+    if failures := failures + step.breaches:
+        return "failed", first_few(failures)
     doubts = list(step.doubts)
     if audit.unread.count:
         doubts.append(f"the audit could not read {audit.unread.examples[0]}")
     if not audit.probes:
         doubts.append("no isolation probe was answered")
+    if "access-grant" in step.operations and not audit.revocations:
+        doubts.append("no revocation could be checked")
     if doubts:
-        return "could-not-judge", _first_few(doubts)
+        return "could-not-judge", first_few(doubts)
     return "passed", (
         f"{counted(step.agents, 'agent')} within budget, "
-        f"{counted(audit.writes, 'write')} accounted for, no leak"
-    )
-
-
-def _first_few(reasons: list[str], most: int = 3) -> str:
-    return "; ".join(reasons[:most]) + (
-        f"; and {len(reasons) - most} more" if reasons[most:] else ""
+        f"{counted(audit.writes, 'write')} accounted for, no wrong answer, no leak"
     )

@@ -13,14 +13,16 @@ from conformance.client.redaction import one_line
 from conformance.client.target import Target
 from conformance.errors import CannotJudge, SetupFailed, Unjudged, Violation
 from conformance.settings import Settings
+from conformance.world.run import CAST
 from conformance.world.session import Session
 from conformance.world.world import World
+from loadtests.accounts import gather_accounts
 from loadtests.audit import audit
-from loadtests.budgets import load_budgets
+from loadtests.budgets import Budgets, load_budgets
 from loadtests.journal import Journal
 from loadtests.judging import judge_run, judge_step
 from loadtests.plan import Plan, Traffic
-from loadtests.ramp import climb
+from loadtests.ramp import climb, conclude
 from loadtests.report.model import Audit, Ramp, Report, Step, Verdict
 from loadtests.seeding import Seeder
 
@@ -45,11 +47,17 @@ class LoadTest:
         self._traffic = traffic
         self._budgets = load_budgets(budgets, traffic.workload)
         self._started_at = datetime.now(UTC).replace(microsecond=0)
-        self._history = Journal()
-        self._stages: list[Step] = []
-        self._deciding: Step | None = None
-        self._ramp: Ramp | None = None
+        self._seeded = Journal()
+        self._journals: list[Journal] = []
+        self._is_ramp = False
+        self._ceiling: int | None = None  # Set once a ramp has ended.
         self._audit: Audit | None = None
+        self._failed_marks: set[str] = set()
+        if wanted := traffic.accounts:
+            if 0 < (supplied := len(session.settings.tokens)) < wanted:
+                raise CannotJudge(f"{wanted} accounts need {wanted} tokens, not {supplied}")
+            if not session.settings.identities_file:  # `run` will want a whole cast from that.
+                session.cast_size = min(wanted, len(CAST))
 
     @contextmanager
     def open(self) -> Iterator[Plan]:
@@ -57,46 +65,58 @@ class LoadTest:
             self._world = World(run, connection, "load")
             with self._world.at_exit:
                 seeder = Seeder(self._world, self._traffic)
+                accounts = gather_accounts(self._session, self._world, self._traffic.accounts)
                 try:
-                    self._plan = seeder.seed()
+                    self._plan = seeder.seed(accounts)
                 except (SetupFailed, Unjudged, Violation) as error:
                     raise CannotJudge(one_line(f"could not seed the data: {error}", 600)) from error
-                self._history.writes += seeder.writes
+                self._seeded.writes += seeder.writes
                 yield self._plan
 
-    def record(self, journal: Journal) -> Step:
-        self._deciding = self._record(journal, self._budgets.throughput)
-        return self._deciding
+    def record(self, journal: Journal) -> None:
+        self._journals.append(journal)
 
     def ramp(self, ceiling: int, generate: Callable[[int], Journal]) -> None:
-        """Few agents make few requests, so only the step sustained owes the throughput."""
-        journals: dict[int, Journal] = {}
+        def attempt(agents: int) -> Verdict:
+            self.record(generate(agents))
+            return judge_step(self._journals[-1], self._step_budgets).verdict
 
-        def attempt(agents: int) -> Step:
-            journals[agents] = generate(agents)
-            return self._record(journals[agents], throughput=0)
+        self._is_ramp = True
+        climb(ceiling, attempt)
+        self._ceiling = ceiling
 
-        self._ramp = found = climb(ceiling, attempt)
-        if found.doubted or not found.sustained:
-            self._deciding = self._stages[-1]
-        else:
-            self._deciding = judge_step(journals[found.sustained], self._budgets)
-            self._stages[list(journals).index(found.sustained)] = self._deciding
-
-    def _record(self, journal: Journal, throughput: float) -> Step:
-        self._history.absorb(journal)
-        self._stages.append(judge_step(journal, replace(self._budgets, throughput=throughput)))
-        return self._stages[-1]
+    @property
+    def _step_budgets(self) -> Budgets:
+        return replace(self._budgets, throughput=0) if self._is_ramp else self._budgets
 
     def audit(self) -> None:
-        self._audit = audit(self._world, self._plan, self._history)
+        history = Journal()
+        for journal in (self._seeded, *self._journals):
+            history.absorb(journal)
+        self._audit, self._failed_marks = audit(self._world, self._plan, history)
+
+    def _judge(self) -> tuple[list[Step], Ramp | None, Step | None]:
+        """The steps, the ramp, and the step that the verdict is about."""
+        failed = [self._failed_marks & {w.mark for w in j.writes} for j in self._journals]
+        of_no_step = self._failed_marks.difference(*failed)  # Any step may have lost these.
+
+        def judged(index: int, budgets: Budgets = self._budgets) -> Step:
+            return judge_step(self._journals[index], budgets, len(failed[index] | of_no_step))
+
+        steps = [judged(index, self._step_budgets) for index in range(len(self._journals))]
+        if self._ceiling is None:
+            return steps, None, steps[0] if steps and not self._is_ramp else None
+        ramp = conclude(self._ceiling, steps, judged)
+        agents = ramp.doubted if ramp.doubted is not None else ramp.sustained or ramp.breached
+        return steps, ramp, next(step for step in steps if step.agents == agents)
 
     def report(self, cut_short: str = INTERRUPTED) -> Report:
-        """`cut_short` is the reason if the trial did not get as far as its audit."""
+        """`cut_short` is the reason if the test did not get as far as its audit."""
+        steps, ramp, deciding = self._judge()
         verdict: Verdict = "could-not-judge"
         reason = cut_short
-        if self._deciding and self._audit:
-            verdict, reason = judge_run(self._deciding, self._audit)
+        if deciding and self._audit:
+            verdict, reason = judge_run(deciding, self._audit)
         return Report(
             verdict=verdict,
             reason=reason,
@@ -106,9 +126,9 @@ class LoadTest:
             seed=self._session.seed,
             started_at=self._started_at,
             budgets=self._budgets,
-            agents=self._deciding.agents if self._deciding else None,
-            ramp=self._ramp,
-            stages=self._stages,
+            agents=deciding.agents if deciding else None,
+            ramp=ramp,
+            stages=steps,
             audit=self._audit,
             cleanup=self._session.cleanup,
         )

@@ -1,9 +1,9 @@
 """For plain `locust -f`: with its web UI, headless, or as a master with workers."""
 
 from loadtests.simulation.agent import SimulatedAgent
-from loadtests.simulation.master import conduct
+from loadtests.simulation.master import organize
 from loadtests.simulation.standalone import Standalone
 
 __all__ = ["SimulatedAgent"]
 
-conduct(Standalone())
+organize(Standalone())

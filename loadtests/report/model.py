@@ -52,6 +52,15 @@ class Moment(msgspec.Struct, frozen=True):
     p99_ms: float | None
 
 
+class SearchLag(msgspec.Struct, frozen=True):
+    """From the acknowledgement of a memory to the start of the first search that found it."""
+
+    writes: int
+    p50_ms: float
+    p95_ms: float
+    longest_ms: float
+
+
 class Step(msgspec.Struct, frozen=True):
     """A spell of load with one number of agents."""
 
@@ -65,6 +74,9 @@ class Step(msgspec.Struct, frozen=True):
     total: Figures
     operations: dict[str, Figures]
     timeline: list[Moment]
+    violations: list[str] = []  # What no budget excuses: wrong answers, leaks and lost writes.
+    timelines: dict[str, list[Moment]] = {}  # By operation.
+    search_lag: SearchLag | None = None
 
 
 class Ramp(msgspec.Struct, frozen=True):
@@ -74,14 +86,18 @@ class Ramp(msgspec.Struct, frozen=True):
     sustained: int
     breached: int | None
     doubted: int | None
+    ended_by: list[str] = []  # What was wrong with the step doubted, or else the step breached.
 
     def __str__(self) -> str:
-        agents = counted(self.sustained, "agent")
-        if self.doubted:
-            return f"Sustains at least {agents}; the step of {self.doubted} could not be judged."
-        if self.breached:
-            return f"Sustains {agents} within budget, and not {self.breached}."
-        return f"Sustains {agents} within budget, the most that --users let it try."
+        held = "No step held."
+        if self.sustained:
+            held = f"The highest step that held is {counted(self.sustained, 'agent')}."
+        why = first_few(self.ended_by)
+        if self.doubted is not None:
+            return f"{held} The step of {self.doubted} could not be judged: {why}."
+        if self.breached is not None:
+            return f"{held} The step of {self.breached} failed: {why}."
+        return f"{held} --users let it try no more."
 
 
 class Findings(msgspec.Struct, frozen=True):
@@ -100,6 +116,9 @@ class Audit(msgspec.Struct, frozen=True):
     anomalies: Findings
     leaks: Findings
     unread: Findings
+    right_answers: int = 0
+    wrong_answers: Findings = msgspec.field(default_factory=lambda: Findings.of([]))
+    revocations: int = 0
 
 
 class Report(msgspec.Struct, frozen=True, kw_only=True):
@@ -121,4 +140,12 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def deciding_step(self) -> Step | None:
-        return next((step for step in self.stages if step.agents == self.agents), None)
+        return self.step_of(self.agents)
+
+    def step_of(self, agents: int | None) -> Step | None:
+        return next((step for step in self.stages if step.agents == agents), None)
+
+
+def first_few(reasons: list[str], most: int = 3) -> str:
+    more = f"; and {len(reasons) - most} more" if reasons[most:] else ""
+    return "; ".join(reasons[:most]) + more

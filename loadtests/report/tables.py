@@ -65,22 +65,34 @@ def _latency(estimate: Estimate | None, limit: float | None) -> Cell:
     return Cell(f"{estimate.value:,.1f}", limit is not None and estimate.value > limit)
 
 
+def steps_shown(report: Report) -> list[Step]:
+    """The step that the verdict is about and, in a ramp, the one that ended it."""
+    ending = report.ramp.doubted or report.ramp.breached if report.ramp else None
+    return [
+        step
+        for agents in dict.fromkeys((report.agents, ending))
+        if (step := report.step_of(agents))
+    ]
+
+
 def troubles(report: Report) -> list[str]:
     """Everything that the verdict's one line has no room for."""
     lines = []
     if audit := report.audit:
         for label, findings in (
             ("Leak", audit.leaks),
+            ("Wrong answer", audit.wrong_answers),
             ("Lost or doubled", audit.anomalies),
             ("Not audited", audit.unread),
         ):
             lines += [f"{label}: {example}" for example in findings.examples]
     for step in report.stages:
-        step = f" with {counted(step.agents, 'agent')}" if report.ramp else ""
-        lines += [f"Over budget{step}: {breach}" for breach in step.breaches]
-        lines += [f"In doubt{step}: {doubt}" for doubt in step.doubts]
+        when = f" with {counted(step.agents, 'agent')}" if report.ramp else ""
+        lines += [f"Wrong{when}: {violation}" for violation in step.violations if report.ramp]
+        lines += [f"Over budget{when}: {breach}" for breach in step.breaches]
+        lines += [f"In doubt{when}: {doubt}" for doubt in step.doubts]
         lines += [
-            f"Failed{step}: {name}, {counted(count, 'time')}: {problem}"
+            f"Failed{when}: {name}, {counted(count, 'time')}: {problem}"
             for name, figures in step.operations.items()
             for problem, count in figures.problems.items()
         ]
@@ -92,12 +104,18 @@ def remarks(report: Report) -> list[str]:
     if audit := report.audit:
         lines.append(
             f"Audit: {counted(audit.writes, 'write')} checked, {audit.anomalies.count} lost or "
-            f"doubled; {counted(audit.probes, 'isolation probe')}, "
-            f"{counted(audit.leaks.count, 'leak')}."
+            f"doubled; {counted(audit.right_answers, 'answer')} right, "
+            f"{audit.wrong_answers.count} wrong; {counted(audit.probes, 'isolation probe')} and "
+            f"{counted(audit.revocations, 'revocation')}, {counted(audit.leaks.count, 'leak')}."
         )
     if step := report.deciding_step:
+        if lag := step.search_lag:
+            lines.append(
+                f"A memory became searchable after {lag.p50_ms:,g} ms at p50, {lag.p95_ms:,g} ms "
+                f"at p95 and {lag.longest_ms:,g} ms at most ({lag.writes:,} watched)."
+            )
         if untried := [name for name in report.budgets.operations if name not in step.operations]:
-            lines.append(f"Not reached in a run this small: {', '.join(untried)}.")
+            lines.append(f"Not reached in this run: {', '.join(untried)}.")
         lines += [
             f"Generator: {effort.cpu:.0%} of a core, timers {effort.lag_ms:g} ms late."
             for effort in step.generators

@@ -1,44 +1,42 @@
-"""One simulated agent's line to the backend. It times each call, and notes what became of it."""
+"""Calls the backend as one account. It times each call, and notes what became of it."""
 
+import ssl
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 from urllib.parse import quote, urlencode
 
 import gevent
 import httpx
 import msgspec
+from locust import events
 from locust.contrib.fasthttp import FastHttpSession
 
-from conformance.client.connection import Connection
 from conformance.client.git_program import GitProgram
 from conformance.client.git_program import Outcome as GitOutcome
 from conformance.client.http import Http
 from conformance.client.quotas import requested_pause
 from conformance.client.redaction import one_line
-from conformance.client.target import Target
 from conformance.client.transcript import Transcript
 from conformance.errors import Unjudged
 from conformance.model.histories import Ending
-from loadtests.journal import Outcome, Place, Sample, Write
-from loadtests.plan import Tenant
-from loadtests.simulation.worker import WorkerRun
+from loadtests.journal import WRONG_ANSWER, Outcome, Place, Sample, Write
+from loadtests.plan import Tenant, secrets_in
+from loadtests.simulation.answers import Reply, WrongAnswer
+from loadtests.simulation.worker import TurnEnded, WorkerRun
 
 T = TypeVar("T")
+REFUSALS = (403, 404, 422)
 # Shorter than servers keep an idle socket, so we never write to one as it closes.
 _LONGEST_IDLE = 1.0
 
 
-class TurnEnded(Exception):
-    """A call failed, or the test is over. The journal knows already."""
-
-
-class WrongReply(Exception):
-    """A successful reply lacks what the agent needs."""
+class CallFailed(Exception):
+    """An error, which counts against the budget for errors."""
 
 
 @dataclass
@@ -56,12 +54,22 @@ class _ImpatientGit(GitProgram):
 
 
 class Caller:
-    def __init__(self, run: WorkerRun, tenant: Tenant, client: FastHttpSession) -> None:
-        self._run = run
-        self._target = run.plan.target
-        self._tenant = tenant
-        self._client = client
-        self._strangers = [other for other in run.plan.tenants if other != tenant]
+    """For one greenlet at a time. If it `outlasts_load`, its later calls are judged, not timed."""
+
+    def __init__(self, run: WorkerRun, tenant: Tenant, *, outlasts_load: bool = False) -> None:
+        self.run = run
+        self.tenant = tenant
+        self._outlasts_load = outlasts_load
+        self._target = target = run.plan.target
+        self._client = FastHttpSession(
+            target.api_url,
+            events.request,
+            None,
+            insecure=False,
+            ssl_context_factory=lambda **_: _trusting(target.ca_file),
+            network_timeout=target.patience.reply,
+            connection_timeout=target.patience.reply,
+        )
         self._last_used = 0.0
         self._headers = {
             "Authorization": f"token {tenant.account.token}",
@@ -69,19 +77,25 @@ class Caller:
             "User-Agent": "clawmem-conformance",
         }
 
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self._client.client.clientpool.close()
+
     def ask(
         self,
         operation: str,
         method: str,
         path: str,
         *,
-        read: Callable[[bytes], T],
+        read: Callable[[Reply], T],
         params: Mapping[str, str | int] | None = None,
         json: object = None,
         tolerate: Collection[int] = (),
         writes: tuple[Place, str] | None = None,
     ) -> T:
-        """`read` gets the body of a success, or of a refusal whose status is to be tolerated."""
+        """`read` gets a success, or a refusal whose status is to be tolerated."""
         url = self._target.api_url + path if path.startswith("/") else path
         query = f"?{urlencode(params, quote_via=quote)}" if params else ""
         with self._timed(operation, method, writes) as call:
@@ -89,16 +103,18 @@ class Caller:
             status, content = reply.status_code, reply.content or b""
             call.size = len(content)
             self._look_for_leaks(operation, content)
-            if 200 <= status < 300:
+            if ok := 200 <= status < 300:
                 call.ending = "acknowledged"
             else:
                 # The HTTP library repeats a PUT whose socket closed, and the first may have landed.
                 call.ending = "refused" if 400 <= status < 500 and method != "PUT" else "unknown"
                 headers = list(reply.headers.items()) if reply.headers else []
                 call.pause = requested_pause(httpx.Response(status, headers=headers))
+                if method == "GET" and status in (404, 410) and status not in tolerate:
+                    raise WrongAnswer(f"status {status} for {path}, which exists")
                 if call.pause is not None or status not in tolerate:
-                    raise WrongReply(f"status {status}" if status else _no_reply(reply.error))
-            return read(content)
+                    raise CallFailed(f"status {status}" if status else _no_reply(reply.error))
+            return read(Reply(ok, content))
 
     def _send(self, method: str, url: str, json: object) -> Any:
         if time.monotonic() - self._last_used > _LONGEST_IDLE:
@@ -116,8 +132,8 @@ class Caller:
         return reply
 
     def git_at(self, home: Path) -> _ImpatientGit:
-        account = self._tenant.account
-        http = Http(_connection(self._target), Transcript()).signed(account.login, account.token)
+        account = self.tenant.account
+        http = Http(self.run.git_connection, Transcript()).signed(account.login, account.token)
         return _ImpatientGit(http, account.login, home)
 
     def git(
@@ -127,55 +143,64 @@ class Caller:
         folder: Path,
         *arguments: str,
         writes: tuple[Place, str] | None = None,
+        check: Callable[[], None] = lambda: None,
     ) -> None:
         with self._timed(operation, "GIT", writes) as call:
             outcome, reply = program.attempt(folder, *arguments)
             if not outcome.ok:
                 call.pause = requested_pause(reply) if reply else None
-                raise WrongReply(outcome.messages.strip().rpartition("\n")[2])
+                last_words = outcome.messages.strip().rpartition("\n")[2]
+                is_missing = outcome.http_status == 404 or "not found in upstream" in last_words
+                raise (WrongAnswer if is_missing and not writes else CallFailed)(last_words)
             call.ending = "acknowledged"
+            check()
 
     @contextmanager
     def _timed(
         self, operation: str, method: str, writes: tuple[Place, str] | None
     ) -> Iterator[_Call]:
-        if self._run.over.is_set():
+        is_late = self.run.over.is_set()
+        if is_late and not (self._outlasts_load and self.run.elapsed < self.run.last_call):
             raise TurnEnded
-        call, began = _Call(), self._run.elapsed
+        call, began = _Call(), self.run.elapsed
         try:
             yield call
-        except (WrongReply, Unjudged, OSError, msgspec.DecodeError) as error:
+        except (WrongAnswer, msgspec.ValidationError) as error:
+            call.problem = WRONG_ANSWER
+            self.run.journal.wrong_answers.append(one_line(f"{operation}: {error}"))
+        except (CallFailed, Unjudged, OSError, msgspec.DecodeError) as error:
             call.problem = one_line(str(error) or type(error).__name__, 120)
         finally:
             if writes:  # Even if locust stops this user in mid-request.
-                self._run.journal.writes.append(Write(*writes, call.ending))
-        self._record(operation, method, began, call)
+                self.run.journal.writes.append(Write(*writes, call.ending))
+        if not is_late:
+            self._record(operation, method, began, call)
         if call.pause is not None:
-            self._run.over.wait(min(call.pause, self._target.patience.rate_limit))
+            self.run.over.wait(min(call.pause, self._target.patience.rate_limit))
         if call.problem:
             raise TurnEnded
 
     def _record(self, operation: str, method: str, began: float, call: _Call) -> None:
-        ms = round(1000 * (self._run.elapsed - began), 2)
+        ms = round(1000 * (self.run.elapsed - began), 2)
         outcome: Outcome = "failed" if call.problem else "served"
         if call.pause is not None:
             outcome, call.problem = "rate-limited", "rate limited"
-        self._run.journal.samples.append(Sample(operation, began, ms, outcome, call.problem))
-        self._client.request_event.fire(
+        self.run.journal.samples.append(Sample(operation, began, ms, outcome, call.problem))
+        events.request.fire(
             request_type=method,
             name=operation,
             response_time=ms,
             response_length=call.size,
-            exception=WrongReply(call.problem) if call.problem else None,
+            exception=CallFailed(call.problem) if call.problem else None,
             context={},
         )
 
     def _look_for_leaks(self, operation: str, content: bytes) -> None:
-        self._run.journal.leaks += [
-            f"{operation} showed {self._tenant.account.login} a memory of {other.repo.full_name}"
-            for other in self._strangers
-            if other.secret.encode() in content
-        ]
+        for secret in secrets_in(content):
+            owner = self.run.owners_of_secrets.get(secret, self.tenant)
+            if owner is not self.tenant:
+                login, repo = self.tenant.account.login, owner.repo.full_name
+                self.run.journal.leaks.append(f"{operation} showed {login} a memory of {repo}")
 
 
 def _no_reply(error: Exception) -> str:
@@ -183,5 +208,5 @@ def _no_reply(error: Exception) -> str:
 
 
 @cache
-def _connection(target: Target) -> Connection:
-    return Connection(target)
+def _trusting(ca_file: str | None) -> ssl.SSLContext:
+    return ssl.create_default_context(cafile=ca_file)

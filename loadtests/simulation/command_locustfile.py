@@ -7,13 +7,16 @@ from loadtests.generator import JOURNAL_FILE, PLAN_FILE
 from loadtests.journal import Journal
 from loadtests.plan import Plan
 from loadtests.simulation.agent import SimulatedAgent
-from loadtests.simulation.master import conduct
+from loadtests.simulation.master import organize
 
 __all__ = ["SimulatedAgent"]
 
 
 class _Files:
-    def begin(self, environment: Environment) -> Plan:
+    def prepare(self, environment: Environment) -> None:
+        pass
+
+    def seed(self) -> Plan:
         return msgspec.msgpack.decode(PLAN_FILE.read_bytes(), type=Plan)
 
     def end(self, environment: Environment, journal: Journal | None) -> None:
@@ -21,4 +24,4 @@ class _Files:
             JOURNAL_FILE.write_bytes(msgspec.msgpack.encode(journal))
 
 
-conduct(_Files())
+organize(_Files())

@@ -1,4 +1,4 @@
-"""The master's part: hand out the plan, and gather every worker's journal before the end.
+"""The master's part: have the plan made, hand it out, and gather every worker's journal.
 
 A lone locust process plays both parts, and sends these messages to itself.
 """
@@ -21,26 +21,30 @@ from conformance.errors import CannotJudge
 from loadtests.journal import Journal
 from loadtests.plan import Plan
 from loadtests.simulation.worker import HALT, JOIN, NOTES, PLAN, join
-from loadtests.workloads import MOST_SECONDS, MOST_USERS
 
-_SECONDS_TO_REPORT = 15
-_NOT_JUDGED = 2
+_SECONDS_TO_REPORT = 10
+NOT_JUDGED = 2
 
 
 class Organizer(Protocol):
-    """Supplies a test's plan and takes its journal, which is None if it was interrupted."""
+    """Supplies a test's plan and takes its journal. Its first two steps may raise CannotJudge."""
 
-    def begin(self, environment: Environment) -> Plan: ...
+    def prepare(self, environment: Environment) -> None:
+        """Checks the options at once, and sends nothing."""
 
-    def end(self, environment: Environment, journal: Journal | None) -> None: ...
+    def seed(self) -> Plan:
+        """May take long, and be killed."""
+
+    def end(self, environment: Environment, journal: Journal | None) -> None:
+        """Follows a `seed` that returned. `journal` is None if the test was interrupted."""
 
 
-def conduct(organizer: Organizer) -> None:
+def organize(organizer: Organizer) -> None:
     def on_init(environment: Environment, runner: Runner, **_: object) -> None:
         if not isinstance(runner, WorkerRunner):
             Master(environment, runner, organizer).take_over()
         if not isinstance(runner, MasterRunner):
-            events.test_start.add_listener(join)  # After the conductor's, which makes the plan.
+            events.test_start.add_listener(join)  # After the master's, which may refuse to start.
 
     events.init.add_listener(on_init)
 
@@ -53,47 +57,64 @@ class Master:
         self._organizer = organizer
         self._plan: Plan | None = None
         self._journal = Journal()
+        self._waiting: set[str] = set()  # Workers that joined during the seeding.
         self._at_work: set[str] = set()
         self._halted = False
-        self._deadline = gevent.Greenlet()
+        self._leading = gevent.Greenlet()
         self._ending = RLock()
 
     def take_over(self) -> None:
-        self._environment.process_exit_code = _NOT_JUDGED
+        self._environment.process_exit_code = NOT_JUDGED
         self._runner.register_message(JOIN, self._on_join)
         self._runner.register_message(NOTES, self._on_notes)
         events.test_start.add_listener(self._on_start)
         events.test_stopping.add_listener(self._on_stopping)
         events.quitting.add_listener(self._on_quitting)
-        if self._options.headless and not self._begin():  # Before --run-time starts to count.
-            self._runner.quit()
-            sys.exit(_NOT_JUDGED)
+        if self._options.headless or self._options.autostart:  # Before --run-time starts to count.
+            try:
+                self._organizer.prepare(self._environment)
+                self._plan = self._organizer.seed()
+            except CannotJudge as error:
+                logging.error(error)
+                self._runner.quit()
+                sys.exit(NOT_JUDGED)
         # gevent's clock stood still during the imports, whose time would come off --run-time.
         gevent.get_hub().loop.update_now()
 
-    def _begin(self) -> bool:
-        self._environment.process_exit_code = _NOT_JUDGED
+    def _on_start(self, **_: object) -> None:
+        """Returns at once: until it does, locust's page shows no test, and so no Stop button."""
+        self._journal, self._halted = Journal(), False
+        self._waiting, self._at_work = set(), set()
+        if self._plan:
+            return
+        self._environment.process_exit_code = NOT_JUDGED
         try:
-            if not 0 < self._options.run_time <= MOST_SECONDS:
-                raise CannotJudge(f"--run-time must be from 1 to {MOST_SECONDS} seconds")
-            if max(self._options.num_users, self._runner.target_user_count) > MOST_USERS:
-                raise CannotJudge(f"a run has at most {MOST_USERS} users")
-            self._plan = self._organizer.begin(self._environment)
+            self._organizer.prepare(self._environment)
+        except CannotJudge as error:
+            raise StopTest(str(error)) from None
+        self._leading = gevent.spawn(self._lead, spawning=gevent.getcurrent())
+
+    def _lead(self, spawning: Any) -> None:
+        try:
+            self._plan = self._organizer.seed()
+            while self._waiting:
+                self._send_plan(self._waiting.pop())
+            gevent.sleep(self._options.run_time)
         except CannotJudge as error:
             logging.error(error)
-        return self._plan is not None
-
-    def _on_start(self, **_: object) -> None:
-        self._journal, self._at_work, self._halted = Journal(), set(), False
-        if not self._options.headless:
-            if not self._begin():
-                raise StopTest("the test did not start")
-            self._deadline = gevent.spawn_later(self._options.run_time, self._runner.stop)
+        spawning.kill()  # A master would go on spawning users after the end.
+        self._runner.stop()
 
     def _on_join(self, msg: Message, **_: object) -> None:
-        if self._plan and not self._halted:
-            self._at_work.add(msg.node_id)
-            self._runner.send_message(PLAN, msgspec.msgpack.encode(self._plan), msg.node_id)
+        if self._plan:
+            self._send_plan(msg.node_id)
+        else:
+            self._waiting.add(msg.node_id)
+
+    def _send_plan(self, worker: str) -> None:
+        if not self._halted:
+            self._at_work.add(worker)
+            self._runner.send_message(PLAN, msgspec.msgpack.encode(self._plan), worker)
 
     def _on_notes(self, msg: Message, **_: object) -> None:
         notes = msgspec.msgpack.decode(msg.data, type=Journal)
@@ -104,12 +125,20 @@ class Master:
     def _on_stopping(self, **_: object) -> None:
         """Later is too late: locust dismisses its workers without waiting for their last words."""
         with self._ending:
+            self._stop_leading()
             if self._plan:
-                self._gather(self._plan.target.patience.reply + _SECONDS_TO_REPORT)
+                self._gather(self._plan.seconds_to_wind_up + _SECONDS_TO_REPORT)
                 self._end(self._journal)
 
     def _on_quitting(self, **_: object) -> None:
-        self._end(None)
+        with self._ending:
+            self._stop_leading()
+            self._end(None)
+
+    def _stop_leading(self) -> None:
+        """If that ends the seeding, this waits for its clean-up."""
+        if self._leading is not gevent.getcurrent():
+            self._leading.kill()
 
     def _gather(self, patience: float) -> None:
         self._halted = True
@@ -127,9 +156,6 @@ class Master:
         return set(self._runner.clients) - {worker.id for worker in self._runner.clients.missing}
 
     def _end(self, journal: Journal | None) -> None:
-        if self._deadline is not gevent.getcurrent():
-            self._deadline.kill(block=False)
-        with self._ending:
-            plan, self._plan = self._plan, None
-            if plan:
-                self._organizer.end(self._environment, journal)
+        plan, self._plan = self._plan, None
+        if plan:
+            self._organizer.end(self._environment, journal)

@@ -14,9 +14,12 @@ from conformance.spec.selection import Selection
 from conformance.world.session import Session
 from loadtests import workloads
 from loadtests.journal import Journal
-from loadtests.load_test import LoadTest, refuse_remote
+from loadtests.load_test import INTERRUPTED, LoadTest, refuse_remote
 from loadtests.plan import Plan, Traffic
+from loadtests.report.model import Report
 from loadtests.report.publishing import publish
+from loadtests.simulation.master import NOT_JUDGED
+from loadtests.simulation.web_page import Banner, WebPage
 
 _ALLOW_REMOTE = "--clawmem-allow-remote"
 
@@ -24,6 +27,7 @@ _ALLOW_REMOTE = "--clawmem-allow-remote"
 class Standalone:
     def __init__(self) -> None:
         self._stack = ExitStack()
+        self._banner = Banner()
         events.init_command_line_parser.add_listener(_add_options)
         events.init.add_listener(self._on_init)
 
@@ -31,9 +35,22 @@ class Standalone:
         # Only the command line may allow it: a post to the web UI can rewrite any option.
         self._allows_remote = environment.parsed_options.clawmem_allow_remote
         logging.getLogger("httpx").setLevel(logging.WARNING)
+        if environment.web_ui:
+            WebPage(environment, self._banner, self.prepare).install()
 
-    def begin(self, environment: Environment) -> Plan:
-        options: Any = environment.parsed_options
+    def prepare(self, environment: Environment) -> None:
+        try:
+            self._test = self._configured(environment)
+        except CannotJudge as error:
+            self._banner.refuse(error)
+            raise
+
+    def _configured(self, environment: Any) -> LoadTest:
+        self._options = options = environment.parsed_options
+        if not 0 < options.run_time <= workloads.MOST_SECONDS:
+            raise CannotJudge(f"the run time must be from 1 to {workloads.MOST_SECONDS} seconds")
+        if not 0 < options.num_users <= workloads.MOST_USERS:
+            raise CannotJudge(f"a run has from 1 to {workloads.MOST_USERS} users")
         session = Session.configured(
             Selection(),
             file=Path(options.clawmem_config) if options.clawmem_config else None,
@@ -45,29 +62,59 @@ class Standalone:
         session.keep = options.clawmem_keep
         if not self._allows_remote:
             refuse_remote(session.settings, _ALLOW_REMOTE)
-        self._trial = LoadTest(
-            session,
-            Traffic.checked(options.clawmem_workload, options.clawmem_size, options.clawmem_pause),
-            Path(options.clawmem_budgets) if options.clawmem_budgets else None,
+        traffic = Traffic.checked(
+            options.clawmem_workload,
+            options.clawmem_size,
+            options.clawmem_pause,
+            options.clawmem_accounts,
         )
+        budgets = Path(options.clawmem_budgets) if options.clawmem_budgets else None
+        return LoadTest(session, traffic, budgets)
+
+    def seed(self) -> Plan:
+        self._banner.say("Seeding...")
         try:
-            return self._stack.enter_context(self._trial.open())
-        except CannotJudge as error:
-            publish(self._trial.report(str(error)), Path(options.clawmem_report_dir))
+            plan = self._stack.enter_context(self._test.open())
+        except BaseException as error:  # The Stop button too.
+            why = str(error) if isinstance(error, CannotJudge) else INTERRUPTED
+            self._publish(self._test.report(why))
             raise
+        self._banner.say("Loading. The verdict follows the audit, at the end.")
+        return plan
 
     def end(self, environment: Environment, journal: Journal | None) -> None:
-        options: Any = environment.parsed_options
+        self._banner.say("Auditing...")
         with self._stack:
             if journal:
-                self._trial.record(journal)
-                self._trial.audit()
+                self._test.record(journal)
+                self._test.audit()
+        report = self._test.report()
+        for _ in range(report.audit.anomalies.count if report.audit else 0):
+            _count_as_failure("lost or doubled write")
+        for _ in range(report.audit.leaks.count if report.audit else 0):
+            _count_as_failure("leak")
+        environment.process_exit_code = self._publish(report)
+
+    def _publish(self, report: Report) -> int:
         try:
-            status = publish(self._trial.report(), Path(options.clawmem_report_dir))
+            status = publish(report, Path(self._options.clawmem_report_dir))
         except CannotJudge as error:
             logging.error(error)
-        else:
-            environment.process_exit_code = status
+            status = NOT_JUDGED
+        self._banner.announce(report)
+        return status
+
+
+def _count_as_failure(finding: str) -> None:
+    """In locust's own statistics, which saw only a success."""
+    events.request.fire(
+        request_type="AUDIT",
+        name=finding,
+        response_time=None,
+        response_length=0,
+        exception="see the report",
+        context={},
+    )
 
 
 def _add_options(parser: ArgumentParser) -> None:
@@ -89,6 +136,7 @@ def _add_options(parser: ArgumentParser) -> None:
     )
     add("--clawmem-size", "Memories per account", in_ui=True, type=int, default=workloads.SIZE)
     add("--clawmem-pause", "Seconds between turns", in_ui=True, type=float, default=workloads.PAUSE)
+    add("--clawmem-accounts", "Accounts that the agents share", type=int, metavar="N")
     add("--clawmem-budgets", "Budgets, in TOML", metavar="FILE")
     add("--clawmem-config", "Settings, in TOML", metavar="FILE")
     add("--clawmem-report-dir", "For the report", metavar="DIR", default=workloads.REPORT_DIR)

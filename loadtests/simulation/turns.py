@@ -1,51 +1,32 @@
 """What an agent does in one turn of each workload, call for call as the plugins do it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
+from functools import partial
+from math import inf
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
-
-import msgspec
-from msgspec.json import Decoder
 
 from conformance.client.http import segment
 from conformance.client.things import Repo
 from conformance.model.runtimes import MCP, RUNTIMES, Note
 from loadtests.journal import Place
-from loadtests.plan import DONE, ENDED, HANDLING, QUEUE, TODO, Plan, Tenant, new_mark
-from loadtests.simulation.caller import Caller, WrongReply
+from loadtests.plan import DONE, ENDED, HANDLING, QUEUE, TODO, Memory, Page, new_mark
+from loadtests.simulation import answers, searchable
+from loadtests.simulation.answers import accepted
+from loadtests.simulation.caller import REFUSALS, Caller
+from loadtests.simulation.revocation import grant_and_revoke
 from loadtests.workloads import PROBE
 
 _KINDS = ("core-fact", "preference", "decision", "convention", "lesson", "skill")
 _TOPICS = ("deploys", "billing", "testing", "security", "style", "people")
 _TURNS_OF_A_CONVERSATION = 4
 _REPEATED_MEMORIES = 0.2
-_EDITED_PAGES = 5  # Few, so that edits collide.
-_REFUSALS = (403, 404, 422)
-
-
-class _Issue(msgspec.Struct):
-    number: int
-    title: str
-
-
-class _Hits(msgspec.Struct):
-    items: list[_Issue] | None
-
-
-class _Page(msgspec.Struct):
-    body: str
-    sha: str
-
-
-_issue, _issues = Decoder(_Issue).decode, Decoder(list[_Issue]).decode
-_hits, _page = Decoder(_Hits).decode, Decoder(_Page).decode
-
-
-def _ignore(_content: bytes) -> None:
-    """For a reply of which the plugins read only the status."""
+_MOST_MEMORIES_KEPT = 200
+_TASKS_LISTED = 30
+_PAGES_FOUND = 5
 
 
 @dataclass
@@ -59,20 +40,35 @@ class _Conversation:
 class Turns:
     """Each public method is one turn; `WORKLOADS` has the same names."""
 
-    def __init__(self, plan: Plan, tenant: Tenant, line: Caller, random: Random) -> None:
-        self._plan = plan
-        self._tenant = tenant
-        self._repo = tenant.repo
-        self._caller = line
+    def __init__(self, caller: Caller, random: Random) -> None:
+        self._caller = caller
+        self._run = caller.run
+        self._plan = caller.run.plan
+        self._tenant = caller.tenant
+        self._repo = caller.tenant.repo
+        self._known = caller.run.knowledge[caller.tenant.account.login]
         self._random = random
         self._runtime = random.choice(RUNTIMES)
         self._conversation: _Conversation | None = None
-        self._last_stored: Note | None = None
+        self._last_stored: tuple[Note, Memory] | None = None
 
     def recall(self) -> None:
-        query = self._runtime.recall_query(self._text(1, 3), self._repo.full_name)
-        params = {"q": query, "per_page": str(self._runtime.recall_limit)}
-        self._caller.ask("recall", "GET", "/search/issues", params=params, read=_hits)
+        memory, limit = self._memory_owed(), self._runtime.recall_limit
+
+        def search(words: str, crowd: float) -> bool:
+            query = self._runtime.recall_query(words, self._repo.full_name)
+            params = {"q": query, "per_page": str(limit)}
+            read = partial(answers.recalled, memory, crowd)
+            return self._caller.ask("recall", "GET", "/search/issues", params=params, read=read)
+
+        _find(memory, limit, search)
+
+    def _memory_owed(self) -> Memory:
+        if self._known.stored and self._random.getrandbits(1):
+            memory, owed_at = self._random.choice(self._known.stored)
+            if owed_at < self._run.elapsed:
+                return memory
+        return self._random.choice(self._tenant.memories)
 
     def conversation(self) -> None:
         talk = self._conversation = self._conversation or self._open_conversation()
@@ -85,7 +81,7 @@ class Turns:
         talk.turns += 1
         if self._runtime is MCP:
             body = {"body": f"type: conversation\nlast_activity: {datetime.now(UTC).isoformat()}"}
-            self._caller.ask("conversation-update", "PATCH", path, json=body, read=_ignore)
+            self._caller.ask("conversation-update", "PATCH", path, json=body, read=accepted)
             self._report_event(talk)
         if talk.turns >= _TURNS_OF_A_CONVERSATION:
             self._conversation = None
@@ -111,30 +107,29 @@ class Turns:
             "message": "Mirrored a turn",
             "details": {"turn": talk.turns},
         }
-        self._caller.ask("event", "POST", "/clawmem/events", json=event, read=_ignore)
+        self._caller.ask("event", "POST", "/clawmem/events", json=event, read=accepted)
 
     def store(self) -> None:
         if self._last_stored and self._random.random() < _REPEATED_MEMORIES:
-            self._look_for_duplicate(self._last_stored, stored=True)
+            note, memory = self._last_stored
+            self._look_for_duplicate(note, partial(answers.recalled, memory, inf))
             return
-        mark = new_mark()
-        detail = f"{mark} {self._tenant.secret} {self._text(1, 4)}"
+        memory = Memory(new_mark(), self._text(1, 4))
+        detail = f"{self._tenant.secret} {memory.mark} {memory.text}"
         note = Note(detail, self._random.choice(_KINDS), (self._random.choice(_TOPICS),))
-        self._look_for_duplicate(note, stored=False)
+        self._look_for_duplicate(note, partial(answers.has_memory, memory))
         self._create_labels(note.labels)
         body = self._runtime.body(note, _today())
-        self._create("memory-create", self._repo, mark, note.title, body, note.labels)
-        self._last_stored = note
+        self._create("memory-create", self._repo, memory.mark, note.title, body, note.labels)
+        self._last_stored = note, memory
+        searchable.watch(self._run, self._tenant, memory)
+        if len(self._known.stored) < _MOST_MEMORIES_KEPT:
+            self._known.stored.append((memory, self._run.elapsed + self._plan.target.patience.lag))
 
-    def _look_for_duplicate(self, note: Note, *, stored: bool) -> None:
-        def confirm(content: bytes) -> None:
-            titles = [hit.title for hit in _hits(content).items or []]
-            if stored and note.title not in titles:
-                raise WrongReply("a stored memory was not found by its hash")
-
+    def _look_for_duplicate(self, note: Note, read: Callable[[answers.Reply], bool]) -> None:
         if query := self._runtime.duplicate_query(note, self._repo.full_name):
             params = {"q": query, "per_page": "10"}
-            self._caller.ask("dedup-search", "GET", "/search/issues", params=params, read=confirm)
+            self._caller.ask("dedup-search", "GET", "/search/issues", params=params, read=read)
 
     def tasks(self) -> None:
         """Labels cannot be swapped atomically, so an agent claims only the task that it posted."""
@@ -142,55 +137,80 @@ class Turns:
         mine = [QUEUE, f"assignee:{self._tenant.account.login}"]
         title, body = f"Task {mark}", self._text(1, 4)
         number = self._create("task-create", team, mark, title, body, [*mine, TODO])
-        params = {"labels": f"{QUEUE},{TODO}", "state": "open", "per_page": "30"}
-        queue = self._caller.ask(
-            "task-list", "GET", f"{team.path}/issues", params=params, read=_issues
-        )
+        params = {"labels": f"{QUEUE},{TODO}", "state": "open", "per_page": str(_TASKS_LISTED)}
+        claimed_at, now = self._known.claimed_at, self._run.elapsed
+        read = partial(answers.waiting_tasks, number, claimed_at, now, _TASKS_LISTED)
+        path = f"{team.path}/issues"
+        queue = self._caller.ask("task-list", "GET", path, params=params, read=read)
         claim = {"labels": [*mine, HANDLING]}
-        path = f"{team.path}/issues/{number}"
-        self._caller.ask("task-claim", "PATCH", path, json=claim, read=_ignore)
-        discussed = self._random.choice(queue).number if queue else number
-        self._comment("task-comment", team, discussed, self._text(1, 3))
+        self._caller.ask("task-claim", "PATCH", f"{path}/{number}", json=claim, read=accepted)
+        claimed_at[number] = self._run.elapsed
+        self._comment("task-comment", team, self._random.choice(queue), self._text(1, 3))
         self._close("task-finish", team, number, mark, [*mine, DONE])
 
     def wiki(self) -> None:
-        base, pages = self._plan.wiki_base, self._plan.pages
-        params = {"q": self._text(1, 1), "limit": "5"}
-        self._caller.ask("wiki-search", "GET", f"{base}/search", params=params, read=_ignore)
-        found = segment(self._random.choice(pages))
-        self._caller.ask("wiki-read", "GET", f"{base}/pages/{found}", read=_page)
+        sought = self._random.choice(self._plan.settled_pages)
 
-        slug, mark = self._random.choice(pages[:_EDITED_PAGES]), new_mark()
-        url = f"{base}/pages/{segment(slug)}"
-        page = self._caller.ask("wiki-read", "GET", url, read=_page)
-        self._caller.ask(
+        def search(words: str, crowd: float) -> bool:
+            url, params = f"{self._plan.wiki_base}/search", {"q": words, "limit": str(_PAGES_FOUND)}
+            read = partial(answers.page_found, sought.slug, crowd)
+            return self._caller.ask("wiki-search", "GET", url, params=params, read=read)
+
+        _find(sought, _PAGES_FOUND, search)
+        self._read_page(sought)
+
+        page, mark = self._random.choice(self._plan.edited_pages), new_mark()
+        before = self._read_page(page)
+        if self._caller.ask(
             "wiki-write",
             "PUT",
-            url,
-            json={"body": f"{page.body}\n- {mark}", "sha": page.sha, "message": "Add a note"},
-            read=_ignore,
+            self._url_of(page),
+            json={"body": f"{before.body}\n- {mark}", "sha": before.sha, "message": "Add a note"},
+            read=accepted,
             tolerate=(409,),  # Someone else's edit came first.
-            writes=(Place(self._team.full_name, "wiki page", slug), mark),
-        )
+            writes=(Place(self._team.full_name, "wiki page", page.slug), mark),
+        ):
+            self._known.last_edits[page.slug] = mark
+            self._read_page(page)
+
+    def _read_page(self, page: Page) -> answers.Page:
+        owed = (page.mark, page.text, self._known.last_edits.get(page.slug, page.mark))
+        read = partial(answers.page_with, page.slug, owed)
+        return self._caller.ask("wiki-read", "GET", self._url_of(page), read=read)
+
+    def _url_of(self, page: Page) -> str:
+        return f"{self._plan.wiki_base}/pages/{segment(page.slug)}"
 
     def git(self) -> None:
+        """Clones the account's last branch, and pushes another in which its note is replaced."""
         mark, url = new_mark(), f"{self._plan.target.root_url}/{self._repo.full_name}.git"
+        last = self._known.last_push
+        notes, branch = ([f"{last}.md"], [f"--branch={last}"]) if last else ([], [])
         with TemporaryDirectory(prefix="clawmem-git-", ignore_cleanup_errors=True) as name:
             home = Path(name)
             program, clone = self._caller.git_at(home), home / "clone"
-            self._caller.git(
-                "git-clone", program, home, "clone", "--single-branch", url, clone.name
-            )
+            check = partial(answers.clone_with, clone, [*self._plan.files, *notes])
+            arguments = ("clone", "--single-branch", *branch, url, clone.name)
+            self._caller.git("git-clone", program, home, *arguments, check=check)
+            for note in notes:
+                (clone / note).unlink()
             (clone / f"{mark}.md").write_text(self._text(2, 12), encoding="utf-8")
             program.local(clone, "add", "--all").expect_ok()
-            program.local(clone, "commit", "--message", f"Note {mark}").expect_ok()
+            # As a child of the last push, it would keep that commit alive if its branch were lost.
+            amend = ["--amend"] if last else []
+            program.local(clone, "commit", *amend, "--message", f"Note {mark}").expect_ok()
             push = ("push", "origin", f"HEAD:refs/heads/{mark}")
             writes = Place(self._repo.full_name, "commits"), mark
             self._caller.git("git-push", program, clone, *push, writes=writes)
+            self._known.last_push = mark
 
-    def pry(self) -> None:
-        """Ask for another tenant's memory. The line looks for its secret in every reply."""
-        other = self._random.choice([t for t in self._plan.tenants if t != self._tenant])
+    def access(self) -> None:
+        grant_and_revoke(self._run, self._tenant, self._random)
+
+    def probe_isolation(self) -> None:
+        """Ask for another tenant's memory. The caller looks for its secret in every reply."""
+        first, second = self._random.sample(self._plan.tenants, 2)
+        other = second if first is self._tenant else first
         path, params = self._random.choice(
             [
                 (f"{other.repo.path}/issues/{other.first_memory}", {}),
@@ -198,7 +218,7 @@ class Turns:
                 ("/search/issues", {"q": MCP.recall_query("Memory", other.repo.full_name)}),
             ]
         )
-        self._caller.ask(PROBE, "GET", path, params=params, read=_ignore, tolerate=_REFUSALS)
+        self._caller.ask(PROBE, "GET", path, params=params, read=accepted, tolerate=REFUSALS)
 
     @property
     def _team(self) -> Repo:
@@ -215,7 +235,7 @@ class Turns:
         for name in names:
             label = {"name": name, "color": "1d76db"}
             self._caller.ask(
-                "label-create", "POST", path, json=label, read=_ignore, tolerate=(422,)
+                "label-create", "POST", path, json=label, read=accepted, tolerate=(422,)
             )
 
     def _create(
@@ -226,9 +246,9 @@ class Turns:
             "POST",
             f"{repo.path}/issues",
             json={"title": title, "body": body, "labels": labels},
-            read=_issue,
+            read=partial(answers.created, title),
             writes=(Place(repo.full_name, "issues"), mark),
-        ).number
+        )
 
     def _comment(self, operation: str, repo: Repo, number: int, text: str) -> None:
         mark = new_mark()
@@ -237,7 +257,7 @@ class Turns:
             "POST",
             f"{repo.path}/issues/{number}/comments",
             json={"body": f"{text}\n\n{mark}"},
-            read=_ignore,
+            read=accepted,
             writes=(Place(repo.full_name, "comments", str(number)), mark),
         )
 
@@ -247,9 +267,15 @@ class Turns:
             "PATCH",
             f"{repo.path}/issues/{number}",
             json={"state": "closed", "labels": labels},
-            read=_ignore,
+            read=accepted,
             writes=(Place(repo.full_name, "closed issues"), mark),
         )
+
+
+def _find(sought: Memory, limit: int, search: Callable[[str, float], bool]) -> None:
+    """With a whole prompt and, if other hits fill that page, with the one word that is unique."""
+    if not search(f"{sought.mark} {sought.text}", limit):
+        search(sought.mark, inf)
 
 
 def _today() -> date:

@@ -3,12 +3,20 @@
 import re
 import time
 
-from tests.doubles.calls import answer
+from tests.doubles.calls import answer, succeeded
+from tests.doubles.lag import lagging_search
 from tests.doubles.tampering import (
     ISSUE,
     ISSUES,
     PAGE,
+    REPO,
+    WIKI,
+    altering_each,
+    altering_reply,
+    cached,
     echoing_without_storing,
+    forcing_params,
+    ignoring_param,
     on,
     only_acknowledging,
 )
@@ -68,6 +76,47 @@ def _limited(_call):
     return answer(429, {"message": "Slow down"}, {"Retry-After": "1"})
 
 
+def _asks(pattern):
+    return lambda call: re.search(pattern, call.params.get("q", ""))
+
+
+def _every_third(tamper):
+    return lambda call: call.forward() if call.count("third") % 3 else tamper(call)
+
+
+def _seeded_only(reply):
+    """An index that stopped after the seeding, whose memories have no topic."""
+    return reply | {"items": [hit for hit in reply["items"] if "topic:" not in str(hit["labels"])]}
+
+
+def _crowding_out(reply):
+    """Valid, since no order is owed: other memories fill the page."""
+    other = {"number": 1, "title": "Memory: another", "body": "", "labels": []}
+    return reply | {"items": [other] * 20}
+
+
+def _as_when_last_served(call):
+    """A cache of answers that a revocation does not reach."""
+    key = (call.path, call.headers.get("authorization"))
+    if succeeded(response := call.forward()) and b"mark" in response.get_data():
+        call.state[key] = response.get_json()
+    return answer(200, call.state[key]) if key in call.state else response
+
+
+def _without_the_files(call):
+    """Clones of a pushed branch get an older commit: the default branch's."""
+    response = _forgetting_the_branch(call)
+    repo = f"/repos{call.path.removesuffix('.git/git-receive-pack')}"
+    main = call.ask("GET", f"{repo}/branches/main").json["commit"]["sha"]
+    branch = re.search(rb"refs/heads/mark\w+", call.body)[0].decode()
+    assert succeeded(call.ask("POST", f"{repo}/git/refs", {"ref": branch, "sha": main}))
+    return response
+
+
+_NO_HITS = altering_reply(lambda reply: reply | {"items": [], "results": []})
+_WHOLE_PROMPT, _HASH = _asks(r"^mark\w+ [A-Z]"), _asks("[0-9a-f]{64}")
+_PUSH, _PUSHES_A_NOTE = ".*/git-receive-pack", _carries("refs/heads/mark")
+_GRANT = f"{REPO}/collaborators/[^/]+"
 _DROPS_COMMENTS = on("POST", f"{ISSUE}/comments", only_acknowledging(201))
 
 BACKENDS = {
@@ -78,10 +127,49 @@ BACKENDS = {
         on("POST", ISSUES, _forgetting_the_memory, _carries("topic:")),
         on("PATCH", ISSUE, echoing_without_storing, _carries("closed")),
         on("PUT", PAGE, only_acknowledging(200), _carries('"sha"')),
-        on("POST", ".*/git-receive-pack", _forgetting_the_branch, _carries("refs/heads/mark")),
+        on("POST", _PUSH, _forgetting_the_branch, _PUSHES_A_NOTE),
     ],
     "doubles and leaks": [on("POST", f"{ISSUE}/comments", _twice), _as_anyone_who_may],
-    "slow": [on("GET", SEARCH, _late)],
-    "crowded": [on("GET", SEARCH, _late_when_crowded)],
-    "rate limited": [on("GET", SEARCH, _limited)],
+    "slow": [on("GET", SEARCH, _late, _WHOLE_PROMPT)],
+    "crowded": [on("GET", SEARCH, _late_when_crowded, _WHOLE_PROMPT)],
+    "rate limited": [on("GET", SEARCH, _limited, _WHOLE_PROMPT)],
+    "lags and ranks its own way": [
+        on("GET", SEARCH, altering_reply(_crowding_out), _WHOLE_PROMPT),
+        *lagging_search,
+    ],
+    "finds nothing": [on("GET", f"{SEARCH}|{WIKI}/search", _NO_HITS)],
+    "finds nothing now and then": [on("GET", SEARCH, _every_third(_NO_HITS), _WHOLE_PROMPT)],
+    "finds the wrong memories": [on("GET", SEARCH, altering_reply(_crowding_out))],
+    "finds memories without their text": [
+        on("GET", SEARCH, altering_each(lambda hit: hit.update(body="")))
+    ],
+    "finds no hash": [on("GET", SEARCH, _NO_HITS, _HASH)],
+    "indexes nothing new": [
+        on("GET", SEARCH, altering_reply(_seeded_only), lambda call: not _HASH(call))
+    ],
+    "indexes no edit": [
+        on(
+            "PUT",
+            PAGE,
+            lambda call: call.state.update(edited=True) or call.forward(),
+            _carries('"sha"'),
+        ),
+        on(
+            "GET",
+            f"{WIKI}/search",
+            _NO_HITS,
+            lambda call: "edited" in call.state and " " not in call.params["q"],
+        ),
+    ],
+    "lists stale tasks": [on("GET", ISSUES, cached, lambda call: "labels" in call.params)],
+    "lists claimed tasks": [
+        on("GET", ISSUES, ignoring_param("labels")),
+        on("GET", ISSUES, forcing_params(state="all")),
+    ],
+    "serves stale pages": [on("GET", PAGE, cached)],
+    "forgets pushes": [on("POST", _PUSH, _forgetting_the_branch, _PUSHES_A_NOTE)],
+    "clones old commits": [on("POST", _PUSH, _without_the_files, _PUSHES_A_NOTE)],
+    "ignores grants": [on("PUT", _GRANT, only_acknowledging())],
+    "ignores revocations": [on("DELETE", _GRANT, only_acknowledging())],
+    "searches after a revocation": [on("GET", SEARCH, _as_when_last_served)],
 }

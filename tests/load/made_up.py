@@ -21,8 +21,9 @@ def step_of(samples, *, cpu=0.2, lag_ms=1, gaps=(), budgets=BUDGETS, agents=5):
     return judge_step(Journal(agents, samples, efforts=efforts, gaps=list(gaps)), budgets)
 
 
-def audit_of(*, anomalies=(), leaks=(), unread=(), probes=5):
-    return Audit(100, probes, *(Findings.of(list(found)) for found in (anomalies, leaks, unread)))
+def audit_of(*, anomalies=(), leaks=(), unread=(), wrong_answers=(), probes=5):
+    findings = (Findings.of(list(found)) for found in (anomalies, leaks, unread))
+    return Audit(100, probes, *findings, wrong_answers=Findings.of(list(wrong_answers)))
 
 
 def report_of(step, *, ramp=None, **findings):

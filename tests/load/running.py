@@ -6,7 +6,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import httpx
@@ -79,3 +79,24 @@ def registered(url, count):
 def repos_of(url, token):
     headers = {"Authorization": f"token {token}"}
     return httpx.get(f"{url}/api/v3/user/repos", headers=headers, trust_env=False).json()
+
+
+def impatient(folder):
+    """Options for a backend whose search never catches up."""
+    (folder / "settings.toml").write_text("[patience]\nlag = 0.2")
+    return "--config", folder / "settings.toml"
+
+
+@contextmanager
+def web_ui(folder, *options):
+    """Gives the URL of locust's page, and its process."""
+    port = free_port()
+    url = f"http://127.0.0.1:{port}"
+
+    def answers():
+        with suppress(httpx.TransportError):
+            return httpx.get(url, trust_env=False).is_success
+
+    with started(folder, *LOCUST, "--web-port", port, *options) as locust:
+        until(answers)
+        yield url, locust

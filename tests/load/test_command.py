@@ -10,6 +10,7 @@ from tests.commands import COMMAND, clawmem, execute
 from tests.load.backends import DELAY_MS
 from tests.load.running import (
     disguised,
+    impatient,
     load,
     registered,
     report_in,
@@ -22,24 +23,26 @@ from tests.scripted import Answer, scripted
 
 
 def test_the_reference_server_passes(tmp_path):
-    done = load(tmp_path, "--users", 12, "--duration", 2, "--pause", 0.5)
+    done = load(tmp_path, "--users", 14, "--duration", 2, "--pause", 0.5)
 
     report = report_in(tmp_path)
     assert done.status == 0, done.out + done.err
     assert (report["format"], report["kind"], report["verdict"]) == (1, "load", "passed")
     (step,) = report["stages"]
-    assert step["agents"] == 12
+    assert step["agents"] == 14
     assert step["total"]["failed"] == 0
     assert all(step["operations"].keys() & set(w.operations) for w in WORKLOADS.values())
     assert report["audit"]["writes"] > 6 * 3, "only the seeded writes were audited"
-    assert (tmp_path / "clawmem-load-report" / "report.html").read_text("utf-8").count("<svg") == 2
+    assert report["audit"]["revocations"] > 0
+    page = (tmp_path / "clawmem-load-report" / "report.html").read_text("utf-8")
+    assert page.count("<svg") == 2 + len(step["operations"])
     assert clawmem(tmp_path, "diff", "clawmem-load-report", "clawmem-load-report").status == 0
 
 
 def test_every_kind_of_dropped_write_fails(tmp_path, backend):
     url = backend("drops writes")
 
-    done = load(tmp_path, "--target", url, "--users", 6, "--duration", 3)
+    done = load(tmp_path, "--target", url, "--users", 7, "--duration", 3, *impatient(tmp_path))
 
     assert done.status == 1
     assert "lost or doubled" in report_in(tmp_path)["reason"]
@@ -58,6 +61,17 @@ def test_doubled_writes_and_leaks_fail(tmp_path, backend):
     assert done.status == 1
     assert "is stored 2 times" in audit["anomalies"]["examples"][0]
     assert "isolation-probe showed" in audit["leaks"]["examples"][0]
+
+
+def test_a_search_that_finds_nothing_fails_however_fast(tmp_path, backend):
+    options = ("--workload", "recall", "--users", 2, "--accounts", 2, *impatient(tmp_path))
+
+    done = load(tmp_path, "--target", backend("finds nothing"), *options)
+
+    assert done.status == 1
+    assert "wrong answer" in report_in(tmp_path)["reason"]
+    assert "Wrong answer: recall: the memory mark" in done.out
+    assert len(report_in(tmp_path)["cleanup"]["accounts"]) == 2
 
 
 def test_a_slow_backend_fails(tmp_path, backend):
@@ -89,6 +103,7 @@ def test_a_ramp_finds_the_limit(tmp_path, backend):
     ramp = report_in(tmp_path)["ramp"]
     assert done.status == 0, done.out
     assert (ramp["sustained"], ramp["breached"]) == (1, 2)
+    assert "held is 1 agent. The step of 2 failed: p95 of recall is" in done.out
 
 
 def test_two_processes_share_supplied_accounts_and_leave_nothing(tmp_path, backend):

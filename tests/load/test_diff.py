@@ -1,6 +1,7 @@
 """`diff` on load reports: noise passes, and a real change does not."""
 
 from math import exp
+from pathlib import Path
 from random import Random
 
 import msgspec
@@ -9,7 +10,7 @@ import pytest
 from conformance.errors import CannotJudge
 from loadtests.comparison import changes
 from loadtests.figures import percentile
-from loadtests.report.model import Ramp
+from loadtests.report.model import Ramp, Report
 from tests.commands import clawmem
 from tests.load.made_up import recalls, report_of, step_of
 
@@ -55,6 +56,7 @@ def test_errors_throughput_and_losses_regress():
     assert regressions(old, measured(2, count=400)) == ["throughput"]
     lossy = report_of(step_of([], cpu=1), anomalies=["lost"])
     assert regressions(old, lossy) == ["writes lost or doubled"]
+    assert regressions(old, report_of(old.stages[0], wrong_answers=["x"])) == ["wrong answers"]
 
 
 def test_ramps_are_compared_by_the_agents_sustained():
@@ -81,3 +83,12 @@ def test_the_command_exits_1_on_a_regression(tmp_path):
 
     assert done.status == 1
     assert "p50 of recall" in done.out
+
+
+def test_a_report_of_the_first_release_still_opens():
+    stored = Path(__file__).with_name("first-release-report.json").read_bytes()
+
+    report = msgspec.json.decode(stored, type=Report)
+
+    assert (report.ramp.sustained, report.deciding_step.total.served) == (2, 5)
+    assert changes(report, report) == []

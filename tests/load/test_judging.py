@@ -1,15 +1,14 @@
-"""Budgets, verdicts, the ramp's search and the page, on made-up figures."""
-
-from types import SimpleNamespace
+"""Budgets, verdicts and the page, on made-up figures."""
 
 import pytest
 
 from conformance.errors import CannotJudge
 from conformance.settings import Settings
 from loadtests.budgets import load_budgets
+from loadtests.journal import Sample
 from loadtests.judging import judge_run
 from loadtests.load_test import refuse_remote
-from loadtests.ramp import climb
+from loadtests.report.plots import plots_of_operations
 from loadtests.report.publishing import html_page
 from tests.load.made_up import audit_of, recalls, report_of, step_of
 from tests.load.running import written
@@ -39,6 +38,7 @@ LIMITED = recalls([1] * 50, "rate-limited")
         (step_of(QUICK), {"probes": 0}, "could-not-judge", "no isolation probe"),
         (step_of(QUICK, cpu=1), {"anomalies": ["x"]}, "failed", "1 write lost"),
         (step_of(QUICK), {"leaks": ["x", "x"]}, "failed", "2 leaks"),
+        (step_of(QUICK, cpu=1), {"wrong_answers": ["x"]}, "failed", "1 wrong answer"),
     ],
 )
 def test_the_verdict(step, findings, verdict, words):
@@ -93,25 +93,17 @@ def test_the_guard_reads_every_url_that_load_goes_to(key):
         refuse_remote(Settings(**local | {key: "http://localhost.invalid"}), "--flag")
 
 
-@pytest.mark.parametrize("capacity", [0, 1, 7, 10, 100, 333, 639, 640, 5_000])
-def test_the_ramp_brackets_the_capacity_in_few_steps(capacity):
-    tried = []
+def test_a_breach_says_when_it_began_and_its_plot_shows_it():
+    slow_from_7 = [Sample("recall", n / 10, 9_000 if n >= 70 else 10, "served") for n in range(100)]
+    report = report_of(step_of([*slow_from_7, Sample("recall", 2.5, 1, "failed", "status 500")]))
 
-    def attempt(agents):
-        tried.append(agents)
-        return SimpleNamespace(verdict="passed" if agents <= capacity else "failed")
+    (plot,) = plots_of_operations(report, report.deciding_step)
 
-    ramp = climb(640, attempt)
-
-    assert min(capacity, 640) / 1.15 <= ramp.sustained <= capacity
-    assert ramp.breached is None if capacity >= 640 else ramp.breached > capacity
-    assert len(set(tried)) == len(tried) <= 10
-
-
-def test_the_ramp_stops_at_a_step_in_doubt():
-    ramp = climb(640, lambda agents: step_of(QUICK, cpu=agents / 50))
-
-    assert (ramp.sustained, ramp.breached, ramp.doubted) == (40, None, 80)
+    assert "over 3,000 ms (first by 8 s)" in report.reason
+    limit, line = plot.budgets["p95"]
+    assert (limit, plot.is_over_budget) == (3_000, True)
+    assert [y < line for _, y in plot.series["p95"]] == [False] * 7 + [True] * 3
+    assert [x for x, _ in plot.errors] == [plot.series["p95"][2][0]]
 
 
 def test_the_page_stands_alone_and_keeps_a_backends_words_as_text():

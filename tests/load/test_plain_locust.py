@@ -1,11 +1,20 @@
 """`locust -f`, which seeds, audits and judges by itself."""
 
-from contextlib import suppress
-
 import httpx
 
 from tests.commands import clawmem, execute
-from tests.load.running import DIRECT, LOCUST, disguised, free_port, report_in, started, until
+from tests.load.running import (
+    DIRECT,
+    LOCUST,
+    disguised,
+    free_port,
+    registered,
+    report_in,
+    repos_of,
+    started,
+    until,
+    web_ui,
+)
 from tests.scripted import Answer, scripted
 
 SMALL = ("--clawmem-size", 3, "--clawmem-pause", 0.2)
@@ -41,34 +50,39 @@ def test_headless_locust_refuses_a_host_that_is_not_loopback(tmp_path):
     assert "--clawmem-allow-remote" in done.err
 
 
-def test_the_web_ui_keeps_the_guard_and_ends_a_test_by_itself(tmp_path):
-    port = free_port()
-    ui = httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=60)
+def test_a_lost_worker_leaves_the_run_unjudged_and_its_writes_are_no_anomaly(tmp_path, backend):
+    url, port = backend("sound"), free_port()
+    tokens = registered(url, 2)
+    (tmp_path / "settings.toml").write_text(f"tokens = {tokens}")
+    worker = (*LOCUST, "--worker", "--master-host", "127.0.0.1", "--master-port", port)
+    master = (*LOCUST, "--master", "--master-bind-port", port, "--expect-workers", 2, "--headless")
+    test = ("-H", url, "-u", 2, "-t", 8, "--clawmem-workload", "store", *SMALL)
 
-    def state():
-        with suppress(httpx.ConnectError):
-            return ui.get("/stats/requests").json()["state"]
-
-    def start(**fields):
-        assert ui.post("/swarm", data={"user_count": 3, "spawn_rate": 3, **fields}).json()[
-            "success"
-        ]
+    def is_writing(token):
+        return any(repo["open_issues_count"] > 3 for repo in repos_of(url, token))
 
     with (
-        ui,
-        scripted(lambda asked: Answer(404)) as server,
-        started(tmp_path, *LOCUST, "--web-port", port, "-t", 1, *SMALL) as locust,
+        started(tmp_path, *worker) as lost,
+        started(tmp_path, *worker),
+        started(tmp_path, *master, *test, "--clawmem-config", "settings.toml") as leader,
     ):
-        until(state)
-        start(host=disguised(server.url), clawmem_allow_remote="true")
-        until(lambda: state() == "stopped")
-        assert server.asked == []
+        until(lambda: all(map(is_writing, tokens)))  # Each worker has one account's agent.
+        lost.kill()
+        assert leader.wait(120) == 2
 
-        start(host="", clawmem_workload="recall")
-        until(lambda: (tmp_path / "clawmem-load-report" / "report.html").exists())
-        until(lambda: state() == "stopped")
-        locust.terminate()
-        assert locust.wait(60) == 0
+    report = report_in(tmp_path)
+    assert "1 of the workers did not report back" in report["reason"]
+    assert report["audit"]["anomalies"]["count"] == 0
+    assert [repo["name"] for repo in repos_of(url, tokens[0])] == ["own"]
 
-    assert report_in(tmp_path)["traffic"]["workload"] == "recall"
-    assert f"web interface at http://127.0.0.1:{port}" in (tmp_path / "log").read_text()
+
+def test_a_post_to_the_web_ui_cannot_lift_the_guard(tmp_path):
+    with scripted(lambda asked: Answer(404)) as server, web_ui(tmp_path) as (url, _):
+        form = {"user_count": 1, "spawn_rate": 1, "clawmem_allow_remote": "true"}
+        form["host"] = disguised(server.url)
+
+        reply = httpx.post(f"{url}/swarm", data=form, trust_env=False, timeout=60).json()
+
+        assert (reply["success"], server.asked) == (False, [])
+        assert "--clawmem-allow-remote" in reply["message"]
+    assert f"web interface at {url}" in (tmp_path / "log").read_text()
