@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 from urllib.parse import quote, urlencode
 
 import gevent
@@ -22,6 +22,7 @@ from conformance.client.http import Http
 from conformance.client.quotas import requested_pause
 from conformance.client.redaction import one_line
 from conformance.client.transcript import Transcript
+from conformance.client.transport import Response
 from conformance.errors import Unjudged
 from conformance.model.histories import Ending
 from loadtests.journal import WRONG_ANSWER, Outcome, Place, Sample, Write
@@ -100,7 +101,7 @@ class Caller:
         query = f"?{urlencode(params, quote_via=quote)}" if params else ""
         with self._timed(operation, method, writes) as call:
             reply = self._send(method, url + query, json)
-            status, content = reply.status_code, reply.content or b""
+            status, content = reply.status_code, reply.content
             call.size = len(content)
             self._look_for_leaks(operation, content)
             if ok := 200 <= status < 300:
@@ -108,15 +109,14 @@ class Caller:
             else:
                 # The HTTP library repeats a PUT whose socket closed, and the first may have landed.
                 call.ending = "refused" if 400 <= status < 500 and method != "PUT" else "unknown"
-                headers = list(reply.headers.items()) if reply.headers else []
-                call.pause = requested_pause(httpx.Response(status, headers=headers))
+                call.pause = requested_pause(reply)
                 if method == "GET" and status in (404, 410) and status not in tolerate:
                     raise WrongAnswer(f"status {status} for {path}, which exists")
                 if call.pause is not None or status not in tolerate:
-                    raise CallFailed(f"status {status}" if status else _no_reply(reply.error))
+                    raise CallFailed(f"status {status}")
             return read(Reply(ok, content))
 
-    def _send(self, method: str, url: str, json: object) -> Any:
+    def _send(self, method: str, url: str, json: object) -> Response:
         if time.monotonic() - self._last_used > _LONGEST_IDLE:
             self._client.client.clientpool.close()
         with gevent.Timeout(self._target.patience.reply, TimeoutError("timed out")):
@@ -127,9 +127,18 @@ class Caller:
                 headers=self._headers,
                 allow_redirects=False,  # The token would go along.
                 catch_response=True,  # `_timed` tells locust, once the reply is judged.
-            )
+                stream=True,  # Or locust would hide that the body was cut short.
+            ).request_meta["response"]
+            if not reply.status_code:
+                raise CallFailed(f"no reply: {type(reply.error).__name__}")
+            try:
+                content = reply.content
+            except Exception as error:  # Each encoding has errors of its own.
+                raise CallFailed(f"a broken reply: {type(error).__name__}") from error
         self._last_used = time.monotonic()
-        return reply
+        # Only a refusal's headers matter, and copying them is slow.
+        headers = httpx.Headers(list(reply.headers.items()) if reply.status_code >= 300 else None)
+        return Response(reply.status_code, headers, content)
 
     def git_at(self, home: Path) -> _ImpatientGit:
         account = self.tenant.account
@@ -201,10 +210,6 @@ class Caller:
             if owner is not self.tenant:
                 login, repo = self.tenant.account.login, owner.repo.full_name
                 self.run.journal.leaks.append(f"{operation} showed {login} a memory of {repo}")
-
-
-def _no_reply(error: Exception) -> str:
-    return f"no reply: {type(error).__name__}"
 
 
 @cache

@@ -3,6 +3,8 @@
 import re
 import time
 
+from werkzeug.wrappers import Response
+
 from tests.doubles.calls import answer, succeeded
 from tests.doubles.lag import lagging_search
 from tests.doubles.tampering import (
@@ -76,6 +78,14 @@ def _limited(_call):
     return answer(429, {"message": "Slow down"}, {"Retry-After": "1"})
 
 
+def _cut_short(call):
+    def body():
+        yield b'{"items": ['
+        raise ConnectionResetError
+
+    return Response(body(), headers={"Content-Length": "99"})
+
+
 def _asks(pattern):
     return lambda call: re.search(pattern, call.params.get("q", ""))
 
@@ -137,6 +147,7 @@ BACKENDS = {
         on("GET", SEARCH, altering_reply(_crowding_out), _WHOLE_PROMPT),
         *lagging_search,
     ],
+    "cuts replies short": [on("GET", SEARCH, _cut_short, _WHOLE_PROMPT)],
     "finds nothing": [on("GET", f"{SEARCH}|{WIKI}/search", _NO_HITS)],
     "finds nothing now and then": [on("GET", SEARCH, _every_third(_NO_HITS), _WHOLE_PROMPT)],
     "finds the wrong memories": [on("GET", SEARCH, altering_reply(_crowding_out))],

@@ -52,6 +52,17 @@ def test_a_wrong_answer_fails(backend, name, workload, operation, words):
     assert words in example
 
 
+def test_a_reply_that_is_cut_short_is_an_error_and_no_wrong_answer(backend):
+    def recalled(journal):
+        return any(sample.operation == "recall" for sample in journal.samples)
+
+    report = loaded(backend("cuts replies short"), "recall", until=recalled)
+
+    (problem,) = report.stages[-1].operations["recall"].problems
+    assert problem.startswith("a broken reply")
+    assert report.audit.wrong_answers.count == 0
+
+
 def test_an_edit_that_search_never_finds_fails(backend):
     report = loaded(backend("indexes no edit"), "wiki", until=lambda journal: journal.writes)
 
