@@ -1,8 +1,10 @@
 """Turns whatever ended a check into a finding."""
 
+import json
 import traceback
+from contextlib import suppress
 
-from conformance.client.redaction import one_line, visible
+from conformance.client.redaction import one_line, show, visible
 from conformance.client.transcript import Transcript
 from conformance.errors import QuotaSpent, SetupFailed, Unjudged, Unsupported, Violation
 from conformance.report.model import Finding, Outcome
@@ -33,6 +35,19 @@ def finding_for(
     return Finding(check, "error", visible("".join(traceback.format_exception(error, limit=-6))))
 
 
+def _source_of(got: str, transcript: Transcript) -> int:
+    """The last exchange, unless what came is a text that only an earlier reply holds."""
+    last = len(transcript.raw) - 1
+    if got.startswith('"') and len(text := got[1:].removesuffix('"')[:80]) >= 8:
+        for index in range(last, max(last - _EXCHANGES_AFTER_THE_CULPRIT, 0) - 1, -1):
+            with suppress(ValueError, RecursionError):
+                if text in show(json.loads(transcript.raw[index].received), limit=10**7):
+                    return index
+            if not transcript.raw[index].method.isupper():
+                break  # What git fetched is in no reply.
+    return last
+
+
 def _violated(
     check: str,
     outcome: Outcome,
@@ -41,7 +56,9 @@ def _violated(
     blocked_by: str | None = None,
 ) -> Finding:
     exchanges = transcript.exchanges
-    culprit = len(exchanges) - 1 if violation.exchange is None else violation.exchange
+    culprit = (
+        _source_of(violation.got, transcript) if violation.exchange is None else violation.exchange
+    )
     first = max(0, culprit - _EXCHANGES_BEFORE_THE_CULPRIT)
     return Finding(
         check,

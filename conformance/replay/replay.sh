@@ -5,6 +5,7 @@
 #
 # It makes its own accounts and data there, and leaves them for you to look at. Where accounts
 # cannot be registered, set CLAWMEM_CONFORMANCE_TOKENS as for a run. It needs curl and python3.
+# With VERBOSE=1 it prints every reply, and not only the last.
 {% for org in orgs %}
 # It uses the organization {{ line(org) }}, and so needs the tokens of the run that it comes from.
 {% endfor %}
@@ -21,7 +22,7 @@ fi
 export no_proxy="localhost,127.0.0.1,::1,${no_proxy-${NO_PROXY-}}"
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-in_full=
+in_full=${VERBOSE-}
 
 upper() { printf %s "$1" | tr a-z A-Z; }
 basic() { printf %s "$1" | base64 | tr -d '\n'; }
@@ -98,7 +99,7 @@ run_git() (  # STEP WHO LOGIN TOKEN FOLDER ARGUMENTS
     {
         printf '%-9s %3s  git %.200s\n' "$who" "$status" "$*"
         if [ -n "$in_full" ]; then
-            sed -n 's/.*<= Recv header: //p' "$reply.head" | cat - "$reply" "$reply.errors"
+            sed -n 's/.*<= Recv header: //p' "$reply.head" | cat - "$reply" "$reply.errors" | tr '\0' '\n'
         fi
     } | shown
 )

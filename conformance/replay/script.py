@@ -22,6 +22,7 @@ from conformance.world.run import CAST, Run
 
 FOLDER = "replay"
 _LONGEST_PAUSE = 5
+_PRINT_FILES = ("grep", "-I", "-e", "", "HEAD")
 
 _templates = Environment(
     loader=PackageLoader(__package__, "."),
@@ -139,6 +140,7 @@ def _command(action: Action, step: int, words: Words) -> str:
     if isinstance(action, FileWrite):
         return f"put {folder}/{words.text(action.path, step)} {words.body(action.body, step)}"
     token = words.token(action.token or "", step)
-    arguments = " ".join(words.text(argument, step) for argument in action.arguments)
+    given = _PRINT_FILES if action.arguments == ("cat-file", "--batch") else action.arguments
+    arguments = " ".join(words.text(argument, step) for argument in given)
     who = f"{quote(action.actor)} {words.text(action.login, step)} {token}"
     return f"run_git {step} {who} {folder} {arguments}"

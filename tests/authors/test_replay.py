@@ -52,6 +52,7 @@ def body(reply):
         ("LABELS-002: a duplicate answers 409", lambda it: status(it) == 409),
         ("COMMENTS-011: the later comments go too", lambda it: len(body(it)) < 2),
         ("REPOS-034: declining only hides an invitation", lambda it: status(it) == 200),
+        ("ISSUES-025: an edit turns CRLF into LF", lambda it: "\r\n" not in body(it)["body"]),
         ("IDENTITY-010: the start of a token is enough", lambda it: status(it) == 200),
     ],
 )
