@@ -36,8 +36,14 @@ class Rule:
 
 def expect_refused(world: World, scene: Scene, *families: Family) -> None:
     """Below the level needed, each operation is refused, changes nothing and leaks nothing."""
-    rule = Rule("be refused", lambda operation, who: who.level < operation.needs, _refusals)
-    _judge(world, scene, families, rule)
+
+    def concerns(operation: Operation, who: Standing) -> bool:
+        # Backends ration requests that no account signs. A run for clients spends them on what
+        # clients do, and leaves the rest to the stranger.
+        spared = who.agent.login == "" and operation.optional and bool(world.run.selection.clients)
+        return who.level < operation.needs and not spared
+
+    _judge(world, scene, families, Rule("be refused", concerns, _refusals))
 
 
 def expect_allowed(world: World, scene: Scene, *families: Family) -> None:
