@@ -15,6 +15,7 @@ from reference_server.protocols import (
     targets,
     web,
 )
+from reference_server.protocols.application import Application
 from reference_server.protocols.caller import store
 from reference_server.seeding import file, loading
 from reference_server.services.recovery import recover
@@ -28,7 +29,7 @@ def create_app(folder: Path, options: Options | None = None) -> Flask:
     seed = file.read(options.seed_file) if options.seed_file else None
     faults = testing_aids.faults_of(options)  # Any mistake is found before the data is touched.
     embedder = embedding.chosen_by(options)
-    app = Flask(__name__, static_folder=None)
+    app = Application(__name__, static_folder=None)
     data = app.extensions["store"] = Store(folder, durable=options.durable, embedder=embedder)
     recover(data)
     vector_indexing.prepare(data)

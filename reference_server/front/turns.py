@@ -28,7 +28,9 @@ class Turns:
         credentials = environ.get("HTTP_AUTHORIZATION") or environ.get("HTTP_COOKIE")
         is_large = len(environ["REQUEST_URI"]) + int(environ["CONTENT_LENGTH"]) > _LARGE_BYTES
         key = credentials or environ["REMOTE_ADDR"], is_large
-        return self._callers.setdefault(key, asyncio.Semaphore(1 if is_large else self._at_once))
+        if (turn := self._callers.get(key)) is None:
+            turn = self._callers[key] = asyncio.Semaphore(1 if is_large else self._at_once)
+        return turn
 
     async def alone_if_quick(self, work: Callable[[], T]) -> T:
         """Threads that run at once trade the interpreter's lock at every SQLite call, which costs

@@ -1,6 +1,7 @@
 """Who is calling, and by which address. Shared by every protocol."""
 
 from base64 import b64decode
+from functools import lru_cache
 from typing import NamedTuple
 
 from flask import current_app, g, request
@@ -21,11 +22,14 @@ class Site(NamedTuple):
 
 
 def site() -> Site:
-    host = request.host
+    return _site(request.scheme, request.host)
+
+
+@lru_cache(maxsize=64)
+def _site(scheme: str, host: str) -> Site:
     if is_unprefixed(host):
-        return Site(f"{request.scheme}://{host}", f"{request.scheme}://{host[len('api.') :]}")
-    origin = f"{request.scheme}://{host}"
-    return Site(origin + API_PREFIX, origin)
+        return Site(f"{scheme}://{host}", f"{scheme}://{host[len('api.') :]}")
+    return Site(f"{scheme}://{host}{API_PREFIX}", f"{scheme}://{host}")
 
 
 def endpoint_at(path: str) -> str | None:

@@ -5,8 +5,9 @@ import os
 import sqlite3
 import sys
 import threading
+import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 
 from reference_server.domain.errors import CannotStart
@@ -21,6 +22,7 @@ if sys.platform != "win32":
 
 DATABASE_FILE = "clawmem.sqlite3"
 _BUSY_SECONDS = 30
+_CHECKPOINT_SECONDS = 0.1  # Of writing. It stands for the size of the log, which is dear to ask.
 _OLDEST_SQLITE = (3, 35)  # For RETURNING.
 _DISK_ERRORS = {sqlite3.SQLITE_FULL: errno.ENOSPC, sqlite3.SQLITE_IOERR: errno.EIO}
 
@@ -47,6 +49,7 @@ class Store:
         self.kept_sets = KeptSets()
         self._idle: list[sqlite3.Connection] = []  # Grows to one for each busy thread.
         self._thread_lock = threading.Lock()
+        self._seconds_written = 0.0
         self._lock_path = str(folder / "write.lock")
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -56,17 +59,20 @@ class Store:
             reason = getattr(error, "strerror", None) or error
             raise CannotStart(f"cannot use the data folder {folder}: {reason}") from error
 
-    @contextmanager
-    def reading(self) -> Iterator[Transaction]:
+    def reading(self) -> AbstractContextManager[Transaction]:
         """One consistent view of the data. It never waits for a writer."""
-        with self._transaction("BEGIN") as tx:
-            yield tx
+        return self._transaction("BEGIN")
 
     @contextmanager
     def writing(self) -> Iterator[Transaction]:
         """The only writer, in any process, until the block ends. It cannot be nested."""
         with self._write_lock(), self._transaction("BEGIN IMMEDIATE") as tx:
+            began = time.thread_time()
             yield tx
+        self._seconds_written += time.thread_time() - began
+        if self._seconds_written > _CHECKPOINT_SECONDS:
+            self._seconds_written = 0
+            self._checkpoint()
 
     def drop_caches(self) -> None:
         """Call it in each process once the database has been put back to an earlier state."""
@@ -95,6 +101,13 @@ class Store:
             db.rollback()
             self._idle.append(db)
 
+    def _checkpoint(self) -> None:
+        """Empty the log into the database. Other writers wait only for what came meanwhile."""
+        with suppress(OSError, sqlite3.Error), closing(self._connect()) as db:  # The write stands.
+            db.execute("PRAGMA wal_checkpoint(PASSIVE)")
+            with self._write_lock():
+                db.execute("PRAGMA wal_checkpoint(PASSIVE)")
+
     def _connect(self) -> sqlite3.Connection:
         db = sqlite3.connect(
             self.folder / DATABASE_FILE,
@@ -107,9 +120,7 @@ class Store:
         db.execute("PRAGMA foreign_keys = ON")
         db.execute(f"PRAGMA synchronous = {'FULL' if self._durable else 'NORMAL'}")
         db.execute("PRAGMA temp_store = MEMORY")
-        db.execute(
-            "PRAGMA wal_autocheckpoint = 4000"
-        )  # Each checkpoint stalls writers for an fsync.
+        db.execute("PRAGMA wal_autocheckpoint = 25000")  # A last resort: it holds up all writers.
         db.create_function("casefold", 1, lambda text: text and text.casefold(), deterministic=True)
         return db
 

@@ -1,16 +1,19 @@
 """Writing replies: JSON, ETags, `Link` paging and rate-limit headers."""
 
-import hashlib
+import re
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 from urllib.parse import quote, urlencode
 
 import msgspec
+import xxhash
 from flask import Response, request
 from werkzeug.http import parse_etags
+from werkzeug.urls import iri_to_uri
 
 from reference_server.domain.paging import Paged
 from reference_server.domain.times import clock
+from reference_server.protocols.application import ApiResponse
 from reference_server.protocols.caller import site
 from reference_server.protocols.rest.requests import window
 from reference_server.protocols.targets import API_PREFIX
@@ -22,6 +25,7 @@ RAW = "application/vnd.github.raw"
 _JSON = "application/json; charset=utf-8"
 _RATE_LIMIT = 5000
 _HOUR = 3600
+_PLAIN_URL = re.compile(r"[\w:/.-]+", re.ASCII)
 _MAX_LINK_BYTES = 60_000  # Python's HTTP clients drop a reply whose headers pass 64 KiB.
 
 
@@ -33,29 +37,33 @@ def rate_limit() -> dict[str, int]:
 
 def reply(data: object, status: int = 200, headers: dict[str, str] | None = None) -> Response:
     """JSON. A successful read gets an ETag, and 304 if the caller already has that version."""
-    content = msgspec.json.encode(data)
-    headers = _common_headers() | (headers or {})
-    if status == 200 and request.method in ("GET", "HEAD"):
-        digest = hashlib.sha256(content)
+    content, environ = msgspec.json.encode(data), request.environ
+    headers = _common_headers(environ["PATH_INFO"]) | (headers or {})
+    if status == 200 and environ["REQUEST_METHOD"] in ("GET", "HEAD"):
+        digest = xxhash.xxh3_128(content)
         digest.update(headers.get("Link", "").encode())  # A new last page is a change too.
         tag = digest.hexdigest()
         headers |= {"ETag": f'"{tag}"', "Cache-Control": "private, no-cache"}
-        known = request.environ.get("HTTP_IF_NONE_MATCH")
+        known = environ.get("HTTP_IF_NONE_MATCH")
         if known and parse_etags(known).contains_weak(tag):
             content, status = b"", 304
-    return Response(content, status, headers, content_type=_JSON)
+    return ApiResponse(content, status, list(headers.items()), content_type=_JSON)
 
 
 def raw(content: bytes | Iterator[bytes], media_type: str) -> Response:
-    return Response(content, headers=_common_headers(), content_type=media_type)
+    return Response(content, headers=_common_headers(request.path), content_type=media_type)
 
 
 def created(data: Json) -> Response:
-    return reply(data, 201, {"Location": data["url"]} if "url" in data else None)
+    return reply(data, 201, {"Location": _escaped(data["url"])} if "url" in data else None)
+
+
+def _escaped(url: str) -> str:
+    return url if _PLAIN_URL.fullmatch(url) else iri_to_uri(url)
 
 
 def no_content() -> Response:
-    response = Response(status=204, headers=_common_headers())
+    response = Response(status=204, headers=_common_headers(request.path))
     del response.headers["Content-Type"]
     return response
 
@@ -87,12 +95,14 @@ def links(total: int) -> dict[str, str]:
     return {"Link": header} if header else {}
 
 
-def _common_headers() -> dict[str, str]:
-    path = request.path
+def _common_headers(path: str) -> dict[str, str]:
     is_search = path.startswith(f"{API_PREFIX}/search/")
     resource = "search" if is_search else "graphql" if path == "/api/graphql" else "core"
     return {
-        **{f"X-RateLimit-{name.title()}": str(value) for name, value in rate_limit().items()},
+        "X-RateLimit-Limit": str(_RATE_LIMIT),
+        "X-RateLimit-Remaining": str(_RATE_LIMIT),
+        "X-RateLimit-Used": "0",
+        "X-RateLimit-Reset": str(rate_limit()["reset"]),
         "X-RateLimit-Resource": resource,
         "X-GitHub-Media-Type": "github.v3; format=json",
         "X-Content-Type-Options": "nosniff",
