@@ -12,6 +12,8 @@ import pytest
 from reference_server.app import create_app
 from reference_server.domain.git.objects import Signature
 from reference_server.options import Options
+from reference_server.storage.store import DATABASE_FILE, Store
+from tests.server.agents import Agent
 from tests.server.git.program import Git
 from tests.server.ledger import KINDS, Ledger, Refused
 from tests.server.processes import running
@@ -65,3 +67,20 @@ def test_durable_writes_wait_for_the_disk(tmp_path, monkeypatch, durable):
     code = tmp_path / "git" / "1" / "code.git"
     needed = [tmp_path, *code.parents[:2], code, code / "packed-refs", *code.glob("objects/**/*")]
     assert {path.stat().st_ino in synced for path in needed} == {durable}
+
+
+def test_the_log_is_emptied_into_the_database_as_it_grows(tmp_path, monkeypatch):
+    monkeypatch.setattr("reference_server.storage.store._CHECKPOINT_SECONDS", -1)
+    with closing(Store(tmp_path)) as store:
+        for number in range(20):
+            with store.writing() as tx:
+                tx.db.execute(f"CREATE TABLE filler_{number} AS SELECT zeroblob(500000)")
+        assert (tmp_path / f"{DATABASE_FILE}-wal").stat().st_size < 1_000_000
+
+
+def test_a_body_with_no_room_on_the_disk_is_refused_by_name():
+    with running("--temporary") as server:
+        agent = Agent(server.client)
+        limit_file_size(server, 2_000)
+        refusal = agent.request("POST", f"{agent.path}/issues", json={"title": "t" * 1_000_000})
+    assert (refusal.status_code, "disk is full" in refusal.json()["message"]) == (507, True)

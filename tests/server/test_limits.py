@@ -69,6 +69,14 @@ def test_a_body_of_countless_values(agent, unit, status):
     assert agent.request("POST", f"{agent.path}/issues", content=content).status_code == status
 
 
+@pytest.mark.parametrize("shift", range(5))
+def test_values_are_counted_after_any_escapes(alice, shift):
+    text = "x" * shift + '\\"[' * 40_000
+    sent = {"title": "t", "body": text, "more": [0] * MAX_BODY_VALUES}
+    assert alice.request("POST", f"{alice.path}/issues", json=sent).status_code == 413
+    assert alice.post(f"{alice.path}/issues", **sent | {"more": [0] * (MAX_BODY_VALUES - 9)})
+
+
 def test_text_that_looks_like_values_is_not_counted(alice):
     text = '",[{\\' * MAX_BODY_VALUES
     assert alice.remember(body=text)["body"] == text
