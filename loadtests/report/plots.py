@@ -6,7 +6,7 @@ from math import ceil, floor, log10
 
 from loadtests.report.model import Moment, Report, Step
 
-LEFT, RIGHT, TOP, BOTTOM = 56, 540, 12, 212
+LEFT, RIGHT, TOP, BOTTOM = 72, 540, 12, 212
 _TICKS = 5
 
 Values = Sequence[float | None]
