@@ -13,10 +13,10 @@ from reference_server.domain.search.bitsets import add_up, bitset, heaviest_firs
 from reference_server.domain.search.words import MOST_REPEATS
 
 Holders = tuple[int, ...]
-"""For one term, the documents that have it at least as often as each of `_REPEATS`."""
+"""For one term, the documents that have it at least once, twice and `MOST_REPEATS` times."""
 
 _POINTS = 4  # For each unit of BM25's rarity.
-_REPEATS = {1: 1.0, 2: 0.25, MOST_REPEATS: 0.15}  # The share of a term's points that each adds.
+_SHARES = (1.0, 0.25, 0.15)  # Of a term's points, for being in each of its `Holders`.
 _LENGTHS = [2**power for power in range(5, 20)]
 # Each doubling of length costs a point. From here it costs a share of the query's points, since a
 # long text has most words by chance.
@@ -53,10 +53,9 @@ class Corpus:
         return bitset([place for place in map(self._places.get, keys) if place is not None])
 
     def holders(self, counts: Mapping[int, int]) -> Holders:
-        return tuple(
-            self.members([key for key, count in counts.items() if count >= least])
-            for least in _REPEATS
-        )
+        repeated = {key: count for key, count in counts.items() if count > 1}
+        often = [key for key, count in repeated.items() if count >= MOST_REPEATS]
+        return self.members(counts), self.members(repeated), self.members(often)
 
 
 class Ranking:
@@ -78,7 +77,7 @@ class Ranking:
             (members, max(round(worth * share), 1))
             for holders, worth in zip(terms, points, strict=True)
             if worth
-            for members, share in zip(holders, _REPEATS.values(), strict=True)
+            for members, share in zip(holders, _SHARES, strict=True)
         ]
         for length, reaching in zip(_LENGTHS, corpus.reaching, strict=True):
             if long := self._matches & reaching:

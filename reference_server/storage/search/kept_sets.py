@@ -30,7 +30,7 @@ _KEPT_FILTERS = 16
 _COMMON = 16  # A term in fewer issues is as quick to read again.
 _COMMON_SHARE = 1 / 400  # Keeping rarer terms would push out those that are slower to read.
 _MOST_PATCHES = 1000  # After more changes, starting afresh is cheaper.
-_SAMPLE = 4000  # Issues that tell which terms are common.
+_SAMPLE = 2000  # Issues that tell which terms are common.
 
 
 class KeptSets:

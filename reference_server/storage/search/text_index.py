@@ -12,7 +12,7 @@ import msgspec
 
 from reference_server.storage.sql import Queries, as_json
 
-_TITLE_WEIGHT = 2
+_HIT = "iif(v.col = 'title', v.doc || ',' || v.doc, v.doc)"  # A word in a title counts twice.
 _STORED_TERM = re.compile(r"([^_]+)_\d+ ")
 _decode_ids = msgspec.json.Decoder(list[int]).decode
 
@@ -37,7 +37,7 @@ class TextIndex(Queries):
             match, suffix = "v.term = j.value", f"_{repo_id}"
         rows = self.column(
             f"""SELECT (
-                SELECT json_group_array(iif(v.col = 'title', -v.doc, v.doc))
+                SELECT '[' || coalesce(group_concat({_HIT}), '') || ']'
                 FROM {self.table}_terms v WHERE {match} AND iif(v.col = 'title', :title, :body)
             ) FROM json_each(:terms) j ORDER BY j.key""",
             {
@@ -46,14 +46,14 @@ class TextIndex(Queries):
                 "body": "body" in fields,
             },
         )
-        return [_weigh(_decode_ids(row)) for row in rows]
+        return [Counter(_decode_ids(row)) for row in rows]
 
     def counts_in(self, keys: Iterable[int]) -> Iterator[tuple[int, Counter[str]]]:
         """The other way round: for each document, the weighted count of each of its terms."""
         sql = f"""SELECT t.rowid, t.title, t.body
             FROM json_each(?) j CROSS JOIN {self.table} t ON t.rowid = j.value"""
         for key, title, body in self.execute(sql, (as_json(keys),)):
-            yield key, Counter(_STORED_TERM.findall(title * _TITLE_WEIGHT + body))
+            yield key, Counter(_STORED_TERM.findall(title + title + body))
 
 
 class IssueText(TextIndex):
@@ -70,11 +70,3 @@ class WikiText(TextIndex):
 
 def stored(repo_id: int, terms: list[str]) -> str:
     return f"_{repo_id} ".join([*terms, ""])
-
-
-def _weigh(hits: list[int]) -> Counter[int]:
-    """Count hits by document. A hit in a title comes as the negated key."""
-    counts = Counter(hits)
-    for key in [key for key in counts if key < 0]:
-        counts[-key] += _TITLE_WEIGHT * counts.pop(key)
-    return counts
