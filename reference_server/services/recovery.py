@@ -2,11 +2,16 @@
 
 from reference_server.services.context import Context
 from reference_server.services.pulls import pull_tracking
+from reference_server.services.repos import repos
 from reference_server.storage.store import Store
 
 
 def recover(store: Store) -> None:
     on_disk = store.git.repo_ids()
+    with store.reading() as tx:
+        disowned = tx.repos.disowned()
+    for repo_id in disowned:
+        repos.purge(store, repo_id)
     with store.reading() as tx:
         deleted = tx.repos.deleted_among(on_disk)
         merging = tx.repos.by_ids(tx.pulls.repos_being_merged(), None)

@@ -5,7 +5,9 @@ ends in `[bool]`, `[level]`, `[json]` or `[account]` comes as that type.
 """
 
 import sqlite3
+import sys
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, Protocol
 
 import msgspec
@@ -45,6 +47,12 @@ def direction(descending: bool) -> str:
     return "DESC" if descending else "ASC"
 
 
+@lru_cache(maxsize=512)
+def _names(description: tuple[tuple[str, ...], ...]) -> list[str]:
+    """Interned, so that as keywords they are matched by identity."""
+    return [sys.intern(name) for name, *_ in description]
+
+
 class Connected(Protocol):
     db: sqlite3.Connection
 
@@ -58,8 +66,8 @@ class Queries:
 
     def rows(self, sql: str, params: Params = ()) -> list[Row]:
         cursor = self.execute(sql, params)
-        names = [name for name, *_ in cursor.description]
-        return [dict(zip(names, values, strict=True)) for values in cursor.fetchall()]
+        names = _names(cursor.description)
+        return [dict(zip(names, values, strict=False)) for values in cursor.fetchall()]
 
     def row(self, sql: str, params: Params = ()) -> Row | None:
         return next(iter(self.rows(sql, params)), None)

@@ -1,4 +1,4 @@
-"""Work on users' text is linear, has limits, and is done before the write lock is taken."""
+"""Work on users' text is linear, has limits, and is done outside the write lock or in turns."""
 
 import sys
 import threading
@@ -13,7 +13,10 @@ from reference_server.domain.wiki import analysis as page_analysis
 from reference_server.domain.wiki.links import MAX_LINKED_PAGES
 from reference_server.services import pacing
 from reference_server.services.issues import issues
+from reference_server.services.recovery import recover
+from reference_server.storage.repos.repos import Repos
 from reference_server.storage.wiki.pages import WikiPages
+from tests.server.agents import unique
 from tests.server.wiki.wikis import Wiki
 
 TOO_MANY_WORDS = " ".join(f"w{number}" for number in range(words.MAX_WORDS + 1))
@@ -144,3 +147,34 @@ def test_a_crash_between_turns_leaves_a_wiki_whole(alice, monkeypatch):
     assert (wiki.slugs(), wiki.read("home")["body"]) == (["home", "new"], "[[new]]")
     assert (wiki.labels("new"), wiki.search("kestrel")) == (["birds"], ["new"])
     assert wiki.messages("new") == ["Move old to new", "Update old"]
+
+
+@pytest.mark.usefixtures("one_write_a_turn")
+def test_a_deletion_hides_at_once_and_is_finished_after_a_crash(alice, bob, store, monkeypatch):
+    alice.patch(alice.path, private=False)
+    alice.share(bob, "write")
+    secret, key = unique("secret").replace("-", ""), alice.get(alice.path)["id"]
+    issue = alice.remember(secret)
+    alice.post(issue["comments_url"], body=secret)
+    Wiki(alice).write("page", secret)
+    with monkeypatch.context() as patch:
+        patch.setattr(Repos, "delete_row", lambda *_: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            alice.delete(alice.path)
+
+    for agent in (alice, bob):
+        assert {agent.status("GET", it) for it in (alice.path, f"/repositories/{key}")} == {404}
+        assert agent.get("/search/issues", q=secret)["total_count"] == 0
+        assert key not in [it["id"] for it in agent.get("/user/repos")]
+    assert alice.create_repo(name="memory") == alice.path
+
+    recover(store)
+
+    with store.reading() as tx:
+        assert not any(secret in line or "deleted:" in line for line in rows_of(tx))
+    assert key not in store.git.repo_ids()
+
+
+def rows_of(tx):
+    tables = "accounts issues comments revisions wiki_pages issue_text comment_text wiki_text"
+    return (str(row) for name in tables.split() for row in tx.db.execute(f"SELECT * FROM {name}"))

@@ -140,6 +140,8 @@ def _pieces(chunk: str) -> list[str]:
 
 def _parts(chunk: str) -> list[str]:
     """Of identifiers in camel case. Punctuation has already cut the others into words."""
+    if chunk.islower():
+        return []
     mixed = (word for word in _ANY_CASE_WORD.findall(chunk) if not word.islower())
     cut = (parts for word in mixed if len(parts := _HUMP.split(word[:_MAX_WORD])) > 1)
     return [part.lower() for parts in cut for part in parts if len(part) > 1]

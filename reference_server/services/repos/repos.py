@@ -1,5 +1,7 @@
 """Creating, finding, changing and deleting repositories."""
 
+from functools import partial
+from itertools import chain
 from typing import Literal
 
 from msgspec import UNSET, Struct, UnsetType
@@ -20,6 +22,8 @@ from reference_server.services.access import authorize
 from reference_server.services.context import Context
 from reference_server.services.git import code
 from reference_server.services.issues import assignments
+from reference_server.services.pacing import write_in_turns
+from reference_server.storage.store import Store
 from reference_server.storage.transaction import Transaction
 
 Visibility = Literal["public", "private"]
@@ -131,8 +135,21 @@ def transfer(ctx: Context, ref: RepoRef, to: Transfer) -> Repo:
 def delete(ctx: Context, ref: RepoRef) -> None:
     with ctx.store.writing() as tx:
         repo = authorize(tx, ctx.actor, ref, Level.ADMIN)
-        tx.repos.delete(repo)
-    ctx.store.git.erase(repo.id)
+        tx.repos.disown(repo)
+    purge(ctx.store, repo.id)
+
+
+def purge(store: Store, repo_id: int) -> None:
+    """Remove a disowned repository, a little at a time. After a crash, the next start goes on."""
+
+    def delete_row(table: str, key: int, tx: Transaction) -> None:
+        tx.repos.delete_row(table, key)
+
+    with store.reading() as tx:
+        bulk = tx.repos.bulk(repo_id)
+    rows = (partial(delete_row, table, key) for table, keys in bulk for key in keys)
+    write_in_turns(store, chain(rows, [lambda tx: tx.repos.delete_disowned(repo_id)]))
+    store.git.erase(repo_id)
 
 
 def _require_owner(tx: Transaction, user: Account, owner: Account) -> None:

@@ -8,6 +8,7 @@ from reference_server.domain.paging import Paged, Window
 from reference_server.domain.repos.levels import Level
 from reference_server.domain.repos.repos import Repo, RepoFilter, RepoRef
 from reference_server.domain.times import now
+from reference_server.storage.accounts.accounts import Accounts
 from reference_server.storage.repos.grants import (
     GRANTED,
     READABLE,
@@ -35,6 +36,7 @@ _ORDERS = {
     "updated": "r.updated_at {0}, r.id {0}",
     "pushed": "r.pushed_at {0}, r.id {0}",
 }
+_NOBODY = "deleted:"  # No login can start so.
 GRANT_SOURCES = {
     "owner": ["owner"],
     "collaborator": ["direct"],
@@ -129,8 +131,29 @@ class Repos(Queries):
             self.execute("DELETE FROM repo_invitations WHERE repo_id = ?", (repo.id,))
             Grants(self).set_direct(repo, owner, Level.NONE)
 
-    def delete(self, repo: Repo) -> None:
-        self.execute("DELETE FROM repos WHERE id = ?", (repo.id,))
+    def disown(self, repo: Repo) -> None:
+        """Hide it from everyone and free its name, by giving it to an account that nobody has."""
+        nobody = Accounts(self).add(f"{_NOBODY}{repo.id}", "organization")
+        self.update("repos", repo.id, owner_id=nobody.id, private=True)
+        for table in ("collaborators", "team_repos", "repo_invitations", "former_names"):
+            self.execute(f"DELETE FROM {table} WHERE repo_id = ?", (repo.id,))
+
+    def disowned(self) -> list[int]:
+        return self.column(f"SELECT r.id FROM {_TABLES} WHERE a.login LIKE '{_NOBODY}%'")
+
+    def bulk(self, repo_id: int) -> list[tuple[str, list[int]]]:
+        """The ids of its rows in each table that may hold very many."""
+        return [
+            (table, self.column(f"SELECT id FROM {table} WHERE repo_id = ?", (repo_id,)))
+            for table in ("revisions", "comments", "issues", "wiki_revisions", "wiki_pages")
+        ]
+
+    def delete_disowned(self, repo_id: int) -> None:
+        self.delete_row("repos", repo_id)
+        self.execute("DELETE FROM accounts WHERE login = ?", (f"{_NOBODY}{repo_id}",))
+
+    def delete_row(self, table: str, key: int) -> None:
+        self.execute(f"DELETE FROM {table} WHERE id = ?", (key,))
 
     def deleted_among(self, ids: Iterable[int]) -> list[int]:
         """Those of the ids that this database gave out and no longer has."""
