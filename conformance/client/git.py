@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
 from enum import Enum
-from hashlib import sha1
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
@@ -43,12 +42,6 @@ class _World(Protocol):
 
 def remote_url(target: Target, repo: Repo, store: Store) -> str:
     return f"{target.root_url}/{repo.full_name}{store.suffix}"
-
-
-def blob_sha(content: str | bytes) -> str:
-    """The name that `git hash-object` gives to `content`."""
-    data = as_bytes(content)
-    return sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
 
 
 def as_bytes(content: str | bytes) -> bytes:

@@ -17,3 +17,9 @@ class Level(IntEnum):
     @property
     def github_word(self) -> str:
         return ("none", "pull", "push", "admin")[self]
+
+    @classmethod
+    def called(cls, word: str) -> "Level":
+        """By a name of either vocabulary."""
+        names = {name: level for level in cls for name in (level.word, level.github_word)}
+        return {**names, "triage": cls.READ, "maintain": cls.WRITE}[word]

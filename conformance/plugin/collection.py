@@ -41,6 +41,15 @@ def requirements_of(item: pytest.Item) -> list[str]:
 class Collector:
     def __init__(self, selection: Selection) -> None:
         self._requirements = selection.requirements()
+        # At the smoke depth, checks that are marked `thorough` run only for what is named by id.
+        named = {id.strip().upper() for id in selection.ids}
+        self._thorough = (
+            named if selection.depth == "smoke" else {it.id for it in self._requirements}
+        )
+
+    def pytest_configure(self, config: pytest.Config) -> None:
+        for mark in ("clawmem_first", "clawmem_last", "clawmem_thorough"):
+            config.addinivalue_line("markers", f"{mark}: when one of ClawMem's checks runs")
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self, session: pytest.Session) -> None:
@@ -53,18 +62,25 @@ class Collector:
     ) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
         report = yield
         if isinstance(collector, pytest.Session):
-            for area in dict.fromkeys(requirement.area for requirement in self._requirements):
+            for area in dict.fromkeys(["laws", *(it.area for it in self._requirements)]):
                 report.result.extend(_modules(collector, area))
         return report
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         wanted = {requirement.id for requirement in self._requirements}
-        items[:] = [
-            item
-            for item in items
-            if not (ids := requirements_of(item)) or not wanted.isdisjoint(ids)
-        ]
+
+        def is_due(item: pytest.Item) -> bool:
+            due = self._thorough if item.get_closest_marker("clawmem_thorough") else wanted
+            return not (ids := requirements_of(item)) or not wanted.intersection(due).isdisjoint(
+                ids
+            )
+
+        def turn(item: pytest.Item) -> int:
+            last, first = (item.get_closest_marker(f"clawmem_{it}") for it in ("last", "first"))
+            return bool(last) - bool(first)
+
+        items[:] = sorted(filter(is_due, items), key=turn)
         for item in items:
             for id in requirements_of(item):
                 item.extra_keyword_matches.add(id)

@@ -1,9 +1,8 @@
+import re
+
 import pytest
 
-from conformance.model.grants import Grants
 from conformance.model.histories import Operation, lost_or_invented, out_of_order, served_after
-from conformance.model.levels import Level
-from conformance.model.pages import Pages
 from tests.commands import clawmem
 from tests.scripted import Answer, relay
 
@@ -18,16 +17,18 @@ def test_a_failure_shrinks_to_a_short_story_that_its_seed_replays(tmp_path, claw
 
     for run in runs:
         assert run.status == 1
-        assert "hash is found\n  2. Comment on #1\n\n" in run.out
-        assert 'expected  the comments on #1 to be ["Remark 1"]' in run.out
+        assert re.search(r"\n  1\. \w+: CreateComment .*\n\n", run.out), run.out
+        assert re.search("expected  comment .* to be there", run.out)
 
 
 def test_a_seed_gives_the_same_steps_and_another_seed_others(tmp_path, clawmem_server):
     def steps(seed):
         with relay(clawmem_server.url) as target:
-            options = ["--target", target.url, "--requirement", "LIFECYCLE-007", "--seed", seed]
+            options = ["--target", target.url, "--requirement", "LIFECYCLE-001", "--seed", seed]
             assert clawmem(tmp_path, "run", *options).status == 0
-        return [a.path.partition("?")[2] for a in target.asked if "direction=" in a.path]
+        return [
+            (a.method, re.sub(r".*/|\d", "", a.path)) for a in target.asked if a.method != "GET"
+        ][:60]
 
     assert steps(1) == steps(1) != steps(2)
 
@@ -64,18 +65,3 @@ def test_a_read_may_overlap_a_revoke_but_not_follow_it():
     revoke = write("revoke", at=10)
     assert served_after(revoke, [write("r", at=10.5), write("r", "refused", at=12)]) == []
     assert len(served_after(revoke, [write("r", at=12)])) == 1
-
-
-def test_the_strongest_grant_wins_and_an_invitation_is_none():
-    grants = Grants(Level.READ, True, {"a"}, {"a"}, Level.WRITE, invited={"a": Level.ADMIN})
-    assert (grants.level_of("a"), grants.level_of("b")) == (Level.WRITE, Level.NONE)
-    grants.leave("a")
-    assert grants.level_of("a") is Level.NONE
-    grants.accept("a")
-    assert grants.level_of("a") is Level.ADMIN
-
-
-def test_a_move_rewrites_the_links_to_it():
-    pages = Pages({"a": ["old", "text"], "b": ["[[a]] [[ab]]"]})
-    pages.move("a", "c")
-    assert pages.texts == {"b": ["[[a]] [[ab]]", "[[c]] [[ab]]"], "c": ["text"]}

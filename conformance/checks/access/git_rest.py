@@ -19,7 +19,7 @@ from conformance.checks.access.matrix import (
     expect_refused,
 )
 from conformance.checks.git.files import file_body
-from conformance.client.git import blob_sha
+from conformance.model.history import blob_sha
 from conformance.model.levels import Level
 from conformance.world.world import World
 

@@ -10,11 +10,11 @@ from conformance.checks.access.matrix import (
 )
 from conformance.checks.git.files import file_body
 from conformance.checks.git.notes import Notes
-from conformance.checks.git.wire import (
-    Wire,
-)
 from conformance.client.agent import Agent
 from conformance.client.git import Store, remote_url
+from conformance.client.wire import (
+    Wire,
+)
 from conformance.errors import setting_up
 
 SECRET_FILE = "README.md"

@@ -25,19 +25,19 @@ from conformance.checks.access.matrix import (
     expect_allowed,
     expect_refused,
 )
-from conformance.checks.git.wire import (
-    ZERO,
-    Wire,
-    sent_a_pack,
-    update_accepted,
-    whole_pack,
-)
 from conformance.client.agent import Agent
 from conformance.client.expect import expect
 from conformance.client.git import Clone, Git, Store, remote_url
 from conformance.client.git_program import Outcome
 from conformance.client.reply import Reply
 from conformance.client.wiki import Wiki
+from conformance.client.wire import (
+    ZERO,
+    Wire,
+    sent_a_pack,
+    update_accepted,
+    whole_pack,
+)
 from conformance.errors import Violation, setting_up
 from conformance.model.levels import Level
 from conformance.world.world import World

@@ -5,13 +5,12 @@ from functools import partial
 import pytest
 
 from conformance.checks.clock import next_second
-from conformance.checks.texts import each_body, long_text
 from conformance.client.agent import Agent
 from conformance.client.doc import pluck
 from conformance.client.expect import expect
 from conformance.client.reply import Reply
 from conformance.client.things import Comment, Memory
-from conformance.errors import setting_up
+from conformance.model.texts import long_text
 from conformance.world.world import World
 
 
@@ -24,22 +23,6 @@ def test_a_comment_is_returned_and_stored(alice: Agent) -> None:
     expect("the body", created.body).equals("role: user\n---\nHello")
     expect("the comments", alice.comments(session)).equals([created])
     expect("the issue", alice.read(session)).equals(session)
-
-
-@pytest.mark.requirement("COMMENTS-005")
-@each_body
-def test_a_body_is_verbatim(alice: Agent, text: str) -> None:
-    session = _session(alice)
-    plain = alice.comment(session, "Plain")
-
-    created = _post(alice, session, text).doc()
-    with setting_up("COMMENTS-010"):
-        edited = alice.http.patch(plain.path, json={"body": text}).doc()
-
-    stored = {comment.id: comment.body for comment in alice.comments(session)}
-    for write, comment in (("creation", created), ("an edit", edited)):
-        expect(f"the body returned by {write}", comment.text("body")).equals(text)
-        expect(f"the body stored by {write}", stored.get(comment.number("id"))).equals(text)
 
 
 @pytest.mark.requirement("COMMENTS-006")

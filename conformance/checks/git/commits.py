@@ -13,8 +13,8 @@ from conformance.checks.git.notes import (
 from conformance.client.agent import Agent
 from conformance.client.doc import Doc, pluck
 from conformance.client.expect import expect
-from conformance.client.git import blob_sha
 from conformance.client.observe import expect_fields, the_one
+from conformance.model.history import blob_sha
 
 
 @pytest.mark.requirement("GIT-049")

@@ -15,11 +15,12 @@ from conformance.checks.git.notes import (
 from conformance.checks.git.tricks import expect_turned_away
 from conformance.client.agent import Agent
 from conformance.client.expect import expect
-from conformance.client.git import Git, blob_sha
+from conformance.client.git import Git
 from conformance.client.http import segment
 from conformance.client.observe import expect_fields
 from conformance.client.reply import Reply
 from conformance.errors import setting_up
+from conformance.model.history import blob_sha
 from conformance.world.world import World
 
 AWKWARD = {"記憶 🐞/a #1+50%?.md": "one\r\ntwo 🐞".encode(), "raw.bin": bytes(range(256)) * 4}

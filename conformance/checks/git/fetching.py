@@ -7,10 +7,10 @@ from conformance.checks.git.notes import (
     Notes,
     seeded_notes,  # noqa: F401
 )
-from conformance.checks.git.wire import Wire
 from conformance.client.agent import Agent
 from conformance.client.expect import expect
 from conformance.client.git import Clone, Git, Store
+from conformance.client.wire import Wire
 from conformance.errors import setting_up
 from conformance.world.world import World
 

@@ -7,13 +7,14 @@ from conformance.checks.git.notes import (
     Notes,
     seeded_notes,  # noqa: F401
 )
-from conformance.checks.git.wire import ZERO, Wire, pack_of, sent_a_pack, update_accepted
 from conformance.client.agent import Agent
 from conformance.client.expect import expect
-from conformance.client.git import Git, blob_sha
+from conformance.client.git import Git
 from conformance.client.http import segment
 from conformance.client.things import Repo
+from conformance.client.wire import ZERO, Wire, pack_of, sent_a_pack, update_accepted
 from conformance.errors import setting_up
+from conformance.model.history import blob_sha
 from conformance.world.world import World
 
 

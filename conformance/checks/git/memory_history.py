@@ -4,12 +4,12 @@ from functools import partial
 
 import pytest
 
-from conformance.checks.git.wire import Wire, update_accepted, whole_pack
 from conformance.client.agent import Agent
 from conformance.client.expect import expect
 from conformance.client.git import Clone, Git, Store
 from conformance.client.sharing import share
 from conformance.client.things import Repo
+from conformance.client.wire import Wire, update_accepted, whole_pack
 from conformance.errors import setting_up
 from conformance.model.levels import Level
 from conformance.world.world import World

@@ -9,10 +9,10 @@ from conformance.checks.git.notes import (
     seeded_notes,  # noqa: F401
 )
 from conformance.checks.git.tricks import REF_TRICKS
-from conformance.checks.git.wire import ZERO, Wire, pack_of, update_accepted, whole_pack
 from conformance.client.expect import expect
-from conformance.client.git import blob_sha
 from conformance.client.reply import Reply
+from conformance.client.wire import ZERO, Wire, pack_of, update_accepted, whole_pack
+from conformance.model.history import blob_sha
 from conformance.world.world import World
 
 

@@ -14,9 +14,9 @@ from conformance.checks.git.notes import (
 from conformance.checks.git.tricks import REF_TRICKS
 from conformance.client.doc import pluck
 from conformance.client.expect import expect
-from conformance.client.git import blob_sha
 from conformance.client.reply import Reply
 from conformance.errors import setting_up
+from conformance.model.history import blob_sha
 
 
 def _create(notes: Notes, ref: str, sha: str) -> Reply:

@@ -13,7 +13,6 @@ from conformance.checks.graphql.subjects import (  # noqa: F401 - fixtures.
     of_repo,
     searching,
 )
-from conformance.checks.texts import BODIES, TITLES
 from conformance.client.agent import Agent
 from conformance.client.doc import pluck
 from conformance.client.expect import expect
@@ -23,13 +22,14 @@ from conformance.client.sharing import share
 from conformance.client.things import Repo
 from conformance.errors import setting_up
 from conformance.model.levels import Level
+from conformance.model.texts import BODIES, MILD, TITLES
 from conformance.world.world import World
 
 
 @pytest.mark.requirement("GRAPHQL-001")
 def test_an_issue_is_found_by_its_number(alice: Agent, graph: Graph, repo: Repo) -> None:
-    first = alice.remember(repo, TITLES["emoji"], BODIES["hidden-marker"] + BODIES["markup"])
-    second = alice.remember(repo, TITLES["chinese"], BODIES["indented"])
+    first = alice.remember(repo, TITLES["unicode"], BODIES["lines"] + TITLES["syntax"])
+    second = alice.remember(repo, MILD, BODIES["lines"].strip())
 
     found = {it: of_issue(graph, it, "id number title body") for it in (first, second)}
 
@@ -74,7 +74,7 @@ def test_labels_agree_with_rest(alice: Agent, graph: Graph, repo: Repo) -> None:
 def test_comments_agree_with_rest(alice: Agent, bob: Agent, graph: Graph, repo: Repo) -> None:
     share(repo, by=alice, to=bob, level=Level.WRITE)
     memory, other = alice.remember(repo, "A session"), alice.remember(repo, "Another")
-    turns = [(bob, BODIES["markup"]), (alice, BODIES["chinese"]), (bob, BODIES["indented"])]
+    turns = [(bob, TITLES["syntax"]), (alice, MILD), (bob, BODIES["lines"].strip())]
     said = [(agent.login, agent.comment(memory, text).body) for agent, text in turns]
     alice.comment(other, "Elsewhere")
 

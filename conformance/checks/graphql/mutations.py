@@ -14,16 +14,16 @@ from conformance.checks.graphql.subjects import (  # noqa: F401 - fixtures.
     mutate,
     repo_id,
 )
-from conformance.checks.texts import BODIES, TITLES
 from conformance.client.agent import Agent
 from conformance.client.expect import expect
 from conformance.client.graphql import Graph
 from conformance.client.observe import expect_fields, the_one
 from conformance.client.things import Memory, Repo
 from conformance.errors import setting_up
+from conformance.model.texts import BODIES, MILD, TITLES
 from conformance.world.world import World
 
-_AWKWARD = BODIES["hidden-marker"] + BODIES["escapes"] + BODIES["emoji"]
+_AWKWARD = BODIES["lines"] + TITLES["syntax"]
 
 
 def _expect_stored(agent: Agent, wanted: Memory, after: str) -> None:
@@ -54,7 +54,7 @@ def test_create_repository(world: World, alice: Agent, graph: Graph) -> None:
 
 @pytest.mark.requirement("GRAPHQL-031")
 def test_create_issue(alice: Agent, graph: Graph, repo: Repo) -> None:
-    labels, title = ["type:memory", "kind:lesson"], TITLES["chinese"]
+    labels, title = ["type:memory", "kind:lesson"], MILD
     alice.create_labels(repo, *labels, "unused")
     ids = {
         "repositoryId": repo_id(graph, repo),

@@ -2,22 +2,10 @@
 
 import pytest
 
-from conformance.checks.texts import BODIES, TITLES, each_body, each_title, long_text
 from conformance.client.agent import Agent
 from conformance.client.expect import expect
 from conformance.client.things import Memory, Repo
-
-
-@pytest.mark.requirement("ISSUES-025")
-@each_body
-def test_a_body_is_verbatim(alice: Agent, text: str) -> None:
-    _expect_verbatim(alice, "body", text)
-
-
-@pytest.mark.requirement("ISSUES-026")
-@each_title
-def test_a_title_is_verbatim(alice: Agent, text: str) -> None:
-    _expect_verbatim(alice, "title", text)
+from conformance.model.texts import BODIES, TITLES, long_text
 
 
 @pytest.mark.requirement("ISSUES-027")

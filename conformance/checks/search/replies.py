@@ -4,7 +4,6 @@ import pytest
 
 from conformance.checks.clock import next_second
 from conformance.checks.search.results import await_indexed, expect_only
-from conformance.checks.texts import BODIES, TITLES, long_text
 from conformance.client.agent import Agent
 from conformance.client.doc import Doc, pluck
 from conformance.client.expect import expect
@@ -13,6 +12,7 @@ from conformance.client.things import Memory
 from conformance.model.runtimes import (
     MEMORY,
 )
+from conformance.model.texts import BODIES, TITLES, long_text
 from conformance.world.world import World
 
 

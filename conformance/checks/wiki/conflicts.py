@@ -7,8 +7,8 @@ import pytest
 from conformance.checks.wiki.fixtures import unused_wiki  # noqa: F401
 from conformance.client.doc import Doc, as_doc
 from conformance.client.expect import expect
-from conformance.client.git import blob_sha
 from conformance.client.wiki import Page, Wiki
+from conformance.model.history import blob_sha
 from conformance.world.world import World
 
 WRITERS = 8

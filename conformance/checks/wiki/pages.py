@@ -6,10 +6,10 @@ from conformance.checks.wiki.fixtures import unused_wiki  # noqa: F401
 from conformance.client.agent import Agent
 from conformance.client.doc import pluck
 from conformance.client.expect import expect
-from conformance.client.git import blob_sha
 from conformance.client.sharing import share
 from conformance.client.things import Repo
 from conformance.client.wiki import Page, Wiki
+from conformance.model.history import blob_sha
 from conformance.model.levels import Level
 from conformance.world.world import World
 

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 import hypothesis
-from hypothesis import strategies as st
 from hypothesis.errors import Flaky
 from hypothesis.stateful import RuleBasedStateMachine, run_state_machine_as_test
 
@@ -14,7 +13,6 @@ from conformance.errors import SetupFailed, Unjudged, Unsupported, Violation
 from conformance.world.world import World
 
 T = TypeVar("T")
-picks = st.integers(0, 11)
 _PATIENCE_FOR_SHRINKING = 3  # In multiples of the lag that one failing attempt may cost.
 _LEAST_SHRINKING_SECONDS = 5
 
@@ -24,9 +22,7 @@ def pick(choices: Sequence[T], number: int) -> T:
 
 
 class Story(RuleBasedStateMachine):
-    """One example. Its rules `tell` what they do, in words that a report can show."""
-
-    shares_its_repository = False
+    """One example. Its rules add to `told` what they do, in words that a report can show."""
 
     def __init__(self, world: World) -> None:
         super().__init__()
@@ -34,14 +30,9 @@ class Story(RuleBasedStateMachine):
         self.told: list[str] = []
         self.on_end: Callable[[Story, BaseException | None], None] = lambda story, error: None
 
-    def tell(self, step: str) -> None:
-        self.told.append(step)
-        self.world.note(step)
-
     def teardown(self) -> None:
         self.on_end(self, sys.exception())
-        if not self.shares_its_repository:
-            self.world.tidy()
+        self.world.tidy()
 
 
 class _Stop(BaseException):

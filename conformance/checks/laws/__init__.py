@@ -1,0 +1,1 @@
+"""The checks that the model drives. They belong to every area."""

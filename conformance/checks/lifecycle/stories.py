@@ -1,0 +1,32 @@
+"""Generated sequences of writes, and writes at the same instant, judged by the model."""
+
+from collections.abc import Sequence
+
+import pytest
+
+from conformance.laws.races import judge_races
+from conformance.laws.stories import tell_stories
+from conformance.model.chapter import Chapter
+from conformance.model.command import Command
+from conformance.model.sweep.races import RACES
+from conformance.model.sweep.stories import THEMES, Theme
+from conformance.world.world import World
+
+
+@pytest.mark.parametrize(
+    "theme",
+    [
+        pytest.param(it, marks=pytest.mark.requirement(it.requirement), id=it.requirement)
+        for it in THEMES
+    ],
+)
+def test_the_laws_hold_after_any_sequence(world: World, theme: Theme) -> None:
+    tell_stories(world, theme)
+
+
+@pytest.mark.requirement("LIFECYCLE-011")
+@pytest.mark.parametrize(("chapter", "races"), RACES, ids=[chapter.name for chapter, _ in RACES])
+def test_a_race_ends_as_some_order_would(
+    world: World, chapter: Chapter, races: Sequence[Sequence[Command]]
+) -> None:
+    judge_races(world, chapter, races)

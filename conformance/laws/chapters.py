@@ -1,0 +1,120 @@
+"""Plays a chapter of the sweep on a scene of its own."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from conformance.errors import SetupFailed, Unsupported
+from conformance.laws.findings import Breach, Findings, violation_for
+from conformance.laws.levels import judge_levels
+from conformance.laws.looking import look
+from conformance.laws.parameters import judge_parameters
+from conformance.laws.reads import judge_doors
+from conformance.laws.scene import Scene
+from conformance.laws.writes import EVENTS_ARE_TRUE, Step, furnish
+from conformance.model.chapter import Chapter, Place
+from conformance.model.differences import between
+from conformance.model.state import ORG, OWNER, person
+from conformance.spec.catalogue import catalogue
+from conformance.world.world import World
+
+
+def findings_of(world: World, chapter: Chapter) -> Findings:
+    """Many requirements rest on one chapter, so a run plays it once."""
+    return world.ledger.once(f"sweep-{chapter.name}", lambda: _play(world, chapter), Findings)
+
+
+def requirements_of(chapter: Chapter) -> list[str]:
+    found = chapter.requirements | ({EVENTS_ARE_TRUE} if "log" in chapter.kinds else set())
+    return [id for id in catalogue() if id in found]
+
+
+def open_scene(world: World, chapter: Chapter, findings: Findings) -> Scene:
+    """With the chapter's people and organization, and nothing else yet."""
+    agents = {part: world.agent(part) for part in (OWNER, *chapter.guests) if part != "erin"}
+    org = None
+    if chapter.place is not Place.ALONE:
+        org = world.spare_org() if chapter.place is Place.SPARE_ORG else world.org()
+        if "erin" in chapter.guests:
+            agents["erin"] = world.outsider_to(org)
+    scene = Scene(world, findings, agents)
+    scene.introduce()
+    if org:
+        scene.state = scene.state.put(person("org"), login=org.login).put(ORG)
+        scene.become(look(scene, scene.state, ("org", "member")))
+    return scene
+
+
+def furnished(world: World, chapter: Chapter, findings: Findings) -> Scene:
+    scene = open_scene(world, chapter, findings)
+    furnish(scene, chapter.furnishing, chapter.furnished_kinds)
+    return scene
+
+
+@contextmanager
+def own_loans(world: World) -> Iterator[None]:
+    """Give back what the world lends inside, without waiting for the end of the check."""
+    outer, world.at_exit = world.at_exit, ExitStack()
+    try:
+        with world.at_exit, world.judging_crashes():
+            yield
+    finally:
+        world.at_exit = outer
+
+
+def _play(world: World, chapter: Chapter) -> Findings:
+    findings = Findings()
+    world.recast()
+    with own_loans(world):
+        try:
+            if chapter.capability and not world.has(chapter.capability):  # type: ignore[arg-type]
+                return findings
+            _play_steps(world, chapter, findings)
+        except SetupFailed as failure:
+            cause = failure.requirement, Breach.of(world, failure.violation)
+            findings.blocked = dict.fromkeys(chapter.requirements, cause)
+        except Unsupported:
+            pass
+    return findings
+
+
+def _play_steps(world: World, chapter: Chapter, findings: Findings) -> None:
+    scene = furnished(world, chapter, findings)
+    neighbour = furnished(world, chapter, Findings()) if chapter.neighbour else None
+    if chapter.place is Place.SPARE_ORG:
+        world.afterwards(lambda start=scene.state: furnish(scene, chapter.undoing(start), ()))  # type: ignore[misc]
+    judge_doors(scene, chapter.doors)
+    step = Step(scene, chapter.kinds)
+    for command in chapter.steps:
+        before = scene.state
+        if (exchange := step(command)) is not None:
+            judge_doors(scene, chapter.doors, before, exchange)
+            judge_levels(scene, chapter.levels, before, exchange)
+        if world.run.fail_fast and _failed_musts(scene):
+            findings.unjudged = dict.fromkeys(chapter.requirements, "--fail-fast stopped the run")
+            return
+    if chapter.steps:
+        scene.forget()
+        judge_doors(scene, chapter.doors)
+    for query in chapter.varied:
+        if query.requirements_of_choices & scene.selected:
+            judge_parameters(scene, query, chapter.kinds, world.effort(smoke=1, standard=2, deep=3))
+    if neighbour:
+        _judge_neighbour(scene, neighbour, chapter)
+
+
+def _failed_musts(scene: Scene) -> list[str]:
+    failed = scene.findings.breaches.keys() & scene.selected - scene.world.run.baseline.keys()
+    return [id for id in failed if catalogue()[id].level == "MUST"]
+
+
+def _judge_neighbour(scene: Scene, neighbour: Scene, chapter: Chapter) -> None:
+    """It has the same names and numbers, so a write that forgets its repository lands there too."""
+    before = neighbour.state
+    scene.findings.proven.add(chapter.neighbour)
+    observed = look(neighbour, before, chapter.kinds)
+    for change in between(before, before, observed)[:1]:
+        where = ", in a repository that no step was about,"
+        scene.blame(
+            chapter.neighbour,
+            violation_for(change, before, neighbour.read_at.get(change.key), where),
+        )

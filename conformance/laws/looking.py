@@ -1,0 +1,273 @@
+"""Reads a scene's state, each kind of thing through its plainest door."""
+
+from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
+from dataclasses import replace
+
+from conformance.errors import SetupFailed, Violation
+from conformance.laws import commits
+from conformance.laws.scene import Listing, Scene
+from conformance.model.derived import DERIVED, level_through_org
+from conformance.model.events import event_in
+from conformance.model.levels import Level
+from conformance.model.queries import issues, pulls, read_state, sharing, wiki
+from conformance.model.query import Choice, Query
+from conformance.model.shapes import Shape, at
+from conformance.model.state import ORG, REPO, Fields, Key, Missing, State
+
+Things = dict[Key, Fields]
+_GONE = (301, 307, 403, 404, 410)
+_EVENTS = replace(
+    issues.TIMELINE,
+    shape=Shape("log", "", {"id": at("id"), "event": event_in}),
+    items="",
+    requirement="",
+)
+
+
+class Unseen(Exception):
+    """A kind of thing cannot be read."""
+
+    def __init__(self, requirement: str, violation: Violation) -> None:
+        self.requirement, self.violation = requirement, violation
+
+
+def look(scene: Scene, expected: State, kinds: Collection[str]) -> State:
+    """`expected` says where to look and names what is new. It stands for what cannot be read."""
+    scene.forget()
+    looking = _Look(scene, expected.settled())
+    for kind, reader in _READERS.items():
+        if kind not in kinds:
+            continue
+        try:
+            looking.take(kind, reader(looking))
+            scene.lacking.pop(kind, None)
+        except Unseen as unseen:
+            cause = scene.blame(unseen.requirement, unseen.violation, symptom=f"reading {kind}")
+            scene.lacking[kind] = cause
+        except Missing:
+            continue  # What holds such things is gone.
+    return looking.state
+
+
+class _Look:
+    def __init__(self, scene: Scene, state: State) -> None:
+        self.scene, self.state = scene, state
+
+    def take(self, kind: str, things: Things) -> None:
+        stored = {
+            key: Fields({k: v for k, v in it.items() if k not in DERIVED})
+            for key, it in things.items()
+        }
+        kept = {
+            key: stored.get(key, it)
+            for key, it in self.state.items()
+            if key.kind != kind or key in stored
+        }
+        self.state = State(kept | stored)
+
+    def ask(self, query: Query, subject: Key = REPO, *choices: Choice) -> Listing:
+        listing = self.scene.ask(query, self.state, subject, choices or None)
+        status = getattr(listing.answer.reply, "status", None)
+        if listing.things is None and query.single and status in _GONE:
+            return Listing([], listing.answer)
+        if listing.things is None:
+            requirement = query.for_absence if listing.answer.refused else query.for_data
+            raise Unseen(requirement, listing.answer.violation(f"an answer to {query.operation}"))
+        return listing
+
+    def listed(self, query: Query, subject: Key = REPO, **known: str) -> Things:
+        """A thing that the scene has no name for takes that of one which was just created."""
+        listing, shape, found = self.ask(query, subject), query.shape, {}
+        unnamed = [
+            key
+            for key, it in self.state.of(shape.kind, **known).items()
+            if shape.identity not in it
+        ]
+        things = listing.things or []
+        if query.among:
+            things = [it for it in things if it[shape.identity] in query.among(self.state)]
+        for thing in things:
+            key = shape.key(thing, self.state)
+            if key or not query.shared:
+                key = key or (
+                    unnamed.pop(0) if unnamed else Key(shape.kind, f"{thing[shape.identity]}")
+                )
+                found[key], self.scene.read_at[key] = (
+                    Fields(thing, **known),
+                    listing.answer.exchange,
+                )
+        return found
+
+    def one_by_one(self, listing: Query, getting: Query) -> Things:
+        """The list only tells which there are, since a backend's lists may be poorer."""
+        identity, kind = getting.shape.identity, getting.shape.kind
+        with suppress(Unseen):
+            self.state = self.state.put_all(
+                {key: {identity: it[identity]} for key, it in self.listed(listing).items()}
+            )
+        found: Things = {}
+        for key in (key for key, it in self.state.of(kind).items() if identity in it):
+            reading = self.ask(getting, key)
+            self.scene.read_at[key] = reading.answer.exchange
+            if reading.things:
+                found[key] = reading.things[0]
+        return found
+
+    def below(self, query: Query, parents: Iterable[Key], field: str) -> Things:
+        return {
+            key: thing
+            for parent in parents
+            for key, thing in self.listed(query, parent, **{field: parent.name}).items()
+        }
+
+    def repo(self) -> Things:
+        """Where it should be or else, if a move was not carried out, where it was."""
+        for place in (self.state, self.scene.state):
+            if REPO in place:
+                listing = self.scene.ask(sharing.GET_REPO, place)
+                self.scene.read_at[REPO] = listing.answer.exchange
+                if listing.things:
+                    return {REPO: Fields({**place[REPO], **listing.things[0]})}
+        if REPO in self.state:
+            self.ask(sharing.GET_REPO)
+        return {}
+
+    def comments(self) -> Things:
+        threads = self.state.of("issue", "pull")
+        found = self.below(issues.LIST_COMMENTS, threads, "issue")
+        for key in threads:
+            thread = tuple(it.name for it, comment in found.items() if comment["issue"] == key.name)
+            self.state = self.state.put(key, thread=thread)
+        return found
+
+    def logs(self) -> Things:
+        found = {}
+        for key in self.state.of("issue"):
+            listing, log = self.ask(_EVENTS, key), Key("log", key.name)
+            events = [it for it in listing.things or () if it["event"]]
+            found[log] = Fields(events=tuple(it["event"] for it in events))
+            for it in events:
+                if it.get("id") and it["event"][0] != "cross-referenced":
+                    found[log]["newest"] = it["id"], it["event"]
+            self.scene.read_at[log] = listing.answer.exchange
+        return found
+
+    def marks(self) -> Things:
+        return {
+            Key("mark", f"{key.name}/{part}"): Fields(mark, issue=key.name, who=part)
+            for key in self.state.of("issue")
+            for part in self.scene.doors.agents
+            for mark in self.ask(read_state.GET_MARK.by(part), key).things or ()
+            if mark.get("comment")
+        }
+
+    def pages(self) -> Things:
+        self.ask(wiki.LIST_PAGES)
+        return {
+            key: Fields(page, **self._revisions(key))
+            for key, page in self.one_by_one(wiki.LIST_PAGES, wiki.GET_PAGE).items()
+        }
+
+    def _revisions(self, key: Key) -> dict[str, object]:
+        try:
+            revisions = self.ask(wiki.HISTORY, key).things or []
+        except Unseen as unseen:
+            self.scene.blame(unseen.requirement, unseen.violation, symptom="reading revisions")
+            return {}
+        known, texts = self.scene.state.value(key, "texts", {}), {}
+        for number, sha in enumerate(it["sha"] for it in revisions):
+            texts[sha] = known.get(sha)
+            if sha not in known or number < 2:  # A write is most likely to spoil the one before it.
+                old = self.scene.ask(wiki.GET_PAGE, self.state, key, [Choice({"ref": sha})]).things
+                texts[sha] = old[0].get("body") if old else None
+        credits = {it["sha"]: (it.get("author"), it.get("message") or "") for it in revisions}
+        return {"revisions": tuple(texts), "texts": texts, "credits": credits}
+
+    def refs(self) -> Things:
+        try:
+            refs, facts = commits.fetch(self.scene, self.state)
+        except Violation as violation:
+            raise Unseen("GIT-001", violation) from violation
+        except SetupFailed as failure:
+            raise Unseen(failure.requirement, failure.violation) from failure
+        self.state = self.state.put_all(facts)
+        return refs
+
+    def members(self) -> Things:
+        found = self.listed(sharing.LIST_MEMBERS, ORG)
+        return {key: self._with_role(key, it, sharing.GET_MEMBER) for key, it in found.items()}
+
+    def _with_role(self, key: Key, thing: Fields, query: Query) -> Fields:
+        """A backend that cannot be asked is taken to have done as it was told."""
+        self.state = self.state.put(key, **thing)
+        answer = self.scene.ask(query, self.state, key).things or [Fields()]
+        return Fields(thing, role=answer[0].get("role") or self.state.value(key, "role", "member"))
+
+    def teams(self) -> Things:
+        found = self.listed(sharing.LIST_TEAMS, ORG)
+        self.state = self.state.put_all(found)
+        for key, team in found.items():
+            granted = [
+                it
+                for it in self.ask(sharing.TEAM_REPOS, key).things or ()
+                if ("repo", it["id"]) in self.scene.ids
+            ]
+            team["level"] = (
+                granted[0].get("level", self.state.value(key, "level")) if granted else 0
+            )
+        return found
+
+    def seats(self) -> Things:
+        found = {}
+        for team in self.state.of("team"):
+            for seat in self.listed(sharing.LIST_SEATS, team, team=team.name).values():
+                key = Key("seat", f"{team.name}/{seat['who']}")
+                found[key] = self._with_role(key, seat, sharing.GET_SEAT)
+        return found
+
+    def grants(self) -> Things:
+        """Some servers list all who have access, each with the strongest of their grants."""
+        found = {}
+        for key, grant in self.listed(replace(sharing.LIST_GRANTS, among=sharing.guests)).items():
+            direct, otherwise = (
+                self.state.value(key, "level", 0),
+                level_through_org(self.state, key.name),
+            )
+            if self.state.value(Key("member", key.name), "role") == "admin":
+                otherwise = Level.ADMIN
+            shown = grant.get("level", direct)
+            if level := direct if shown == max(direct, otherwise) else shown:
+                found[key] = Fields(grant, level=level)
+        return found
+
+    def org_invitations(self) -> Things:
+        found = self.listed(sharing.LIST_ORG_INVITATIONS, ORG)
+        return {
+            key: Fields({"teams": self.state.value(key, "teams", ()), **it})
+            for key, it in found.items()
+        }
+
+
+# In an order that lets each kind refer to those before it.
+_READERS: dict[str, Callable[[_Look], Things]] = {
+    "repo": _Look.repo,
+    "org": lambda look: look.listed(sharing.GET_ORG, ORG),
+    "member": _Look.members,
+    "team": _Look.teams,
+    "seat": _Look.seats,
+    "org-invitation": _Look.org_invitations,
+    "grant": _Look.grants,
+    "invitation": lambda look: look.listed(sharing.LIST_INVITATIONS),
+    "label": lambda look: look.listed(issues.LIST_LABELS),
+    "milestone": lambda look: look.listed(issues.LIST_MILESTONES),
+    "issue": lambda look: look.one_by_one(issues.LIST_ISSUES, issues.GET_ISSUE),
+    "ref": _Look.refs,
+    "pull": lambda look: look.one_by_one(pulls.LIST_PULLS, pulls.GET_PULL),
+    "review": lambda look: look.below(pulls.LIST_REVIEWS, look.state.of("pull"), "pull"),
+    "comment": _Look.comments,
+    "log": _Look.logs,
+    "mark": _Look.marks,
+    "page": _Look.pages,
+}
+KINDS = tuple(_READERS)

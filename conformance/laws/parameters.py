@@ -1,0 +1,137 @@
+"""Law 3: a read is right under any combination of its parameters, and changes nothing."""
+
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from itertools import combinations, product
+
+from conformance.laws.findings import violation_for
+from conformance.laws.looking import look
+from conformance.laws.reads import Reading, judge_fields, judge_reading, read, settled_reading
+from conformance.laws.scene import Scene
+from conformance.model.derived import with_derived
+from conformance.model.differences import between
+from conformance.model.query import Choice, Query
+from conformance.model.state import Key, Missing
+
+_SMALL_PAGE = 2
+
+
+def judge_parameters(scene: Scene, query: Query, kinds: Collection[str], most_at_once: int) -> None:
+    """Each choice alone, then those that work in combination, and each through small pages."""
+    view = with_derived(scene.state)
+    with suppress(Missing, ValueError):
+
+        def size(subject: Key) -> int:
+            with suppress(Missing):
+                return len(query.shows(view, subject))
+            return 0
+
+        subject = max(query.subjects(view), key=size)
+        plain = settled_reading(scene, view, query, subject)
+        if judge_reading(scene, plain, view) and plain.listing.things is not None:
+            _Trial(scene, query, subject, kinds, plain).run(most_at_once)
+        elif breach := scene.findings.breaches.get(query.for_data):
+            scene.block(query.requirements_of_choices, (query.for_data, breach))
+
+
+class _Trial:
+    def __init__(
+        self, scene: Scene, query: Query, subject: Key, kinds: Collection[str], plain: Reading
+    ) -> None:
+        self._scene, self._query, self._subject, self._kinds = scene, query, subject, kinds
+        self._plain, self._view = plain, with_derived(scene.state)
+
+    def run(self, most_at_once: int) -> None:
+        query = self._query
+        working = [self._working(parameter[1:]) for parameter in query.parameters]
+        for count in range(2, most_at_once + 1):
+            for parameters in combinations(working, count):
+                for choices in product(*parameters):
+                    self._judge(query.combined or query.for_reading, choices)
+        if query.paged and not query.shared:
+            self._judge_pages([choice for parameter in working for choice in parameter])
+        self._state_held(None)
+
+    def _working(self, choices: Sequence[Choice]) -> list[Choice]:
+        """Judge each alone. A backend may lack an optional one, but may not get it wrong."""
+        scene, query, readings = self._scene, self._query, {}
+        for choice in choices:
+            with suppress(Missing):
+                reading = self._read([choice])
+                if self._plain_answer_held(reading):
+                    readings[choice] = reading
+        working = []
+        for choice, reading in readings.items():
+            requirement = choice.requirement or query.for_reading
+            is_refused = reading.listing.things is None
+            if not (is_refused or reading.wrong_things):
+                scene.findings.proven |= {requirement, choice.offer or requirement}
+                judge_fields(scene, reading, self._view)
+                working.append(choice)
+                continue
+            others = [it.order for other, it in readings.items() if other is not choice]
+            if choice.offer is not None and (
+                reading.listing.answer.refused or self._is_ignored(choice, reading, others)
+            ):
+                requirement = choice.offer
+            self._blame(requirement, reading)
+        return working
+
+    def _is_ignored(self, choice: Choice, reading: Reading, others: list[list[Key]]) -> bool:
+        """A filter that is not known may also be taken for a name or a word that nothing has."""
+        shown, plain = reading.listing.things, self._plain.listing.things or []
+        if choice.order:
+            return reading.order in (self._plain.order, self._plain.order[::-1], *others)
+        return not shown or len(shown) == len(plain)
+
+    def _judge_pages(self, working: list[Choice]) -> None:
+        query = self._query
+        requirement = query.paging or query.for_reading
+        # A backend that lacks paging has requirements of its own for that.
+        if self._read([], _SMALL_PAGE).listing.longest_page > _SMALL_PAGE:
+            return
+        for choices in ([], *([choice] for choice in working)):
+            self._judge(requirement, choices, _SMALL_PAGE + bool(choices))
+
+    def _judge(self, requirement: str, choices: Sequence[Choice], page_size: int = 100) -> None:
+        reading = self._read(choices, page_size)
+        if reading.listing.things is not None and not reading.wrong_things:
+            self._scene.findings.proven.add(requirement)
+            judge_fields(self._scene, reading, self._view)
+        elif requirement not in self._scene.findings.breaches and self._state_held(
+            reading.exchange
+        ):
+            self._blame(requirement, reading)
+
+    def _read(self, choices: Sequence[Choice], page_size: int = 100) -> Reading:
+        chosen = self._query.chosen(*choices)
+        return read(self._scene, self._view, self._query, self._subject, chosen, page_size)
+
+    def _plain_answer_held(self, after: Reading) -> bool:
+        """One request tells whether a look at the whole state is called for."""
+        self._scene.forget()
+        again = self._read([])
+        same = again.order == self._plain.order and again.wrong_fields == self._plain.wrong_fields
+        return same or self._state_held(after.exchange)
+
+    def _state_held(self, culprit: int | None) -> bool:
+        scene, before = self._scene, self._scene.state
+        observed = look(scene, before, self._kinds)
+        changes = between(before, before, observed)
+        scene.findings.proven.add(self._query.for_reading)
+        for change in changes[:1]:
+            violation = violation_for(
+                change, before, scene.read_at.get(change.key), ", after a read,"
+            )
+            scene.blame(self._query.for_reading, violation, culprit)
+            scene.become(observed)
+            self._view = with_derived(observed)
+            self._plain = self._read([])
+        return not changes
+
+    def _blame(self, requirement: str, reading: Reading) -> None:
+        if reading.listing.things is None:
+            violation = reading.listing.answer.violation("an answer")
+        else:
+            violation = violation_for(reading.wrong_things[0], self._view, reading.exchange)
+        self._scene.blame(requirement, violation)

@@ -1,0 +1,166 @@
+"""A scene on a real backend: who plays in it, how it last stood, and what has gone wrong."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from conformance.client.agent import Agent
+from conformance.client.http import MAX_PAGES
+from conformance.client.things import Repo
+from conformance.errors import Violation
+from conformance.laws.doors import Answer, Doors
+from conformance.laws.findings import Breach, Findings
+from conformance.model.queries import graphql
+from conformance.model.query import Choice, Query
+from conformance.model.requests import Request
+from conformance.model.shapes import MALFORMED, dig
+from conformance.model.state import OWNER, REPO, SCENE, Fields, Key, Missing, State, login, person
+from conformance.world.world import World
+
+_FULL_PAGE = 100
+_SMALLEST_PAGE_CAP = 20  # Servers cap a page at sizes of their own; none is known to go lower.
+
+
+@dataclass(frozen=True)
+class Listing:
+    """The answer to a query. Its things are None if it was refused, or is no such answer."""
+
+    things: list[Fields] | None
+    answer: Answer
+    total: Any = None
+    longest_page: int = 0
+
+
+class Scene:
+    def __init__(self, world: World, findings: Findings, agents: dict[str, Agent]) -> None:
+        self.world, self.findings = world, findings
+        self.selected = {requirement.id for requirement in world.run.selection.requirements()}
+        self.doors = Doors(world, self.repo, self._id_of)
+        self.doors.agents = agents
+        speaks_github = agents[OWNER].speaks_github
+        self.state = State().put(SCENE, name=world.name(), speaks_github=speaks_github)
+        self.past = State()  # All that has ever been in it.
+        self.ids: set[tuple[str, object]] = set()  # Of those things, with their kinds.
+        self.served: set[str] = set()  # The operations that have succeeded.
+        self.muted: dict[str, str] = {}  # Symptoms that are blamed already, and on what.
+        self.lacking: dict[Key | str, tuple[str, Breach]] = {}  # Things and kinds, and why.
+        self.disputed: set[tuple[Key, str]] = set()  # Fields that were not as they were written.
+        self.read_at: dict[Key, int | None] = {}  # The exchange that last showed each thing.
+        self._answers: dict[str, Answer] = {}  # Since the last write.
+        self._graphql_ids: dict[tuple[Key, object], str] = {}
+
+    def introduce(self) -> None:
+        for part, agent in self.doors.agents.items():
+            account = agent.http.get("/user")
+            known = account.doc() if account.ok else {}
+            ids = {name: known[name] for name in ("id", "node_id") if name in known}
+            self.state = self.state.put(person(part), login=agent.login, **ids)
+
+    def repo(self) -> Repo:
+        known = self.state[REPO]
+        return Repo(login(self.state, known["owner"]), known["name"], known.get("id", 0))
+
+    def become(self, state: State) -> None:
+        self.state, self.past = state, self.past.put_all(state)
+        self.ids |= {(key.kind, it["id"]) for key, it in state.items() if "id" in it}
+
+    def write(self, request: Request, agent: Agent) -> Answer:
+        try:
+            return self.doors.send(request, agent)
+        finally:
+            self.forget()
+
+    def forget(self) -> None:
+        """Ask the backend again, and take no answer from before."""
+        self._answers.clear()
+
+    def ask(
+        self,
+        query: Query,
+        state: State,
+        subject: Key = REPO,
+        choices: Sequence[Choice] | None = None,
+        page_size: int = _FULL_PAGE,
+    ) -> Listing:
+        """Every page. Raises `Missing` if the scene gives it nothing to ask about."""
+        choices = query.chosen() if choices is None else choices
+        things: list[Fields] = []
+        previous, longest = None, 0
+        for number in range(1, MAX_PAGES + 1):
+            paging = {"per_page": page_size, "page": number} if query.paged else {}
+            request = query.request(state, subject, choices, **paging)
+            if (key := f"{query.caller(subject)} {request}") not in self._answers:
+                self._answers[key] = self.doors.send(
+                    request, self.doors.agents[query.caller(subject)]
+                )
+            answer = self._answers[key]
+            if (page := _things_in(answer, query, state)) is None:
+                return Listing(None, answer)
+            if number > 1 and answer.data == previous:
+                break  # It does not know pages.
+            things += page
+            size, previous = query.size(answer.data), answer.data
+            longest = max(longest, size)
+            if not query.paged or size < min(page_size, _SMALLEST_PAGE_CAP):
+                break
+        try:
+            total = dig(answer.data, query.total) if query.total and number == 1 else None
+        except MALFORMED:
+            total = None
+        return Listing(things, answer, total, longest)
+
+    def blame(
+        self,
+        requirement: str,
+        violation: Violation,
+        *earlier: int | None,
+        symptom: str = "",
+        mutes: bool = True,
+    ) -> tuple[str, Breach]:
+        """Return the requirement that takes the blame: for a muted symptom, an earlier one."""
+        breach = Breach.of(self.world, violation, *earlier)
+        if symptom in self.muted:
+            return self.muted[symptom], breach
+        if requirement:
+            self.findings.breaches.setdefault(requirement, breach)
+        if symptom:
+            self.findings.symptoms.setdefault(symptom, requirement)
+            if mutes and requirement in self.selected:
+                self.muted[symptom] = requirement
+        return requirement, breach
+
+    def block(self, requirements: Iterable[str], cause: tuple[str, Breach] | None) -> None:
+        for requirement in requirements if cause else ():
+            self.findings.blocked.setdefault(requirement, cause)  # type: ignore[arg-type]
+
+    def why_lacking(self, missing: Missing) -> tuple[str, Breach] | None:
+        key = missing.key
+        own = key and (self.lacking.get(key) or self.lacking.get(key.kind))
+        return self.lacking.get(REPO) or own or None
+
+    def _id_of(self, key: Key) -> str:
+        """As gh learns it, or else as REST gives it."""
+        thing = self.state[key]
+        known = key, thing.get("id") or thing.get("number")
+        if known not in self._graphql_ids and (query := graphql.IDS.get(key.kind)):
+            subject = Key("issue", thing["issue"]) if key.kind == "comment" else key
+            identity = query.shape.identity or ("body" if key.kind == "comment" else "name")
+            for found in self.ask(query, self.state, subject).things or ():
+                if "node" in found and found.get(identity) == thing.get(identity):
+                    self._graphql_ids[known] = found["node"]
+        return self._graphql_ids.get(known) or str(thing["node_id"])
+
+
+def _things_in(answer: Answer, query: Query, state: State) -> list[Fields] | None:
+    if not answer.accepted:
+        return None
+    try:
+        things = [query.shape.read(doc, state) for doc in query.docs(answer.data)]
+    except MALFORMED:
+        return None
+    identity = query.shape.identity
+    return (
+        things
+        if all(isinstance(it.get(identity), str | int) for it in things if identity)
+        else None
+    )

@@ -1,0 +1,294 @@
+"""Laws 1 and 2: an accepted write has exactly its effect, and a refused one changes nothing."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
+from typing import TypeVar
+
+from conformance.errors import SetupFailed, Violation
+from conformance.laws.doors import Answer
+from conformance.laws.findings import Breach, violation_for
+from conformance.laws.looking import look
+from conformance.laws.reads import judge_reply
+from conformance.laws.scene import Scene
+from conformance.model import events
+from conformance.model.command import Command, Pause
+from conformance.model.differences import Difference, between
+from conformance.model.state import ANYTHING, OWNER, Key, Missing, State
+
+T = TypeVar("T")
+EVENTS_ARE_TRUE = "ISSUES-070"
+_ASSIGNED = ("id", "number", "slug")
+_NOT_YET = (405, 409)  # How a server refuses a merge that it has not tried itself.
+
+
+def furnish(scene: Scene, commands: Iterable[Command], kinds: Collection[str]) -> None:
+    """Carry commands out with as few looks as can be, and judge none of them."""
+    made: dict[Key, tuple[Command, Answer]] = {}
+    for command in commands:
+        if isinstance(command, Pause):
+            time.sleep(command.seconds)
+            continue
+        for may_look in (True, False):
+            try:
+                made.setdefault(command.subject, _carry_out(scene, command))
+                break
+            except Missing as missing:
+                if cause := scene.why_lacking(missing):
+                    scene.lacking.setdefault(command.subject, cause)
+                    break
+                if may_look:
+                    _settle(scene, made, kinds)
+    _settle(scene, made, kinds)
+
+
+def _carry_out(scene: Scene, given: Command) -> tuple[Command, Answer]:
+    is_cast = given.caller in scene.doors.agents
+    command = (given if is_cast else given.by(OWNER)).bound(scene.state)
+    outcome = command.effect(scene.state)
+    answer = send(scene, command)
+    if not answer.accepted and command.caller != OWNER and command.needs:
+        return _carry_out(scene, given.by(OWNER))
+    if answer.accepted:
+        scene.become(identified(outcome.settled(), command, answer, "sha"))
+    elif command.subject not in scene.state:
+        violation = answer.violation(f"{command.name} to succeed")
+        scene.lacking[command.subject] = command.for_absence, Breach.of(scene.world, violation)
+    return command, answer
+
+
+def _settle(scene: Scene, made: dict[Key, tuple[Command, Answer]], kinds: Collection[str]) -> None:
+    expected = scene.state
+    observed = look(scene, expected, kinds)
+    for difference in between(State(), expected, observed):
+        scene.disputed.add((difference.key, difference.field))
+        if not difference.field and difference.key in made:
+            command, answer = made[difference.key]
+            violation = violation_for(difference, expected, scene.read_at.get(difference.key))
+            scene.lacking[difference.key] = (
+                command.for_effect(),
+                Breach.of(scene.world, violation, answer.exchange),
+            )
+    scene.become(observed)
+
+
+def send(scene: Scene, command: Command, state: State | None = None) -> Answer:
+    request, agent = command.request(state or scene.state), scene.doors.agents[command.caller]
+
+    def may_be_early(answer: Answer) -> bool:
+        status = getattr(answer.reply, "status", None)
+        is_due = command.lags and command.refusal is None
+        return is_due and answer.refused and (command.over_graphql or status in _NOT_YET)
+
+    answer = until(scene, lambda: scene.write(request, agent), lambda it: not may_be_early(it))
+    if answer.accepted:
+        scene.served.add(command.name)
+    return answer
+
+
+def until(scene: Scene, attempt: Callable[[], T], is_final: Callable[[T], bool]) -> T:
+    """The first result that is final, or the last one within the patience for lag."""
+    deadline, pause = time.monotonic() + scene.world.target.patience.lag, 0.05
+    while not is_final(result := attempt()) and time.monotonic() < deadline:
+        time.sleep(pause)
+        pause = min(pause * 2, 1)
+    return result
+
+
+def identified(state: State, command: Command, answer: Answer, *more: str) -> State:
+    """With what the reply says that the backend has assigned to the subject."""
+    if command.reply is None or command.over_graphql or command.subject not in state:
+        return state
+    said = command.reply.read(answer.data, state)
+    known = state.settled()[command.subject]
+    new = (name for name in (*_ASSIGNED, *more) if name in said and name not in known)
+    wanted = new if command.reply.kind == command.subject.kind else ()
+    return state.put(command.subject, **{name: said[name] for name in wanted})
+
+
+class Step:
+    """One write, judged by a look at all that `kinds` names."""
+
+    def __init__(self, scene: Scene, kinds: Collection[str]) -> None:
+        self._scene, self._kinds = scene, kinds
+        self._unrecorded: dict[Key, Counter[events.Event]] = {}  # Events that may yet appear.
+
+    def __call__(self, given: Command) -> int | None:
+        """Return the write's place in the transcript, or None if it could not be made."""
+        scene, before = self._scene, self._scene.state
+        try:
+            if cause := scene.lacking.get(given.subject.kind):
+                scene.block(given.claims, cause)
+                return None
+            known = before if given.refusal is None else scene.past.put_all(before)
+            command = given.bound(known)
+            outcomes = command.outcomes(before) if command.refusal is None else []
+            was_served = command.name in scene.served
+            answer = send(scene, command, known)
+        except Missing as missing:
+            cause = scene.why_lacking(missing)
+            scene.block(given.claims, cause)
+            if cause and given.creates:
+                scene.lacking.setdefault(given.subject, cause)
+            return None
+        except SetupFailed as failure:
+            scene.block(
+                given.claims, (failure.requirement, Breach.of(scene.world, failure.violation))
+            )
+            return None
+        if command.refusal is not None:
+            self._judge_mistake(command, answer, was_served)
+        elif answer.accepted:
+            self._judge_effect(command, answer, outcomes)
+        else:
+            self._judge_absence(command, answer, outcomes)
+        self._judge_events(command, before, answer)
+        return answer.exchange
+
+    def _judge_mistake(self, command: Command, answer: Answer, was_served: bool) -> None:
+        scene = self._scene
+        if answer.accepted:  # A lenient backend may do with it what it likes.
+            if command.refusal:
+                scene.blame(command.refusal, answer.violation("a refusal"))
+            with suppress(Missing):
+                scene.become(look(scene, scene.state, self._kinds))
+            return
+        self._expect_no_change(command, answer, [])
+        if was_served:  # A refusal counts only if the same operation can succeed.
+            scene.findings.proven |= command.claims
+
+    def _judge_absence(self, command: Command, answer: Answer, outcomes: list[State]) -> None:
+        scene = self._scene
+        requirement = command.for_absence if answer.refused else command.for_effect()
+        violation = answer.violation(f"{command.name} to succeed")
+        is_plain = not command.proves and command.name not in scene.served
+        symptom = f"{command.name} refused"
+        cause = scene.blame(requirement, violation, symptom=symptom, mutes=is_plain)
+        scene.block(command.claims, cause)
+        if command.subject not in scene.state:
+            scene.lacking[command.subject] = cause
+        self._expect_no_change(command, answer, [] if answer.refused else outcomes)
+
+    def _expect_no_change(self, command: Command, answer: Answer, or_else: list[State]) -> None:
+        """After a crash, the write may also have been carried out whole."""
+        scene, before = self._scene, self._scene.state
+        observed = look(scene, before, self._kinds)
+        found = self._differences(before, observed, None if answer.refused else command.subject)
+        if found and (answer.refused or not or_else):
+            violation = violation_for(
+                found[0], before.put_all(observed), scene.read_at.get(found[0].key)
+            )
+            scene.blame(
+                command.for_refusal,
+                violation,
+                answer.exchange,
+                symptom=_symptom(command, found[0], "refused"),
+            )
+        scene.become(observed)
+
+    def _judge_effect(self, command: Command, answer: Answer, outcomes: list[State]) -> None:
+        scene, before = self._scene, self._scene.state
+        outcomes = [_with_references(before, identified(it, command, answer)) for it in outcomes]
+
+        def nearest() -> tuple[State, State, list[Difference]]:
+            observed = look(scene, outcomes[0], self._kinds)
+            compared = [(it, self._differences(it, observed, command.subject)) for it in outcomes]
+            expected, found = min(compared, key=lambda pair: len(pair[1]))
+            return expected, observed, found
+
+        expected, observed, found = until(scene, nearest, lambda it: not (it[2] and command.lags))
+        claims = command.claims
+        if (
+            found
+            and command.may_be_ignored
+            and not self._differences(before, observed, command.subject)
+        ):
+            scene.blame(command.for_absence, answer.violation("the request to be carried out"))
+            found, claims = [], set()
+        for difference in found:
+            is_own = _is_intended(difference, command, before, expected)
+            requirement = (command.for_effect if is_own else command.for_frame)(difference.field)
+            violation = violation_for(
+                difference, expected.put_all(observed), scene.read_at.get(difference.key)
+            )
+            # A special case may have a cause of its own, so it does not speak for the plain one.
+            mutes = not (is_own and command.proves)
+            cause = scene.blame(
+                requirement,
+                violation,
+                answer.exchange,
+                symptom=_symptom(command, difference),
+                mutes=mutes,
+            )
+            scene.disputed.add((difference.key, difference.field))
+            if is_own and cause[0] != requirement:
+                claims -= {requirement}
+                scene.block([requirement], cause)
+            if not difference.field and difference.key in expected:
+                scene.lacking[difference.key] = cause
+        scene.become(observed)
+        if command.subject.kind not in scene.lacking:
+            scene.findings.proven |= claims
+            judge_reply(scene, command, answer)
+
+    def _differences(
+        self, expected: State, observed: State, subject: Key | None
+    ) -> list[Difference]:
+        found = between(self._scene.state, expected, observed, subject)
+        seen = set(self._kinds) - self._scene.lacking.keys()
+        return [it for it in found if it.key.kind in seen]
+
+    def _judge_events(self, command: Command, before: State, answer: Answer) -> None:
+        """A timeline may lack an event, but may neither invent one nor lose one."""
+        scene, after = self._scene, self._scene.state
+        if "log" not in self._kinds or "log" in scene.lacking:
+            return
+        scene.findings.proven.add(EVENTS_ARE_TRUE)
+        for log, seen in after.of("log").items():
+            key, due = Key("issue", log.name), self._unrecorded.setdefault(log, Counter())
+            due.update(events.implied(before, after, key, command.caller))
+            was, now = Counter(before.value(log, "events", ())), Counter(seen["events"])
+            invented, lost = list(now - was - due), events.lost(was, now, after, key)
+            due.subtract(now - was)
+            self._unrecorded[log] = +due
+            # Some servers show old events with the present names of labels and milestones.
+            if (invented or lost) and command.subject.kind not in ("label", "milestone"):
+                wrong = " ".join(filter(None, (invented or lost)[0]))
+                wanted, got = (
+                    (f'no event "{wrong}"', "one")
+                    if invented
+                    else (f'the event "{wrong}" to stay', "none")
+                )
+                violation = Violation(
+                    f"issue #{after[key]['number']}: {wanted}", got, exchange=scene.read_at[log]
+                )
+                scene.blame(EVENTS_ARE_TRUE, violation, answer.exchange, symptom="events")
+
+
+def _with_references(before: State, expected: State) -> State:
+    """Being cited counts as a change on some servers."""
+    settled = expected.settled()
+    cited = (
+        key
+        for key in expected.of("issue")
+        if events.citing(before, key) != events.citing(settled, key)
+    )
+    return expected.put_all({key: {"updated_at": ANYTHING} for key in cited})
+
+
+def _is_intended(difference: Difference, command: Command, before: State, expected: State) -> bool:
+    """Whether it lies in what the command was to change, and not in what it was to leave."""
+    key, field = difference.key, difference.field
+    if not field:
+        return (key in before) != (key in expected) or (key not in before and command.creates)
+    is_renamed = key not in before and command.subject in before and command.subject not in expected
+    origin = command.subject if is_renamed else key
+    if origin not in before or (origin == command.subject and field in command.fields):
+        return True
+    return bool(before[origin].get(field) != expected[key][field])
+
+
+def _symptom(command: Command, difference: Difference, *more: str) -> str:
+    write = command.operation or type(command).__name__
+    return " ".join([write, *more, difference.key.kind, difference.field])

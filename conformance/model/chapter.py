@@ -1,0 +1,42 @@
+"""A part of the sweep: a scene to furnish, the writes to judge in it, and the doors to ask."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from conformance.model.command import Command
+from conformance.model.query import Query
+from conformance.model.state import State
+
+
+class Place(Enum):
+    ALONE = auto()
+    STANDING_ORG = auto()  # Other checks use it meanwhile. Bob and carol are members.
+    SPARE_ORG = auto()  # Lent to this chapter alone.
+
+
+@dataclass(frozen=True)
+class Chapter:
+    name: str
+    kinds: Sequence[str]  # What is looked at after each step.
+    furnishing: Sequence[Command]
+    steps: Sequence[Command] = ()
+    doors: Sequence[Query] = ()
+    varied: Sequence[Query] = ()  # Asked at the end, in every combination of their parameters.
+    levels: Sequence[str] = ()  # The requirements for the doors at which levels are tried.
+    neighbour: str = ""  # The requirement that a repository furnished alike stays as it is.
+    place: Place = Place.ALONE
+    guests: Sequence[str] = ("bob",)
+    capability: str = ""
+    undoing: Callable[[State], Sequence[Command]] = lambda start: ()  # For what was only lent.
+
+    @property
+    def furnished_kinds(self) -> set[str]:
+        return {*self.kinds, *(command.subject.kind for command in self.furnishing), "grant"}
+
+    @property
+    def requirements(self) -> set[str]:
+        found = {self.neighbour, *self.levels}
+        found = found.union(*(step.requirements for step in self.steps))
+        found = found.union(*(query.requirements for query in (*self.doors, *self.varied)))
+        return found.union(*(query.requirements_of_choices for query in self.varied)) - {""}

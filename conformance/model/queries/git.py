@@ -1,0 +1,281 @@
+"""REST's reads of what Git holds."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from conformance.model import history, shapes
+from conformance.model.history import Changes, Files, ancestry, blob_sha, files_at, tip
+from conformance.model.query import Choice, Query, Shows, Things, all_of
+from conformance.model.shapes import Shape, at, decoded, plain
+from conformance.model.state import Fields, Key, Missing, State
+
+README, NOTE, TRUNK = "README.md", "notes/README.md", "main"
+
+_FILE = Shape(
+    "file",
+    "path",
+    {**plain("path", "sha", "size", "type"), "text": at("content", decoded)},
+    own_name=True,
+)
+_ENTRY = _FILE.but("text", type=at("type", lambda kind, _: {"blob": "file", "tree": "dir"}[kind]))
+CHANGE = Shape(
+    "file",
+    "path",
+    {"path": at("filename"), **plain("status", "additions", "deletions")},
+    own_name=True,
+)
+_REF = Shape(
+    "ref",
+    "ref",
+    {"ref": at("ref", lambda name, _: name.removeprefix("refs/")), "sha": at("object.sha")},
+    own_name=True,
+)
+_COMMIT_OBJECT = shapes.COMMIT.but(
+    message=at("message", lambda text, _: text.strip()),
+    email=at("author.email"),
+    committed_at=at("committer.date", shapes.instant),
+    tree=at("tree.sha"),
+)
+
+
+def _short_ref(prefix: str) -> Shape:
+    fields = {"ref": at("name", lambda name, _: prefix + name), "commit": at("commit.sha")}
+    return Shape("ref", "ref", fields, own_name=True)
+
+
+def _entries(files: Files, folder: str | None) -> Things:
+    """Those directly in a folder or, without one, all of them."""
+    found = {}
+    for path, text in files.items():
+        found[path] = Fields(type="file", sha=blob_sha(text), size=len(text.encode()), text=text)
+        found |= {path[:n]: Fields(type="dir") for n, letter in enumerate(path) if letter == "/"}
+    wanted = (path for path in found if folder in (None, path.rpartition("/")[0]))
+    return {Key("file", path): Fields(found[path], path=path) for path in wanted}
+
+
+def _file(path: str) -> Shows:
+    def shows(state: State, key: Key) -> Things:
+        entries = _entries(state[key]["files"], None)
+        return {it: entry for it, entry in entries.items() if it.name == path}
+
+    return shows
+
+
+def _folder(path: str | None) -> Shows:
+    return lambda state, key: _entries(state[key]["files"], path)
+
+
+def described(old: Files, changes: Changes) -> Things:
+    """No line of the scenes' files repeats or moves, so every diff counts the same."""
+    found = {}
+    for path, text in changes.items():
+        was, now = set(old.get(path, "").splitlines()), set((text or "").splitlines())
+        status = "removed" if text is None else "modified" if path in old else "added"
+        counts = {"additions": len(now - was), "deletions": len(was - now)}
+        found[Key("file", path)] = Fields(path=path, status=status, **counts)
+    return found
+
+
+def commits(state: State, shas: list[str]) -> Things:
+    return {Key("commit", sha): state[Key("commit", sha)] for sha in shas}
+
+
+def changed_since_fork(state: State, head: str, base: str) -> Things:
+    old = files_at(state, history.fork_point(state, head, base))
+    return described(old, history.changes_since_fork(state, head, base))
+
+
+def _own_changes(state: State, sha: str) -> Things:
+    old = files_at(state, next(iter(state[Key("commit", sha)]["parents"]), None))
+    return described(old, history.changes(old, files_at(state, sha)))
+
+
+def _tip(state: State, key: Key) -> Things:
+    return commits(state, [state[key]["commit"]])
+
+
+def _refs(prefix: str) -> Shows:
+    return lambda state, _: {
+        key: it for key, it in state.of("ref").items() if key.name.startswith(prefix)
+    }
+
+
+def _only(prefix: str, state: State, key: Key) -> dict[str, str]:
+    if not key.name.startswith(prefix):
+        raise Missing
+    return {}
+
+
+def _naming(parameter: str, value: Callable[[State, Key], str]) -> Any:
+    return lambda state, key: {parameter: value(state, key)}
+
+
+def _commit_of(state: State, key: Key) -> str:
+    return str(state[key]["commit"])
+
+
+def _short_name(_: State, key: Key) -> str:
+    return key.name.partition("/")[2]
+
+
+def _note_blob(state: State, key: Key) -> str:
+    return blob_sha(Fields(state[key]["files"])[NOTE])
+
+
+def _annotated(state: State, key: Key) -> str:
+    if state[key]["sha"] == state[key]["commit"]:
+        raise Missing
+    return str(state[key]["sha"])
+
+
+def _comparison(state: State, key: Key) -> Things:
+    head, base = state[key]["commit"], tip(state, TRUNK)
+    ahead, behind = history.ahead(state, head, base), history.ahead(state, base, head)
+    status = ("identical", "behind", "ahead", "diverged")[2 * bool(ahead) + bool(behind)]
+    fields = Fields(
+        status=status, ahead_by=len(ahead), behind_by=len(behind), total_commits=len(ahead)
+    )
+    return {key: Fields(fields, fork=history.fork_point(state, head, base))}
+
+
+def _touches_the_note(commit: Fields, state: State) -> bool:
+    return Key("file", NOTE) in _own_changes(state, commit["sha"])
+
+
+def _about_a_ref(operation: str, shape: Shape, shows: Shows, **more: Any) -> Query:
+    return Query(operation, "git", shape, shows, "ref", **more)
+
+
+_AT_REF = {"arguments": _naming("ref", _short_name)}
+_AGAINST_TRUNK = {"path": _naming("basehead", lambda s, key: f"{TRUNK}...{_short_name(s, key)}")}
+_BY_SHA = {"path": _naming("ref", _commit_of)}
+LIST_COMMITS = _about_a_ref(
+    "repos/list-commits",
+    shapes.COMMIT,
+    lambda state, key: commits(state, ancestry(state, state[key]["commit"])),
+    arguments=_naming("sha", _short_name),
+    parameters=[[Choice({}), Choice({"path": NOTE}, _touches_the_note, offer="")]],
+    paged=True,
+    requirement="GIT-049",
+    offer=None,
+)
+DOORS = [
+    _about_a_ref(
+        "repos/get-content",
+        _FILE,
+        _file(NOTE),
+        path=lambda *_: {"path": NOTE},
+        single=True,
+        requirement="GIT-030",
+        offer=None,
+        **_AT_REF,
+    ),
+    _about_a_ref(
+        "repos/get-content",
+        _FILE.but("text"),
+        _folder("notes"),
+        path=lambda *_: {"path": "notes"},
+        **_AT_REF,
+    ),
+    _about_a_ref("repos/get-root-content", _FILE.but("text"), _folder(""), **_AT_REF),
+    _about_a_ref("repos/get-readme", _FILE, _file(README), single=True, **_AT_REF),
+    _about_a_ref(
+        "repos/get-readme-in-directory",
+        _FILE,
+        _file(NOTE),
+        path=lambda *_: {"dir": "notes"},
+        single=True,
+        **_AT_REF,
+    ),
+    _about_a_ref(
+        "git/get-blob",
+        replace(_FILE, identity="sha"),
+        _file(NOTE),
+        path=_naming("file_sha", _note_blob),
+        single=True,
+    ),
+    _about_a_ref(
+        "git/get-tree",
+        _ENTRY,
+        _folder(None),
+        items="tree",
+        params={"recursive": "1"},
+        path=_naming(
+            "tree_sha", lambda state, key: state[Key("commit", state[key]["commit"])]["tree"]
+        ),
+    ),
+    _about_a_ref(
+        "repos/download-file",
+        Shape("file", "", {"text": at("")}),
+        _file(NOTE),
+        path=lambda *_: {"path": NOTE},
+        single=True,
+        **_AT_REF,
+    ),
+    LIST_COMMITS,
+    _about_a_ref("repos/get-commit", shapes.COMMIT, _tip, single=True, **_BY_SHA),
+    _about_a_ref(
+        "repos/get-commit",
+        CHANGE,
+        lambda state, key: _own_changes(state, state[key]["commit"]),
+        items="files",
+        **_BY_SHA,
+    ),
+    _about_a_ref(
+        "git/get-commit", _COMMIT_OBJECT, _tip, path=_naming("commit_sha", _commit_of), single=True
+    ),
+    _about_a_ref(
+        "git/get-tag",
+        Shape("ref", "sha", {"sha": at("sha"), "commit": at("object.sha")}),
+        lambda state, key: {key: state[key]},
+        path=_naming("tag_sha", _annotated),
+        single=True,
+    ),
+    _about_a_ref(
+        "repos/compare-commits",
+        Shape(
+            "ref",
+            "",
+            {
+                **plain("status", "ahead_by", "behind_by", "total_commits"),
+                "fork": at("merge_base_commit.sha"),
+            },
+        ),
+        _comparison,
+        single=True,
+        **_AGAINST_TRUNK,
+    ),
+    _about_a_ref(
+        "repos/compare-commits",
+        CHANGE,
+        lambda state, key: changed_since_fork(state, state[key]["commit"], tip(state, TRUNK)),
+        items="files",
+        **_AGAINST_TRUNK,
+    ),
+    Query(
+        "repos/get-branch",
+        "git",
+        _short_ref("heads/"),
+        about="ref",
+        path=lambda state, key: _only("heads/", state, key),
+        single=True,
+    ),
+    Query("git/get-ref", "git", _REF, about="ref", single=True),
+    Query("git/get-or-list-refs", "git", _REF, about="ref", single=True),
+    Query("repos/list-branches", "git", _short_ref("heads/"), _refs("heads/"), paged=True),
+    Query("repos/list-tags", "git", _short_ref("tags/"), _refs("tags/"), paged=True),
+    Query("git/list-matching-refs", "git", _REF, _refs("heads/"), path=lambda *_: {"ref": "heads"}),
+    *(
+        Query(
+            operation,
+            "git",
+            _REF,
+            all_of("ref"),
+            items=lambda refs: [
+                it for it in refs if it["ref"].startswith(("refs/heads/", "refs/tags/"))
+            ],
+        )
+        for operation in ("git/list-all-matching-refs", "git/list-refs")
+    ),
+]

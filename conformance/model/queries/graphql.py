@@ -1,0 +1,198 @@
+"""GraphQL's reads, with the variables named as gh names them."""
+
+from typing import Any
+
+from conformance.model import shapes
+from conformance.model.queries.issues import LESSON, called, comments_on, mentions_bob
+from conformance.model.queries.search import scope
+from conformance.model.query import Choice, Query, Shows, all_of, having, holding, itself
+from conformance.model.shapes import Shape, at, each, instant, named, plain, text, who, word
+from conformance.model.state import REPO, Key, State, login
+
+_COMMON = """id number title body state locked createdAt updatedAt closedAt author { login }
+    labels(first: 100) { nodes { name } } assignees(first: 100) { nodes { login } }
+    milestone { number title }"""
+_ISSUE_FIELDS = f"{_COMMON} stateReason comments {{ totalCount }}"
+_PULL_FIELDS = f"{_COMMON} isDraft headRefName baseRefName headRefOid"
+_TIMES = {f"{it}_at": at(f"{it}At", instant) for it in ("created", "updated")}
+_MEMORY = {
+    **plain("number", "title", "locked"),
+    **_TIMES,
+    "node": at("id"),
+    "body": at("body", text),
+    "state": at("state", lambda phase, _: "open" if phase.upper() == "OPEN" else "closed"),
+    "closed_at": at("closedAt", instant),
+    "author": at("author.login", who),
+    "labels": at("labels.nodes", each(at("name"))),
+    "assignees": at("assignees.nodes", each(at("login", who))),
+    "milestone": at("milestone.number", named("number", "milestone")),
+    "milestone_title": at("milestone.title"),
+}
+_ISSUE = Shape(
+    "issue",
+    "number",
+    _MEMORY | {"state_reason": at("stateReason", word), "comments": at("comments.totalCount")},
+)
+_PULL = Shape(
+    "pull",
+    "number",
+    _MEMORY
+    | {
+        "merged": at("state", lambda phase, _: phase.upper() == "MERGED"),
+        "draft": at("isDraft"),
+        "head": at("headRefName"),
+        "base": at("baseRefName"),
+        "head_sha": at("headRefOid"),
+    },
+)
+
+
+def _query(
+    name: str, variables: str, selection: str, shape: Shape, shows: Shows, items: str, **more: Any
+) -> Query:
+    """About the repository, or about the thing whose number is the first of the variables."""
+    about = more.get("about")
+
+    def arguments(state: State, key: Key) -> dict[str, Any]:
+        number = {variables[1:].partition(":")[0]: state[key]["number"]} if about else {}
+        return {"owner": login(state, state[REPO]["owner"]), "repo": state[REPO]["name"], **number}
+
+    document = f"""query {name}($owner: String!, $repo: String!, {variables}) {{
+        repository(owner: $owner, name: $repo) {{ {selection} }}
+    }}"""
+    found = f"repository.{items}".rstrip(".")
+    return Query(
+        name, "graphql", shape, shows, items=found, document=document, arguments=arguments, **more
+    )
+
+
+def _states(*phases: str) -> list[Choice]:
+    return [
+        Choice({"states": list(phases)}),
+        Choice({"states": ["OPEN"]}, having(state="open"), offer=""),
+        Choice({"states": list(phases[1:])}, having(state="closed"), offer=""),
+    ]
+
+
+REPOSITORY = _query(
+    "RepositoryInfo",
+    "",
+    "id name owner { login } description homepageUrl isPrivate hasIssuesEnabled hasWikiEnabled",
+    Shape(
+        "repo",
+        "",
+        {
+            "node": at("id"),
+            "name": at("name"),
+            "owner": at("owner.login", who),
+            "description": at("description", text),
+            "homepage": at("homepageUrl", text),
+            "private": at("isPrivate"),
+            "has_issues": at("hasIssuesEnabled"),
+            "has_wiki": at("hasWikiEnabled"),
+        },
+    ),
+    itself,
+    "",
+    single=True,
+)
+ISSUES = _query(
+    "IssueList",
+    """$limit: Int, $states: [IssueState!], $assignee: String, $author: String, $mention: String,
+    $labels: [String!]""",
+    f"""issues(
+        first: $limit, states: $states, labels: $labels,
+        orderBy: {{field: CREATED_AT, direction: DESC}},
+        filterBy: {{assignee: $assignee, createdBy: $author, mentioned: $mention}}
+    ) {{ totalCount nodes {{ {_ISSUE_FIELDS} }} }}""",
+    _ISSUE,
+    all_of("issue"),
+    "issues.nodes",
+    params={"limit": 100},
+    parameters=[
+        _states("OPEN", "CLOSED"),
+        [Choice({}), Choice({"assignee": called("bob")}, holding("assignees", "bob"), offer="")],
+        [Choice({}), Choice({"author": called("bob")}, having(author="bob"), offer="")],
+        [Choice({}), Choice({"mention": called("bob")}, mentions_bob, offer="")],
+        [Choice({}), Choice({"labels": [LESSON]}, holding("labels", LESSON), offer="")],
+    ],
+    total="repository.issues.totalCount",
+)
+ISSUE = _query(
+    "IssueByNumber",
+    "$number: Int!",
+    f"""issue: issueOrPullRequest(number: $number) {{
+        __typename ... on Issue {{ {_ISSUE_FIELDS} }}
+    }}""",
+    _ISSUE,
+    itself,
+    "issue",
+    about="issue",
+    single=True,
+    seldom=True,
+)
+COMMENTS = _query(
+    "IssueByNumber",
+    "$number: Int!",
+    """issue: issueOrPullRequest(number: $number) { __typename ... on Issue {
+        comments(first: 100) { totalCount nodes { id body author { login } createdAt } }
+    } }""",
+    Shape(
+        "comment",
+        "",
+        {"node": at("id"), "body": at("body"), "author": at("author.login", who), **_TIMES},
+    ),
+    comments_on,
+    "issue.comments.nodes",
+    about="issue",
+    total="repository.issue.comments.totalCount",
+)
+LABELS = _query(
+    "LabelList",
+    "$limit: Int!",
+    "labels(first: $limit) { totalCount nodes { id name color description } }",
+    shapes.LABEL.but("id", "description", node=at("id"), description=at("description", text)),
+    all_of("label"),
+    "labels.nodes",
+    params={"limit": 100},
+    total="repository.labels.totalCount",
+)
+PULLS = _query(
+    "PullRequestList",
+    "$limit: Int!, $state: [PullRequestState!], $baseBranch: String, $headBranch: String",
+    f"""pullRequests(
+        first: $limit, states: $state, baseRefName: $baseBranch, headRefName: $headBranch
+    ) {{ totalCount nodes {{ {_PULL_FIELDS} }} }}""",
+    _PULL,
+    all_of("pull"),
+    "pullRequests.nodes",
+    params={"limit": 100},
+    parameters=[
+        [
+            Choice({"state": it.params["states"]}, it.keeps, offer="")
+            for it in _states("OPEN", "CLOSED", "MERGED")
+        ],
+        [Choice({}), Choice({"headBranch": "draft"}, having(head="draft"), offer="")],
+        [Choice({}), Choice({"baseBranch": "main"}, having(base="main"), offer="")],
+    ],
+    lags=True,
+    total="repository.pullRequests.totalCount",
+)
+SEARCH = Query(
+    "IssueSearch",
+    "graphql",
+    _ISSUE,
+    all_of("issue"),
+    items="search.nodes",
+    document=f"""query IssueSearch($type: SearchType!, $limit: Int, $query: String!) {{
+        search(type: $type, last: $limit, query: $query) {{
+            issueCount nodes {{ ... on Issue {{ {_ISSUE_FIELDS} }} }}
+        }}
+    }}""",
+    params={"type": "ISSUE", "limit": 100, "query": lambda state: f"{scope(state)} type:issue"},
+    lags=True,
+    seldom=True,
+    total="search.issueCount",
+)
+# Where the id of a thing is learnt, as gh learns it.
+IDS = {"repo": REPOSITORY, "issue": ISSUE, "label": LABELS, "comment": COMMENTS, "pull": PULLS}

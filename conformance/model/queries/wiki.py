@@ -1,0 +1,143 @@
+"""Reads of a wiki."""
+
+from dataclasses import replace
+from typing import Any
+
+from conformance.model import shapes
+from conformance.model.commands.wiki import link
+from conformance.model.queries.issues import API, LESSON, labels_on
+from conformance.model.queries.search import WORD
+from conformance.model.query import Choice, Query, Things, all_of, holding
+from conformance.model.requests import Call, Request, address
+from conformance.model.shapes import Shape, at, plain, who
+from conformance.model.state import Fields, Key, State
+
+FOLDER = "ops"
+_SUMMARY = shapes.PAGE.but("body")
+
+
+def _linking_to(state: State, key: Key) -> Things:
+    return {it: page for it, page in state.of("page").items() if link(key.name) in page["body"]}
+
+
+def _directly_below(folder: str) -> Any:
+    def shows(state: State, _: Key) -> Things:
+        found = {}
+        for key, page in state.of("page").items():
+            name, *deeper = key.name.removeprefix(folder).split("/")
+            if key.name.startswith(folder):
+                directory = Fields(kind="directory", slug=folder + name)
+                found[Key("page", folder + name)] = (
+                    directory if deeper else Fields(page, kind="page")
+                )
+        return found
+
+    return shows
+
+
+def _with_the_word(state: State, _: Key) -> Things:
+    return {key: it for key, it in state.of("page").items() if WORD in it["body"]}
+
+
+def _filters(by_path: str, by_label: str, offer: str | None = None) -> list[list[Choice]]:
+    def is_below(page: Fields, _: State) -> bool:
+        return bool(page["slug"].startswith(f"{FOLDER}/"))
+
+    def is_directly_below(page: Fields, state: State) -> bool:
+        return is_below(page, state) and page["slug"].count("/") == 1
+
+    def lacks_api(page: Fields, _: State) -> bool:
+        return API not in page["labels"]
+
+    return [
+        [
+            Choice({}),
+            Choice({"path": FOLDER}, is_below, "", by_path, offer),
+            Choice({"path": FOLDER, "recursive": "false"}, is_directly_below, "", by_path, offer),
+        ],
+        [Choice({}), Choice({"labels": LESSON}, holding("labels", LESSON), "", by_label, offer)],
+        [Choice({}), Choice({"exclude_labels": API}, lacks_api, "", by_label, offer)],
+    ]
+
+
+class _Batch(Query):
+    def request(self, state: State, subject: Key, choices: Any, **paging: int) -> Request:
+        slugs = [key.name for key in state.of("page")] or ["home"]
+        return Call(self.operation, address(state), body={"slugs": slugs, "body_limit": 100_000})
+
+
+GET_PAGE = Query(
+    "wiki/get-page",
+    "wiki",
+    shapes.PAGE,
+    about="page",
+    single=True,
+    requirement="WIKI-002",
+    offer=None,
+)
+LIST_PAGES = Query(
+    "wiki/list-pages",
+    "wiki",
+    _SUMMARY,
+    all_of("page"),
+    parameters=_filters("WIKI-030", "WIKI-058"),
+    paged=True,
+    requirement="WIKI-003",
+    by_field=dict.fromkeys(_SUMMARY.fields, "WIKI-903"),
+    offer=None,
+)
+REVISION = Shape("revision", "sha", {**plain("sha", "message"), "author": at("author.login", who)})
+HISTORY = Query(
+    "wiki/list-revisions",
+    "wiki",
+    REVISION,
+    about="page",
+    paged=True,
+    requirement="WIKI-005",
+    offer=None,
+)
+_TREE = Query(
+    "wiki/get-tree",
+    "wiki",
+    Shape("page", "slug", {"slug": at("path"), **plain("kind", "sha", "size")}, own_name=True),
+    _directly_below(""),
+)
+DOORS = [
+    GET_PAGE,
+    LIST_PAGES,
+    Query(
+        "wiki/list-backlinks",
+        "wiki",
+        _SUMMARY.but("labels"),
+        _linking_to,
+        "page",
+        requirement="WIKI-009",
+        offer=None,
+    ),
+    Query("wiki/list-labels", "wiki", shapes.LABEL, labels_on, "page"),
+    _TREE,
+    replace(_TREE, shows=_directly_below(f"{FOLDER}/"), params={"path": FOLDER}),
+    Query(
+        "wiki/get-catalog",
+        "wiki",
+        _SUMMARY,
+        all_of("page"),
+        items="pages",
+        parameters=_filters("", "", ""),
+        total="total_count",
+    ),
+    _Batch("wiki/get-batch", "wiki", shapes.PAGE, all_of("page"), items="items"),
+    Query(
+        "wiki/search",
+        "wiki",
+        _SUMMARY,
+        _with_the_word,
+        items=lambda found: [it for it in found["results"] or () if WORD in it["snippet"]],
+        params={"q": WORD, "limit": 50},
+        parameters=_filters("", "WIKI-059")[1:],
+        lags=True,
+        requirement="WIKI-060",
+        by_field=dict.fromkeys(_SUMMARY.fields, "WIKI-903"),
+        offer=None,
+    ),
+]

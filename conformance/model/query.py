@@ -1,0 +1,150 @@
+"""One read, as a function of the state. Its filters and orders are data."""
+
+from collections.abc import Callable, Container, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from conformance.model.command import READ, law
+from conformance.model.derived import DERIVED
+from conformance.model.levels import Level
+from conformance.model.requests import Call, Document, Request, address
+from conformance.model.shapes import Shape, dig
+from conformance.model.state import OWNER, REPO, Fields, Key, State, resolved
+
+Things = Mapping[Key, Fields]
+Shows = Callable[[State, Key], Things]
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    """One value of a parameter, and what it does to the answer."""
+
+    params: Mapping[str, Any]  # Those called `q` add up.
+    keeps: Callable[[Fields, State], bool] = lambda thing, state: True
+    order: str = ""  # A field, after a minus sign if the greatest comes first.
+    requirement: str = ""  # That it is right, in place of the query's.
+    offer: str | None = None  # If a backend may lack it: the SHOULD that asks for it, or "".
+
+
+def having(**fields: object) -> Callable[[Fields, State], bool]:
+    return lambda thing, _: all(thing[name] == value for name, value in fields.items())
+
+
+def holding(name: str, *items: str) -> Callable[[Fields, State], bool]:
+    return lambda thing, _: set(items) <= set(thing[name])
+
+
+def all_of(kind: str) -> Shows:
+    return lambda state, _: state.of(kind)
+
+
+def itself(state: State, key: Key) -> Things:
+    return {key: state[key]} if key in state else {}
+
+
+@dataclass(frozen=True, eq=False)
+class Query:
+    operation: str  # Its id in the OpenAPI document, or the name of a GraphQL query.
+    area: str
+    shape: Shape
+    shows: Shows = itself
+    about: str = "repo"  # It can be asked about each thing of this kind.
+    items: str | Callable[[Any], Any] = ""  # Where the things are in the reply.
+    single: bool = False  # There is one thing and no list, or else a 404.
+    params: Mapping[str, Any] = field(default_factory=dict)
+    path: Callable[[State, Key], Mapping[str, str]] = lambda state, key: {}
+    arguments: Callable[[State, Key], Mapping[str, Any]] = lambda state, key: {}
+    document: str = ""  # In GraphQL, where the parameters are variables.
+    accept: str = ""
+    caller: Callable[[Key], str] = lambda key: OWNER
+    needs: Level = Level.READ
+
+    # The first choice of each parameter is the one that is made unless another is.
+    parameters: Sequence[Sequence[Choice]] = ()
+    ordered: bool = False  # Without a choice of order, things come as `shows` gives them.
+    paged: bool = False
+    shared: bool = False  # Other scenes' things are listed too, and are passed over.
+    among: Callable[[State], Container[str]] | None = None  # If they are people: who is judged.
+    lags: bool = False
+    seldom: bool = False  # It is asked before and after a chapter, and not after each step.
+    total: str = ""  # Where the reply counts the things of all pages.
+
+    requirement: str = ""  # That it shows the right things,
+    by_field: Mapping[str, str] = field(default_factory=dict)  # with the right fields,
+    combined: str = ""  # under several parameters at once,
+    paging: str = ""  # and from page to page.
+    offer: str | None = ""  # None if a backend must have it. Else the SHOULD that asks, or "".
+
+    def by(self, part: str) -> Self:
+        return replace(self, caller=lambda _: part)
+
+    def subjects(self, state: State) -> list[Key]:
+        return [REPO] if self.about == "repo" else list(state.of(self.about))
+
+    def chosen(self, *choices: Choice) -> list[Choice]:
+        """These, and the first choice of every other parameter."""
+        return [next((c for c in choices if c in each), each[0]) for each in self.parameters]
+
+    def request(
+        self, state: State, subject: Key, choices: Sequence[Choice], **paging: int
+    ) -> Request:
+        params: dict[str, Any] = dict(self.arguments(state, subject))
+        for given in (self.params, *(choice.params for choice in choices), paging):
+            for name, value in given.items():
+                value = resolved(value, state)
+                params[name] = f"{value} {params['q']}" if name == "q" and name in params else value
+        if self.document:
+            return Document(self.document, params)
+        parents = (
+            Key("pull", state.value(subject, "pull", "")),
+            Key("team", state.value(subject, "team", "")),
+        )
+        path = Fields({**address(state, *parents, subject), **self.path(state, subject)})
+        return Call(self.operation, path, params, accept=self.accept)
+
+    def answer(self, state: State, subject: Key, choices: Sequence[Choice]) -> Things:
+        return {
+            key: thing
+            for key, thing in self.shows(state, subject).items()
+            if all(choice.keeps(thing, state) for choice in choices)
+        }
+
+    def docs(self, reply: Any) -> list[Any]:
+        found = self.items(reply) if callable(self.items) else dig(reply, self.items)
+        if found is None:
+            return []
+        if isinstance(found, list) == self.single:
+            raise TypeError(found)
+        return [found] if self.single else list(found)
+
+    def size(self, page: Any) -> int:
+        """How many items a page has, with those that the model passes over."""
+        return len(page.get("items") or () if isinstance(page, dict) else page)
+
+    # Blame
+
+    @property
+    def for_data(self) -> str:
+        return self.requirement or self.for_reading
+
+    @property
+    def for_reading(self) -> str:
+        return law(self.area, READ)
+
+    @property
+    def for_absence(self) -> str:
+        return self.for_data if self.offer is None else self.offer
+
+    def for_field(self, name: str) -> str:
+        return DERIVED.get(name) or self.by_field.get(name) or self.for_data
+
+    @property
+    def requirements(self) -> set[str]:
+        """What it can be held against when no parameter is varied."""
+        return {self.for_data, self.for_absence, *map(self.for_field, self.shape.fields)} - {""}
+
+    @property
+    def requirements_of_choices(self) -> set[str]:
+        choices = [choice for parameter in self.parameters for choice in parameter[1:]]
+        ids = (id for choice in choices for id in (choice.requirement, choice.offer or ""))
+        return {*ids, self.combined, self.paging, self.for_reading} - {""}

@@ -1,0 +1,187 @@
+"""The chapters about files, refs and pull requests."""
+
+from conformance.model.chapter import Chapter
+from conformance.model.commands.comments import CreateComment
+from conformance.model.commands.git import (
+    CreateRef,
+    DeleteFile,
+    DeleteRef,
+    MoveRef,
+    PushCommit,
+    PushDeletion,
+    WriteFile,
+)
+from conformance.model.commands.issues import EditIssue
+from conformance.model.commands.labels import AddLabels
+from conformance.model.commands.pulls import (
+    ClosePull,
+    EditPull,
+    MarkDraft,
+    MarkReady,
+    Merge,
+    OpenPull,
+    ReopenPull,
+    Review,
+    SubmitReview,
+)
+from conformance.model.history import branch
+from conformance.model.queries import git, graphql, issues, pulls
+from conformance.model.queries.git import NOTE, README, TRUNK
+from conformance.model.queries.issues import LESSON
+from conformance.model.state import Key
+from conformance.model.sweep.furnishing import (
+    CODE,
+    DRAFT,
+    FIRST_COMMIT,
+    LABELS,
+    MAIN,
+    MILESTONES,
+    PERSONAL,
+    PROPOSAL,
+    PULL,
+    TAG,
+    proposal,
+)
+from conformance.model.texts import BODIES, MILD, TITLES
+
+_STALE = "0123456789abcdef0123456789abcdef01234567"
+_SIDE, _RELEASE = branch("side"), branch("release")
+_SECOND, _THIRD, _FOURTH = (Key("pull", name) for name in ("second", "third", "fourth"))
+_PENDING = Key("review", "pending")
+PULL_KINDS = ("repo", "label", "milestone", "ref", "pull", "review", "comment")
+_PULL_DOORS = (*pulls.DOORS, graphql.PULLS, issues.LIST_MILESTONES)
+_WITH_A_PULL = [*PERSONAL, *LABELS, *MILESTONES[1:2], *CODE, *PULL]
+
+CHAPTERS = (
+    Chapter(
+        "files and refs",
+        ("repo", "ref"),
+        PERSONAL,
+        [
+            *CODE,
+            WriteFile(DRAFT, path="notes/new.md", text="A new note\n", message="Add a note").by(
+                "bob"
+            ),
+            WriteFile(
+                MAIN,
+                path=NOTE,
+                text="Freeze\non Mondays\ntoo\n",
+                message=f"Amend {MILD}\n\nWith a reason",
+            ).proving("GIT-032"),
+            WriteFile(
+                DRAFT, path=README, text=f"{TITLES['syntax']}\r\n{MILD}\n", message="Retitle"
+            ),
+            DeleteFile(DRAFT, path=NOTE, message="Drop a note"),
+            WriteFile(MAIN, path=NOTE, text="Refused\n", message="Refused").refused(
+                "GIT-032", sha=_STALE
+            ),
+            DeleteFile(MAIN, path=NOTE, message="Refused").refused("GIT-033", sha=_STALE),
+            CreateRef(_SIDE, start=TAG),
+            CreateRef(Key("ref", "tags/v2"), start=MAIN),
+            CreateRef(DRAFT, start=MAIN).refused("GIT-044"),
+            MoveRef(_SIDE, to=MAIN),
+            MoveRef(_SIDE, to=DRAFT).refused("GIT-045"),
+            MoveRef(_SIDE, to=DRAFT, force=True),
+            DeleteRef(_SIDE),
+            DeleteRef(Key("ref", "tags/v2")),
+            PushDeletion(DRAFT),
+        ],
+        doors=git.DOORS,
+        varied=[query for query in git.DOORS if query.paged],
+    ),
+    Chapter(
+        "proposing",
+        PULL_KINDS,
+        [
+            *_WITH_A_PULL[: -len(PULL)],
+            CreateRef(_RELEASE, start=TAG),
+            *proposal(_SECOND, _SIDE)[:1],
+        ],
+        [
+            *PULL,
+            OpenPull(
+                _SECOND, title=TITLES["unicode"], body=BODIES["lines"], head="side", base=TRUNK
+            ).by("bob"),
+            EditPull(PROPOSAL, title=TITLES["syntax"]),
+            EditPull(PROPOSAL, body=BODIES["unicode-and-syntax"]),
+            PushCommit(DRAFT, changes={README: "Our notes\n", NOTE: None}, message="Tidy"),
+            Review(
+                Key("review", "second"),
+                pull=PROPOSAL.name,
+                event="REQUEST_CHANGES",
+                body=BODIES["lines"],
+            ).by("bob"),
+            Review(
+                Key("review", "third"), pull=PROPOSAL.name, event="APPROVE", body="Now it is"
+            ).by("bob"),
+            Review(_PENDING, pull=PROPOSAL.name, body="To be said").optional(),
+            SubmitReview(_PENDING, pull=PROPOSAL.name, event="COMMENT", body="Said"),
+            EditPull(PROPOSAL, title="Refused").refused(base="no-such-branch"),
+            OpenPull(_THIRD, title="Refused", head="no-such-branch", base=TRUNK).refused(
+                "PULLS-021"
+            ),
+            ClosePull(PROPOSAL),
+            EditPull(PROPOSAL, title="Closed, and retitled"),
+            AddLabels(PROPOSAL, labels=[LESSON]).proving("PULLS-019"),
+            CreateComment(Key("comment", "late"), issue=PROPOSAL.name, body="Why?").proving(
+                "PULLS-019"
+            ),
+            Merge(PROPOSAL).refused("PULLS-005"),
+            ReopenPull(PROPOSAL),
+            EditPull(_SECOND, base="release"),
+            OpenPull(_THIRD, title="A draft", head="side", base=TRUNK, draft=True).optional(),
+            ClosePull(_THIRD),
+        ],
+        doors=_PULL_DOORS,
+        varied=(pulls.LIST_PULLS, pulls.LIST_REVIEWS, graphql.PULLS),
+    ),
+    Chapter(
+        "merging",
+        PULL_KINDS,
+        [
+            *_WITH_A_PULL,
+            *(it for key in (_SECOND, _THIRD) for it in proposal(key, branch(key.name))),
+        ],
+        [
+            Merge(PROPOSAL, commit_title="Take the draft").by("bob"),
+            Merge(_SECOND).refused("PULLS-015", sha=_STALE),
+            Merge(_SECOND, merge_method="squash").proving("PULLS-011"),
+            Merge(_THIRD, merge_method="rebase").proving("PULLS-012"),
+            EditPull(PROPOSAL, body="As merged"),
+            EditIssue(PROPOSAL, labels=[LESSON]),
+            DeleteRef(DRAFT),
+        ],
+        doors=_PULL_DOORS,
+    ),
+    Chapter(
+        "mutating pull requests",
+        PULL_KINDS,
+        [
+            *PERSONAL,
+            *LABELS,
+            FIRST_COMMIT,
+            *proposal(PROPOSAL, DRAFT),
+            *PULL[1:3],
+            *proposal(_FOURTH, _SIDE)[:1],
+        ],
+        [
+            command.graphql()
+            for command in (
+                OpenPull(
+                    _FOURTH, title=TITLES["unicode"], body=BODIES["lines"], head="side", base=TRUNK
+                ),
+                EditPull(PROPOSAL, title="Retitled"),
+                EditPull(PROPOSAL, body=BODIES["padded"]),
+                Review(
+                    Key("review", "first"), pull=PROPOSAL.name, event="APPROVE", body="Right"
+                ).by("bob"),
+                MarkDraft(PROPOSAL),
+                MarkReady(PROPOSAL),
+                ClosePull(PROPOSAL),
+                ReopenPull(PROPOSAL),
+                Merge(PROPOSAL, merge_method="squash"),
+            )
+        ],
+        doors=(pulls.GET_PULL, graphql.PULLS),
+    ),
+)

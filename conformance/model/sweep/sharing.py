@@ -1,0 +1,228 @@
+"""The chapters about the repository itself, its grants, teams and the organization."""
+
+from dataclasses import replace
+
+from conformance.model.chapter import Chapter, Place
+from conformance.model.command import Command
+from conformance.model.commands.issues import CreateIssue
+from conformance.model.commands.orgs import (
+    CancelOrgInvitation,
+    CreateTeam,
+    DeclineOrgInvitation,
+    DeleteTeam,
+    EditOrg,
+    EditTeam,
+    EndMembership,
+    GrantTeam,
+    InviteMember,
+    Join,
+    JoinAsOnGitHub,
+    RemoveMember,
+    RemoveOutsideCollaborator,
+    RevokeTeam,
+    Seat,
+    SetRole,
+    Unseat,
+    seat,
+)
+from conformance.model.commands.repos import (
+    Accept,
+    CancelInvitation,
+    CreateRepo,
+    Decline,
+    DeleteRepo,
+    EditInvitation,
+    EditRepo,
+    Share,
+    Transfer,
+    Unshare,
+)
+from conformance.model.levels import Level
+from conformance.model.queries import graphql, issues, search, wiki
+from conformance.model.queries.sharing import GET_REPO, GRANT_DOORS, ORG_DOORS, REPOSITORY_DOORS
+from conformance.model.state import ORG, REPO, Key, State
+from conformance.model.sweep import code, memories
+from conformance.model.sweep.furnishing import (
+    FIRST_COMMIT,
+    OF_THE_ORG,
+    OPEN,
+    READERS,
+    WHOLE,
+    WRITERS,
+    fresh,
+    shared_with,
+    team,
+)
+from conformance.model.texts import MILD
+
+NONE, READ, WRITE, ADMIN = map(int, Level)
+LEVELS = ("LIFECYCLE-002", "LIFECYCLE-003", "LIFECYCLE-004")
+WHOLE_KINDS = tuple(
+    dict.fromkeys((*memories.KINDS[:-1], *code.PULL_KINDS, "page", "grant", "invitation"))
+)
+_GRANT_KINDS = ("repo", "grant", "invitation", "team", "seat")
+_SETTINGS_DOORS = (*REPOSITORY_DOORS, graphql.REPOSITORY, search.SEARCH_REPOSITORIES)
+TO_TRY_LEVELS_ON = [CreateIssue(OPEN, title="A memory"), FIRST_COMMIT]
+_BOB, _CAROL, _DAVE = (Key("invitation", part) for part in ("bob", "carol", "dave"))
+_INVITED, _ERIN = Key("org-invitation", "erin"), Key("member", "erin")
+
+GRANTING = [
+    Share(_CAROL, level=READ),
+    Share(_BOB, level=ADMIN),
+    Share(_CAROL, level=WRITE).proving("REPOS-038"),
+    Decline(_BOB),
+    EditInvitation(_CAROL, level=ADMIN),
+    Accept(_CAROL),
+    Share(_CAROL, level=READ).proving("REPOS-028"),
+    Share(_DAVE, level=WRITE).proving("REPOS-028"),
+    Share(_BOB, level=READ),
+    CancelInvitation(_BOB),
+    Unshare(Key("grant", "dave")),
+]
+TEAMING = [
+    *team(READERS, Level.READ, carol="member"),
+    Seat(seat(READERS, "bob"), role="maintainer"),
+    Seat(seat(READERS, "bob"), role="member"),
+    GrantTeam(READERS, level=ADMIN),
+    GrantTeam(READERS, level=READ),
+    Unseat(seat(WRITERS, "bob")),
+    Seat(seat(WRITERS, "carol"), role="member"),
+    RevokeTeam(WRITERS),
+    GrantTeam(WRITERS, level=WRITE),
+]
+JOINING = [
+    InviteMember(_INVITED, role="member", teams=[WRITERS.name]),
+    Join(_INVITED),
+    RemoveMember(_ERIN),
+]
+
+
+def _as_it_was(start: State) -> list[Command]:
+    kept = {
+        name: start[ORG][name] for name in ("name", "description", "default") if name in start[ORG]
+    }
+    return [EditOrg(ORG, **kept)]
+
+
+SHARED = Chapter(
+    "",
+    _GRANT_KINDS,
+    [
+        *OF_THE_ORG,
+        *TO_TRY_LEVELS_ON,
+        *team(WRITERS, Level.WRITE, bob="member"),
+        *shared_with("dave", Level.READ),
+    ],
+    levels=LEVELS,
+    place=Place.STANDING_ORG,
+    guests=("bob", "carol", "dave"),
+)
+CHAPTERS = (
+    Chapter(
+        "settings",
+        ("repo",),
+        [],
+        [
+            CreateRepo(REPO, name=fresh(), private=True, description=MILD),
+            EditRepo(REPO, homepage="https://example.com/notes").optional(may_be_ignored=True),
+            EditRepo(REPO, description=f"{MILD}!"),
+            EditRepo(REPO, has_wiki=False).optional(may_be_ignored=True),
+            EditRepo(REPO, has_issues=False).optional(may_be_ignored=True),
+            EditRepo(REPO, description="").optional(),
+            EditRepo(REPO, description="The notes"),
+            EditRepo(REPO, private=False),
+            EditRepo(REPO, name=fresh("-renamed")),
+            EditRepo(REPO, has_wiki=True).optional(may_be_ignored=True),
+            EditRepo(REPO, private=True),
+            EditRepo(REPO, description="Refused", private=False).refused(
+                default_branch="no-such-branch"
+            ),
+            EditRepo(REPO, name=fresh()),
+        ],
+        doors=_SETTINGS_DOORS,
+        varied=REPOSITORY_DOORS[2:3],
+    ),
+    Chapter(
+        "moving a repository",
+        WHOLE_KINDS,
+        WHOLE,
+        [
+            EditRepo(REPO, description="All that the team knows").wholly("REPOS-014"),
+            EditRepo(REPO, default_branch="draft").optional(may_be_ignored=True),
+            EditRepo(REPO, name=fresh("-renamed")).wholly("REPOS-016"),
+            Unshare(Key("grant", "dave")),
+            Transfer(REPO),
+            Unshare(Key("grant", "bob")),
+            DeleteRepo(REPO),
+        ],
+        doors=(
+            *_SETTINGS_DOORS,
+            issues.LIST_ISSUES,
+            issues.OWN_ISSUES[2],
+            search.SEARCH_ISSUES,
+            wiki.LIST_PAGES,
+        ),
+        place=Place.STANDING_ORG,
+        guests=("bob", "dave"),
+    ),
+    replace(
+        SHARED,
+        name="granting",
+        steps=[*GRANTING, Share(_CAROL, level=WRITE).refused(permission="owner")],
+        doors=(GET_REPO, *GRANT_DOORS),
+        neighbour="REPOS-901",
+    ),
+    replace(
+        SHARED,
+        name="teaming",
+        steps=[
+            *TEAMING,
+            EditTeam(WRITERS, description=MILD),
+            EditTeam(WRITERS, name=fresh("-authors")),
+            EditTeam(READERS, privacy="secret").optional(may_be_ignored=True),
+            EditTeam(WRITERS, name=fresh("-readers"), description="Refused").refused(),
+            Seat(seat(WRITERS, "bob"), role="member").refused(role="chief"),
+            GrantTeam(READERS, level=WRITE).refused(permission="owner"),
+            DeleteTeam(WRITERS),
+            CreateTeam(Key("team", "again"), name=fresh("-authors"), privacy="closed").proving(
+                "ORGS-036"
+            ),
+        ],
+        doors=(*GRANT_DOORS[:2], *ORG_DOORS),
+        varied=[query for query in ORG_DOORS if query.parameters],
+    ),
+    replace(
+        SHARED,
+        name="joining",
+        kinds=(*_GRANT_KINDS, "org", "member", "org-invitation"),
+        furnishing=[
+            *OF_THE_ORG,
+            *TO_TRY_LEVELS_ON,
+            *team(WRITERS, Level.WRITE),
+            *shared_with("dave", Level.READ),
+        ],
+        steps=[
+            InviteMember(_INVITED, role="admin"),
+            CancelOrgInvitation(_INVITED),
+            JOINING[0],
+            DeclineOrgInvitation(_INVITED),
+            *JOINING[:2],
+            EditOrg(ORG, name="The night shift"),
+            EditOrg(ORG, description=MILD),
+            EditOrg(ORG, default=ADMIN).optional(may_be_ignored=True).proving("ORGS-058"),
+            EditOrg(ORG, default=READ).optional(may_be_ignored=True).proving("ORGS-058"),
+            EditOrg(ORG, description="Refused").refused(default_repository_permission="all"),
+            SetRole(_ERIN, role="admin"),
+            SetRole(_ERIN, role="member").proving("ORGS-057"),
+            RemoveOutsideCollaborator(Key("grant", "dave")),
+            JOINING[2],
+            InviteMember(_INVITED, role="member"),
+            JoinAsOnGitHub(_INVITED),
+            EndMembership(_ERIN),
+        ],
+        doors=(*GRANT_DOORS[:2], *ORG_DOORS),
+        place=Place.SPARE_ORG,
+        guests=("dave", "erin"),
+        undoing=_as_it_was,
+    ),
+)
