@@ -108,7 +108,7 @@ def test_a_request_has_its_place_from_the_moment_it_arrives(server, ann):
 def test_the_journal_holds_no_token_but_keeps_what_looks_like_one(server, ann, http):
     agent, boss = Agent(http), server.human()
     spare = ann.post("/user/tokens", name="spare")["token"]
-    Caller(http, spare).delete("/user/tokens", token=spare)
+    ann.delete("/user/tokens", token=spare)
     invite = Caller(http, boss.token).post("/agent-invites")["invite_token"]
     code = http.post("/login/device/code").json()["device_code"]
     http.post("/login/oauth/access_token", data={"device_code": code})

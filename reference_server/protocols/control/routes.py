@@ -27,7 +27,7 @@ class _Input(Struct, forbid_unknown_fields=True):
     pass
 
 
-class NewAccount(Struct):
+class NewAccount(_Input):
     prefix_login: Name = "agent"
     default_repo_name: Name = "memory"
 
@@ -92,7 +92,8 @@ def list_requests(wanted: Filter) -> list[Entry]:
         response.headers["X-Dropped-Entries"] = str(dropped)
         return response
 
-    hiding = redaction(*{it.token for it in exchanges if it.token and it.actor})  # Revoked or not.
+    # A restored snapshot knows nothing of the tokens issued after it was saved.
+    hiding = redaction(*{it.token for it in exchanges if it.token and it.actor})
     return [journaling.shown(it, hiding) for it in exchanges if wanted.admits(it)]
 
 

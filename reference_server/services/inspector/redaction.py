@@ -23,7 +23,7 @@ def without(secret: str, text: str) -> str:
 
 
 class Redaction:
-    """Hides the secrets that it is told of, every token in the data, and fields named as secret."""
+    """Hides the secrets that it is told of, every token ever issued, and fields named as secret."""
 
     def __init__(self, store: Store, secrets: Iterable[str]) -> None:
         self._store = store
@@ -55,4 +55,4 @@ class Redaction:
 
     def _look_up(self, text: str) -> bool:
         with self._store.reading() as tx:
-            return text in self._known or tx.tokens.find(text) is not None
+            return text in self._known or tx.tokens.was_issued(text)

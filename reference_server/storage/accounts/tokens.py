@@ -43,6 +43,12 @@ class Tokens(Queries):
         user = row.pop("user")
         return Token(**row), user
 
+    def was_issued(self, secret: str) -> bool:
+        """Even if it has since been revoked."""
+        sql = """SELECT 1 FROM tokens WHERE digest = :digest
+            UNION ALL SELECT 1 FROM revoked_tokens WHERE digest = :digest"""
+        return bool(self.value(sql, {"digest": digest(secret)}))
+
     def of(self, user: Account, window: Window) -> Paged[Token]:
         source = "tokens t WHERE t.user_id = :user"
         rows = self.page(_TOKEN, source, "t.id DESC", {"user": user.id}, window)

@@ -41,6 +41,7 @@ def test_no_token_is_shown_but_a_search_keeps_its_hashes_and_qualifiers(alice, b
     digest = f"{'ab' * 32} {'cd' * 20}"
     alice.status("GET", f"/users/{alice.token}", access_token="hunter2", note=f" {bob.token}")
     ask(alice, f"{{ t{bob.token} }}")
+    bob.delete("/user/tokens", token=bob.token)
     alice.get("/search/issues", q=f"{digest} {'long ' * 9000} repo:{alice.repo}")
 
     kept = visit(alice).source(PAGE)
