@@ -228,12 +228,15 @@ def test_each_plugins_conversation_reads_as_two_turns(page, server, alice):
         assert re.fullmatch(r"Because\..*quoted.*The end\s*", answered, re.DOTALL), plugin
 
 
-def test_a_long_conversation_is_paged_and_nothing_is_cut(page, server, alice):
+def test_a_long_conversation_is_paged_and_each_turn_can_be_reached(page, server, alice):
     issue = alice.remember("Session", labels=["type:conversation"])
     for turn in range(9):
         body = f"role: user\nturn: {turn}\n---\n{'wordy ' * 7500}end-{turn}"
-        alice.post(issue["comments_url"], body=body)
+        last = alice.post(issue["comments_url"], body=body)
     sign_in(page, server, alice.token)
+    page.goto(last["html_url"])
+    page.get_by_role("link", name="on another page").click()
+    assert page.locator(":target .prose").inner_text().endswith("end-8")
     page.goto(issue["html_url"])
 
     def read_along(link):

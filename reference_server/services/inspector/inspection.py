@@ -32,6 +32,12 @@ def links(ctx: Context, ref: RepoRef, number: int | None, window: Window) -> Pag
         return tx.inspection.links(Scope(ctx.actor, repo), issue_id, window)
 
 
+def comment_positions(ctx: Context, ref: RepoRef, number: int, most: int) -> dict[int, int]:
+    with ctx.store.reading() as tx:
+        repo = authorize(tx, ctx.actor, ref, Level.READ)
+        return tx.events.comment_positions(found(tx.issues.id_of(repo, number)), ctx.actor, most)
+
+
 def revisions(
     ctx: Context, ref: RepoRef, number: int, window: Window
 ) -> tuple[Issue, Paged[tuple[Revision | None, Revision]]]:

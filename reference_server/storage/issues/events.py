@@ -92,6 +92,12 @@ class Events(Queries):
         params = {"issue": issue_id, "viewer": viewer_id(viewer)}
         return self._build(self.page(_EVENT, _TIMELINE, "e.id", params, window), viewer)
 
+    def comment_positions(self, issue_id: int, viewer: Account | None, most: int) -> dict[int, int]:
+        """Where in the first `most` entries of the timeline each comment is, by its id."""
+        sql = f"SELECT e.kind, e.comment_id FROM {_TIMELINE} ORDER BY e.id LIMIT :most"
+        rows = self.rows(sql, {"issue": issue_id, "viewer": viewer_id(viewer), "most": most})
+        return {row["comment_id"]: at for at, row in enumerate(rows) if row["kind"] == "commented"}
+
     def of_issue(self, issue_id: int, window: Window) -> Paged[Event]:
         source = f"{_CHANGES} AND e.issue_id = :issue"
         return self._build(self.page(_EVENT, source, "e.id", {"issue": issue_id}, window))

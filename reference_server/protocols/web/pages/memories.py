@@ -18,7 +18,8 @@ from reference_server.services.issues import comments, issues, timeline
 from reference_server.services.pulls import pulls, reviews
 from reference_server.services.repos import repos
 
-_EVENTS = 500  # A comment's link leads to the first page, so few issues should need a second.
+_EVENTS = 500
+_SIGNPOSTS = 5000
 _LINKS = 200
 _NEAR_LINKS = Window(0, 20)
 _REVISIONS = 20
@@ -42,6 +43,7 @@ def issue(ref: RepoName, number: int) -> Response:
         reviews=reviews.of_pull(ctx, pull, EVERYTHING).items if pull else [],
         events=Paged(events.items[: _fitting(events.items)], events.total),
         start=start,
+        positions=inspection.comment_positions(ctx, ref, number, _SIGNPOSTS),
         previous=start - _fitting(before[::-1]) if before else 0,
         links=inspection.links(ctx, ref, number, _NEAR_LINKS),
     )
