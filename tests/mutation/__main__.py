@@ -1,97 +1,110 @@
 import os
 import random
+import subprocess
 import tomllib
 from collections import Counter
-from concurrent.futures import ProcessPoolExecutor, as_completed
-from multiprocessing import get_context
+from contextlib import suppress
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 import click
 import msgspec
 
-from conformance.spec.catalogue import catalogue
 from tests.interop.tools import program
 from tests.mutation.coverage import Coverage, record
 from tests.mutation.judging import KILLS, Verdict, judge
-from tests.mutation.mutants import population
+from tests.mutation.mutants import LAYERS, population
+from tests.mutation.suite import collected, forked
 
 LABELS = Path(__file__).with_name("survivors.toml")
+_LONGEST_TRIAL = 300  # Seconds. A mutant that outlasts them keeps the fate that it had.
+
+
+def _commit():
+    return subprocess.check_output(["git", "rev-parse", "HEAD"], text=True)[:7]
 
 
 @click.command()
-@click.option("--seed", default=4, show_default=True)
-@click.option("--size", default=150, show_default=True, help="Mutants in the sample.")
-@click.option("--only", metavar="TEXT", help="Judge every mutant whose name holds this instead.")
+@click.option("--seed", default=_commit, help="Draws the sample.  [default: the commit]")
+@click.option("--size", default=200, show_default=True, help="Mutants in the sample.")
 @click.option(
     "--allowance",
-    default=float("inf"),
-    help="Processor seconds of checks after which a mutant counts as a survivor.",
+    "allowances",
+    default=[5, 30, 150],
+    multiple=True,
+    show_default=True,
+    help="One round each: the seconds of checks after which a mutant counts as a survivor.",
 )
-@click.option("--jobs", default=1, show_default=True)
+@click.option("--only", metavar="TEXT", default="", help="Judge those whose names hold this.")
 @click.option(
     "--folder",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=click.Path(file_okay=False, path_type=Path, resolve_path=True),
     required=True,
-    help="Keeps coverage and verdicts. A later run resumes from them, so empty it after an edit.",
+    help="Keeps coverage and verdicts. A later run with the same seed and size resumes from them.",
 )
-def main(seed, size, only, allowance, jobs, folder):
-    """Put the suite to a random sample of the services' mutants."""
+def main(seed, size, allowances, only, folder):
+    """Put the suite to a random sample of the server's mutants."""
     everyone = list(population())
     sample = random.Random(seed).sample(everyone, size)
-    if only:
-        sample = [mutant for mutant in everyone if only in mutant.name]
     os.environ["PATH"] += os.pathsep + str(program("gh").parent)
+    folder /= f"{seed}-{size}"
     folder.mkdir(parents=True, exist_ok=True)
-    with ProcessPoolExecutor(jobs, mp_context=get_context("spawn")) as pool:
-        coverage = _coverage(pool, folder)
-        click.echo(f"{len(coverage.checks)} checks; unusable: {coverage.unusable or 'none'}")
-        verdicts = _verdicts(pool, folder / "verdicts.jsonl", sample, coverage, allowance)
-    click.echo(f"\n{len(sample)} of {len(everyone)} mutants")
-    _summarize(verdicts)
+    log = folder / "verdicts.jsonl"
+    log.touch()
+    verdicts = {
+        it.mutant: it for it in msgspec.json.Decoder(Verdict).decode_lines(log.read_bytes())
+    }
+
+    def work(suite):
+        coverage = _coverage(suite, sample, folder / "coverage.json")
+        for allowance in allowances:
+            for mutant in (it for it in sample if only in it.name):
+                verdict = verdicts.get(mutant.name) or Verdict(mutant.name, untried=1)
+                if _is_open(verdict) and (more := allowance - verdict.allowance) > 0:
+                    trial = partial(judge, suite, mutant, coverage, verdict, more, seed=1)
+                    verdicts[mutant.name] = verdict = forked(trial, _LONGEST_TRIAL) or verdict
+                    with log.open("ab") as file:
+                        file.write(msgspec.json.encode(verdict) + b"\n")
+                    click.echo(f"{verdict.fate:9} {mutant.name}")
+
+    collected(work)
+    click.echo(f"\n{len(verdicts)} of {len(everyone)} mutants, seed {seed}")
+    for layer in ("", *LAYERS):
+        _summarize(layer, [it for it in verdicts.values() if it.mutant.startswith(layer)])
 
 
-def _coverage(pool, folder):
-    areas = dict.fromkeys(requirement.area for requirement in catalogue().values())
-    files = {area: folder / f"coverage-{area}.json" for area in areas}
-    missing = [area for area in areas if not files[area].exists()]
-    for area, coverage in zip(missing, pool.map(record, missing), strict=True):
-        files[area].write_bytes(msgspec.json.encode(coverage))
-    parts = (msgspec.json.decode(file.read_bytes(), type=Coverage) for file in files.values())
-    return sum(parts, Coverage())
+def _coverage(suite, sample, file):
+    if not file.exists():
+        file.write_bytes(forked(lambda: msgspec.json.encode(record(suite, sample, seed=1))))
+    coverage = msgspec.json.decode(file.read_bytes(), type=Coverage)
+    click.echo(f"Checks left out: {coverage.unusable or 'none'}")
+    for name in (*coverage.modules, "reference_server.app", "reference_server.serving"):
+        with suppress(ImportError):
+            import_module(name)
+    return coverage
 
 
-def _verdicts(pool, file, sample, coverage, allowance):
-    with file.open("ab", buffering=0) as log:
-        known = {
-            it.mutant: it for it in msgspec.json.Decoder(Verdict).decode_lines(file.read_bytes())
-        }
-        pending = [
-            pool.submit(judge, mutant, coverage.of(mutant), coverage.capabilities, allowance)
-            for mutant in sample
-            if mutant.name not in known
-        ]
-        for done in as_completed(pending):
-            verdict = done.result()
-            known[verdict.mutant] = verdict
-            log.write(msgspec.json.encode(verdict) + b"\n")
-            click.echo(f"{verdict.fate:9} {verdict.mutant}")
-    return [known[mutant.name] for mutant in sample]
+def _unobservable():
+    return tomllib.loads(LABELS.read_text(encoding="utf-8"))["unobservable"]
 
 
-def _summarize(verdicts):
-    labels = tomllib.loads(LABELS.read_text(encoding="utf-8"))
-    fates = Counter(verdict.fate for verdict in verdicts)
-    alive = [verdict for verdict in verdicts if verdict.fate not in KILLS]
-    equivalent = sum(verdict.mutant in labels["equivalent"] for verdict in alive)
-    click.echo(", ".join(f"{count} {fate}" for fate, count in fates.most_common()))
-    click.echo(f"{equivalent} equivalent, {sum(it.untried > 0 for it in alive)} not fully tried")
-    killed = len(verdicts) - len(alive)
-    for what, count in (("killed", killed), ("killed or warned of", killed + fates["warned"])):
-        for among, total in (("in all", len(verdicts)), ("observable", len(verdicts) - equivalent)):
-            click.echo(f"{what}: {count} of {total} {among} ({count / max(total, 1):.0%})")
-    for verdict in alive:
-        if verdict.fate != "warned" and verdict.mutant not in labels["equivalent"]:
-            click.echo(f"  {verdict.fate:9} {verdict.mutant}")
+def _is_open(verdict):
+    is_labelled = verdict.allowance and verdict.mutant in _unobservable()
+    return verdict.fate not in KILLS and verdict.untried and not is_labelled
+
+
+def _summarize(layer, verdicts):
+    labels, fates = _unobservable(), Counter(verdict.fate for verdict in verdicts)
+    killed = sum(fates[fate] for fate in KILLS)
+    missed = [it for it in verdicts if it.fate in ("unjudged", "survived", "uncovered")]
+    hidden = sum(it.mutant in labels for it in missed)
+    click.echo(f"\n{layer or 'All layers'}: {dict(fates)}; {hidden} cannot be observed")
+    click.echo(f"  not put to every check: {sum(bool(_is_open(it)) for it in verdicts)}")
+    started = len(verdicts) - fates["stillborn"]
+    for what, count in (("a MUST", killed), ("a requirement", killed + fates["warned"])):
+        for among, total in (("in all", started), ("observable", started - hidden)):
+            click.echo(f"  fail {what}: {count} of {total} {among} ({count / max(total, 1):.0%})")
 
 
 main()

@@ -1,97 +1,105 @@
-"""Records which statements each check's requests reach, and what each check costs."""
+"""Records how each check reaches each mutant of a sample, and what it costs."""
 
 import os
+import sys
+import time
 from collections import defaultdict
+from itertools import groupby
 from unittest.mock import patch
 
 import msgspec
 
-from conformance.plugin.executor import PLAN
-from conformance.spec.catalogue import catalogue
-from conformance.spec.selection import Selection
+from conformance.checks.laws.last_look import LEAST_SECONDS
+from conformance.plugin.collection import requirements_of
 from conformance.world.ledger import Ledger
-from tests.mutation import suite
+from tests.mutation import mutants
 from tests.mutation.server import running
 
+START = "start"  # The work of starting the server and registering, on which all else rests.
 
-class Check(msgspec.Struct):
-    name: str
-    requirements: list[str]
-    cpu: float
-    statements: set[str]
 
-    @property
-    def is_must(self):
-        return any(catalogue()[id].level == "MUST" for id in self.requirements)
+class Work(msgspec.Struct):
+    """A check, or what a run does once for many checks, such as a chapter of the model."""
+
+    checks: dict[str, list[str]] = {}  # Those that report on it, with their requirements.
+    needs: set[str] = set()  # What is done once, and must be done for it.
+    ways: dict[str, set[str]] = {}  # By mutant.
+    seconds: float = 0  # Of processor time, or asleep.
+    requests: int = 0
 
 
 class Coverage(msgspec.Struct):
-    checks: list[Check] = []  # Those that the server passes before it is mutated.
-    unusable: dict[str, str] = {}  # The others, with their outcomes.
-    capabilities: dict[str, bool] = {}
-
-    def __add__(self, other):
-        return Coverage(
-            self.checks + other.checks,
-            self.unusable | other.unusable,
-            self.capabilities | other.capabilities,
-        )
-
-    def of(self, mutant):
-        """The checks that reach it: those of MUSTs first, and the cheapest first."""
-        reaching = [check for check in self.checks if mutant.statement in check.statements]
-        return sorted(reaching, key=lambda check: (not check.is_must, check.cpu))
+    works: dict[str, Work]
+    unusable: dict[str, str]  # Checks that the server does not pass before it is mutated.
+    modules: list[str]  # Imported on the way. No trial should pay for that.
 
 
-def record(area):
-    with running(probes=True) as server:
+def record(suite, sample, seed):
+    by_file = groupby(sorted(sample, key=lambda it: it.file), lambda it: it.file)
+    with running({file: mutants.probed(file, its) for file, its in by_file}) as server:
         recorder = _Recorder(server.reached)
-        with patch.object(Ledger, "once", recorder.crediting(Ledger.once)):
-            found = suite.put(server, Selection(areas=(area,)), recorder.note)
-    return recorder.coverage + Coverage(capabilities=found)
+        with (
+            suite.aimed_at(server, seed),
+            patch.object(Ledger, "once", recorder.crediting(Ledger.once)),
+            patch.object(time, "sleep", recorder.counting(time.sleep)),
+        ):
+            return recorder.record(suite)
 
 
 class _Recorder:
     def __init__(self, ask):
-        self._ask = ask
-        self._shared = defaultdict(set)
-        self._statements = set()
-        self._cpu = self._cpu_at_last_ending = 0
-        self.coverage = Coverage()
+        self._ask, self._works = ask, defaultdict(Work)
+        self._work, self._cpu = self._works[START], 0
+
+    def record(self, suite):
+        unusable = {}
+        for name, item in suite.items.items():
+            self._switch(own := Work(needs={START}))
+            # What follows the call is clean-up.
+            suite.on_phase = lambda phase: phase.name == "call" and self._switch(Work())
+            findings = [phase.finding for phase in suite.run(name) if phase.finding]
+            if findings:
+                unusable[name] = f"{findings[0].outcome}: {findings[0].summary}"
+                continue
+            if item.get_closest_marker("clawmem_last"):
+                own.seconds += LEAST_SECONDS  # It waits, when the run is short.
+            if own.requests:
+                self._works[name] = own
+            else:
+                own = self._works[max(own.needs, key=lambda key: self._works[key].requests)]
+            own.checks[name] = requirements_of(item)
+        return Coverage(dict(self._works), unusable, list(sys.modules))
 
     def crediting(self, once):
-        """What a run sets up once, such as an organization, counts for every check that uses it."""
-
         def credited(ledger, key, make, kind):
             def watched():
-                self._catch_up()
-                before, self._statements = self._statements, set()
+                outer = self._switch(self._works[key])
+                self._work.needs.add(START)
                 try:
                     return make()
                 finally:
-                    self._catch_up()
-                    self._shared[key], self._statements = self._statements, before
+                    self._switch(outer)
 
             try:
                 return once(ledger, key, watched, kind)
             finally:
-                self._statements |= self._shared[key]
-                if key == PLAN:
-                    self._cpu_at_last_ending = self._cpu  # Collecting is no check's cost.
+                self._work.needs |= {key, *self._works[key].needs}
 
         return credited
 
-    def note(self, ending):
-        self._catch_up()
-        if ending.finding:
-            self.coverage.unusable[ending.check] = ending.finding.outcome
-        else:
-            cpu = self._cpu - self._cpu_at_last_ending
-            check = Check(ending.check, ending.requirements, cpu, self._statements)
-            self.coverage.checks.append(check)
-        self._statements, self._cpu_at_last_ending = set(), self._cpu
+    def counting(self, sleep):
+        def counted(seconds):
+            self._work.seconds += seconds
+            sleep(seconds)
 
-    def _catch_up(self):
-        reply = self._ask()
-        self._statements |= set(reply["statements"])
-        self._cpu = reply["cpu"] + sum(os.times()[:4])
+        return counted
+
+    def _switch(self, work):
+        """Credit what has happened to the work under way, and return that."""
+        done, reply, cpu = self._work, self._ask(), sum(os.times()[:4])
+        for mutant, ways in reply["ways"].items():
+            done.ways.setdefault(mutant, set()).update(ways)
+        done.requests += reply["requests"]
+        done.seconds += reply["seconds"] + cpu - self._cpu
+        self._work, self._cpu = work, cpu
+        return done

@@ -1,77 +1,78 @@
-"""Every mutant of the services, and their source with a mutant or with probes in it."""
+"""Every mutant of the server, and its source with a mutant or with probes in it."""
 
 import ast
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from reference_server import services
+import reference_server
 from tests.mutation.operators import replacements
 
-SERVICES = Path(services.__file__).parent
-# The inspector and faults on demand, which the suite does not judge, and what needs a model.
-LEFT_OUT = ("inspector/", "search/lag.py", "search/meaning.py", "search/vector_indexing.py")
-PROBE = "_reached_"
+SERVER = Path(reference_server.__file__).parent
+LAYERS = ("services", "storage", "domain", "protocols/rest")
+# What the suite does not judge: the inspector, the aids for tests, upgrades, and recall by meaning.
+LEFT_OUT = (
+    *("/inspect", "/control/", "/faults.py", "/lag.py", "/migrations/"),
+    *("/meaning.py", "/vector", "/embed", "/blending.py"),
+)
+REACHED, GAVE = "_reached_", "_gave_"  # The probes: before a node, and with its value.
 
 
 @dataclass(frozen=True)
 class Mutant:
     name: str
-    file: str  # Below SERVICES.
-    line: int  # Where the statement that holds the edit starts.
+    file: str  # Below SERVER.
+    line: int
     place: int  # Among the edits of its file.
-
-    @property
-    def statement(self):
-        return f"{self.file}:{self.line}"
 
     def tree(self):
         tree = _parse(self.file)
         _, _, old, new = list(_edits(tree))[self.place]
-        return ast.fix_missing_locations(_Replacing(old, new).visit(tree))
-
-
-def files():
-    found = (path.relative_to(SERVICES).as_posix() for path in SERVICES.rglob("*.py"))
-    return sorted(file for file in found if not file.startswith(LEFT_OUT))
+        return _rewritten(tree, lambda node: new if node is old else node)
 
 
 def population():
     """Names hold no line numbers, so they outlive edits elsewhere."""
     seen = Counter()
-    for file in files():
-        for place, (function, statement, old, new) in enumerate(_edits(_parse(file))):
+    paths = (path for layer in LAYERS for path in sorted((SERVER / layer).rglob("*.py")))
+    for file in (path.relative_to(SERVER).as_posix() for path in paths):
+        if any(part in file for part in LEFT_OUT):
+            continue
+        for place, (function, spot, old, new) in enumerate(_edits(_parse(file))):
             name = f"{file.removesuffix('.py')}.{function.name}: {_brief(old)} => {_brief(new)}"
             seen[name] += 1
             name += f" #{seen[name]}" if seen[name] > 1 else ""
-            yield Mutant(name, file, statement.lineno, place)
+            yield Mutant(name, file, spot.lineno, place)
 
 
-def probed(file):
-    """The file's tree, in which each statement first reports that it was reached."""
+def probed(file, mutants):
+    """The file's tree, in which the spot of each mutant reports that it was reached."""
+    tree, names = _parse(file), {}
+    edits = list(_edits(tree))
+    for mutant in mutants:
+        names.setdefault(edits[mutant.place][1], []).append(mutant.name)
 
-    class Probing(ast.NodeTransformer):
-        def visit(self, node):
-            self.generic_visit(node)
-            if node not in statements:
-                return node
-            return [ast.parse(f"{PROBE}('{file}:{node.lineno}')").body[0], node]
+    def probe(node):
+        if node not in names:
+            return node
+        reached = ast.Call(ast.Name(REACHED, ast.Load()), [ast.Constant(tuple(names[node]))], [])
+        if isinstance(node, ast.stmt):
+            return [ast.Expr(reached), node]
+        return ast.Call(ast.Name(GAVE, ast.Load()), [reached, node], [])
 
-    tree = _parse(file)
-    statements = {statement for _, statement, _, _ in _edits(tree)}
-    return Probing().visit(tree)
+    return _rewritten(tree, probe)
 
 
 def _parse(file):
-    return ast.parse((SERVICES / file).read_text(encoding="utf-8"))
+    return ast.parse((SERVER / file).read_text(encoding="utf-8"))
 
 
 def _edits(tree):
     for function in _functions(tree):
         for top in function.body:
-            for statement, node in _walk(top, top):
+            for spot, node in _walk(top, top):
                 for new in replacements(node):
-                    yield function, statement, node, new
+                    yield function, spot, node, new
 
 
 def _functions(node):
@@ -82,27 +83,35 @@ def _functions(node):
             yield from _functions(child)
 
 
-def _walk(statement, node):
-    """Nodes with their statements, but for docstrings, annotations and the wording of refusals."""
+def _walk(spot, node, *, can_probe=True):
+    """Nodes but for docstrings, annotations and the wording of refusals.
+
+    Each comes with its spot: the nearest node at which a probe can tell that it runs.
+    """
     if isinstance(node, ast.Raise):
         return
     if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
         return
-    statement = node if isinstance(node, ast.stmt) else statement
-    yield statement, node
+    if can_probe and isinstance(node, _SPOTS):
+        spot = node
+    yield (node.test if can_probe and isinstance(node, ast.If | ast.IfExp) else spot), node
     annotations = getattr(node, "annotation", None), getattr(node, "returns", None)
+    can_probe = can_probe and not isinstance(node, ast.JoinedStr | ast.pattern)
     for child in ast.iter_child_nodes(node):
         if child not in annotations:
-            yield from _walk(statement, child)
+            yield from _walk(spot, child, can_probe=can_probe)
+
+
+_SPOTS = (ast.stmt, ast.Call, ast.Compare, ast.BoolOp, ast.BinOp, ast.Constant, ast.JoinedStr)
 
 
 def _brief(node):
     return ast.unparse(node).partition("\n")[0].strip()
 
 
-class _Replacing(ast.NodeTransformer):
-    def __init__(self, old, new):
-        self.old, self.new = old, new
+def _rewritten(tree, rewrite):
+    class Rewriting(ast.NodeTransformer):
+        def visit(self, node):
+            return rewrite(self.generic_visit(node))
 
-    def visit(self, node):
-        return self.new if node is self.old else self.generic_visit(node)
+    return ast.fix_missing_locations(Rewriting().visit(tree))

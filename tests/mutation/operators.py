@@ -1,6 +1,7 @@
 """The small edits that make mutants. Each operator yields what could stand in a node's place."""
 
 import ast
+import re
 from copy import copy
 
 _COMPARISONS = {
@@ -29,6 +30,16 @@ _LEVELS = {
     "ADMIN": ["WRITE"],
 }
 _TIDYING = ("lower", "casefold", "strip")
+# A letter added to SQL would only be a syntax error, which any check catches.
+_SQL = re.compile(r"\b(SELECT|FROM|WHERE|JOIN|AND|UPDATE|INSERT|ORDER BY)\b")
+_SQL_EDITS = {
+    r"\b(WHERE|AND) ([\w.]+ (?:!?=|[<>]=?|IS(?: NOT)?) [\w.:?']+)(?=[\s)]|$)": r"\1 (\2 OR 1)",
+    r" ([<>]) ": r" \1= ",
+    r" ([<>])= ": r" \1 ",
+    r" DESC\b": "",
+    r"\b(ORDER BY [\w.]+)(?=,| LIMIT|$)": r"\1 DESC",
+    r"\b(DISTINCT|LEFT) ": "",
+}
 
 
 def replacements(node):
@@ -88,10 +99,14 @@ def _values(node):
             yield ast.Constant(not value)
         case ast.Constant(value=int(value)):
             yield ast.Constant(value + 1)
+        case ast.Constant(value=str(value)) if _SQL.search(value):
+            for pattern, new in _SQL_EDITS.items():
+                for it in re.finditer(pattern, value):
+                    yield ast.Constant(value[: it.start()] + it.expand(new) + value[it.end() :])
         case ast.Constant(value=str(value)):
             yield ast.Constant(value + "x")
         case ast.Attribute(value=ast.Name(id="Level"), attr=level):
-            yield from (_but(node, attr=neighbour) for neighbour in _LEVELS[level])
+            yield from (_but(node, attr=neighbour) for neighbour in _LEVELS.get(level, ()))
 
 
 def _calls(node):

@@ -1,36 +1,34 @@
-"""The reference server with its services rewritten, forked from a process that has imported it."""
+"""The reference server with some files rewritten, forked from a process that has its libraries."""
 
-import gc
+import builtins
 import logging
 import secrets
 import signal
+import sys
 import time
+from collections import defaultdict
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from importlib import import_module
+from importlib.machinery import SourceFileLoader
 from multiprocessing import get_context
 from pathlib import Path
-from pkgutil import walk_packages
 from tempfile import TemporaryDirectory
-from types import CodeType, FunctionType
 
+import flask
 import httpx
 
-import reference_server
-from reference_server.app import create_app
-from reference_server.options import Options
-from reference_server.serving import serve
 from tests.mutation import mutants
 
 # Counted in the server's own processor time, so that a busy machine cannot cause it.
 RUNAWAY_SECONDS = 5
 _REACHED = "/reached"
+_PLAIN = (type(None), int, str, bytes, list, tuple, set, dict)
 _CLIENT = httpx.Client(trust_env=False, headers={"Connection": "close"}, timeout=120)
 
-# `create_app` imports some modules late, and only those already imported can be rewritten.
-for found in walk_packages(reference_server.__path__, "reference_server."):
-    if found.name.startswith(("reference_server.services.", "reference_server.protocols.")):
-        import_module(found.name)
+
+class Stillborn(Exception):
+    """The server does not start."""
 
 
 @dataclass(frozen=True)
@@ -43,15 +41,12 @@ class Server:
         """None if the mutant cannot make one, which leaves its checks unsupported."""
         body = {"prefix_login": "human", "default_repo_name": "memory"}
         headers = {"Authorization": f"token {self.control_key}"}
-        with suppress(httpx.HTTPError):
-            return (
-                _CLIENT.post(f"{self.url}/_control/humans", json=body, headers=headers)
-                .json()
-                .get("token")
-            )
+        with suppress(httpx.HTTPError, ValueError):
+            reply = _CLIENT.post(f"{self.url}/_control/humans", json=body, headers=headers)
+            return reply.json().get("token")
 
     def reached(self):
-        """The statements reached since last asked, and the processor time used so far."""
+        """Since last asked: the ways in which each probe was reached, requests, processor time."""
         return _CLIENT.get(self.url + _REACHED).json()
 
     def ran_away(self):
@@ -60,63 +55,78 @@ class Server:
 
 
 @contextmanager
-def running(mutant=None, *, probes=False):
-    forks = get_context("forkserver")
-    forks.set_forkserver_preload([__name__])
+def running(trees):
+    """`trees` stand in for the files that they are named after."""
+    forks, key = get_context("fork"), secrets.token_hex(20)
     ours, theirs = forks.Pipe()
-    key = secrets.token_hex(20)
     with TemporaryDirectory(prefix="clawmem-mutant-") as folder:
-        arguments = Path(folder), key, mutant, probes, theirs
-        process = forks.Process(target=_serve, args=arguments, daemon=True)
+        process = forks.Process(target=_serve, args=(Path(folder), key, trees, theirs))
         process.start()
         theirs.close()
         try:
-            yield Server(ours.recv(), key, process)
+            try:
+                url = ours.recv()
+            except EOFError:
+                raise Stillborn from None
+            yield Server(url, key, process)
         finally:
             process.kill()
             process.join()
 
 
-def _serve(folder, key, mutant, probes, pipe):
+def _serve(folder, key, trees, pipe):
     logging.disable()  # Mutants crash, and their tracebacks would bury the results.
-    reached = set()
-    trees = {file: mutants.probed(file) for file in mutants.files()} if probes else {}
-    _install(trees | ({mutant.file: mutant.tree()} if mutant else {}), reached.add)
-    app = create_app(folder, Options(control_key=key))
-
-    @app.get(_REACHED)
-    def since_last_asked():
-        statements = list(reached)
-        reached.clear()
-        return {"statements": statements, "cpu": time.process_time()}
+    signal.setitimer(signal.ITIMER_PROF, RUNAWAY_SECONDS)  # Its signal ends the process.
+    probes = _Probes()
+    _import_afresh({str(mutants.SERVER / file): tree for file, tree in trees.items()})
+    options = import_module("reference_server.options").Options(control_key=key)
+    app = import_module("reference_server.app").create_app(folder, options)
+    app.add_url_rule(_REACHED, view_func=probes.since_last_asked)
 
     def watched(environ, start_response):
-        signal.setitimer(signal.ITIMER_PROF, RUNAWAY_SECONDS)  # Its signal ends the process.
+        signal.setitimer(signal.ITIMER_PROF, RUNAWAY_SECONDS)
+        probes.requests += environ["PATH_INFO"] != _REACHED
         return app(environ, start_response)
 
-    serve(lambda: watched, on_ready=pipe.send, workers=1)
+    import_module("reference_server.serving").serve(lambda: watched, on_ready=pipe.send, workers=1)
 
 
-def _install(trees, probe):
-    """Swap the code of the live functions, so that whoever has imported one runs the new code."""
-    paths = {str(mutants.SERVICES / file): tree for file, tree in trees.items()}
-    codes = {
-        _identity(code): code
-        for path, tree in paths.items()
-        for code in _codes_in(compile(tree, path, "exec"))
-    }
-    for function in gc.get_objects():
-        if type(function) is FunctionType and function.__code__.co_filename in paths:
-            function.__code__ = codes[_identity(function.__code__)]
-            function.__globals__[mutants.PROBE] = probe
+def _import_afresh(trees):
+    """For the rest of this process."""
+    get_code = SourceFileLoader.get_code
+
+    def rewritten(loader, name):
+        if loader.path in trees:
+            return compile(trees[loader.path], loader.path, "exec")
+        return get_code(loader, name)
+
+    SourceFileLoader.get_code = rewritten
+    for name in [name for name in sys.modules if name.startswith("reference_server")]:
+        del sys.modules[name]
 
 
-def _identity(code):
-    return code.co_filename, code.co_qualname, code.co_firstlineno
+class _Probes:
+    """A way to reach a mutant is a route, a calling function, and perhaps a value's truth."""
 
+    def __init__(self):
+        self._ways, self._cpu, self.requests = set(), 0, 0
+        vars(builtins).update({mutants.REACHED: self._reached, mutants.GAVE: self._gave})
 
-def _codes_in(code):
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield constant
-            yield from _codes_in(constant)
+    def _reached(self, names):
+        route = flask.request.endpoint if flask.has_request_context() else ""
+        way = names, route, sys._getframe(2).f_code.co_name
+        self._ways.add(way)
+        return way
+
+    def _gave(self, way, value):
+        self._ways.add((*way, not isinstance(value, _PLAIN) or bool(value)))
+        return value
+
+    def since_last_asked(self):
+        ways, self._ways, by_name = self._ways, set(), defaultdict(list)
+        for names, *way in list(ways):
+            for name in names:
+                by_name[name].append(" ".join(map(str, way)))
+        requests, self.requests = self.requests, 0
+        before, self._cpu = self._cpu, time.process_time()
+        return {"ways": by_name, "requests": requests, "seconds": self._cpu - before}

@@ -1,68 +1,103 @@
-"""Puts chosen checks of the suite to a server, in a chosen order."""
+"""The whole suite, collected once. Each trial forks from here, and runs some of the checks."""
 
-from dataclasses import dataclass
+import gc
+import os
+import signal
+from contextlib import contextmanager, suppress
+from multiprocessing import get_context
+from tempfile import TemporaryDirectory
+from types import SimpleNamespace
 
 import msgspec
 import pytest
 
 from conformance.client.target import Patience
-from conformance.plugin.collection import requirements_of
+from conformance.plugin.collection import Collector
 from conformance.plugin.controller import Controller
-from conformance.plugin.executor import PHASE
-from conformance.report.model import Finding
-from conformance.report.tally import Phase, Tally
+from conformance.plugin.executor import PHASE, Executor
+from conformance.report.tally import Phase
 from conformance.runner import _pytest
 from conformance.settings import Settings
+from conformance.spec.selection import Selection
 from conformance.world.session import Session
 
-# The server never lags, and on a busy machine a reply may take very long.
-PATIENCE = Patience(lag=0.2, reply=120)
+# The server never lags, and on a busy machine a reply may take long.
+PATIENCE = Patience(lag=0.1, reply=20, rate_limit=1)
 
 
-@dataclass(frozen=True)
-class Ending:
-    check: str
-    requirements: list[str]
-    finding: Finding | None  # None if the check passed.
+def collected(work):
+    """Call `work` with a `Suite`."""
+    raised = []
+
+    class Collecting(Controller):  # With a Controller there, the plugin starts no run of its own.
+        pytest_configure_node = pytest_runtest_logreport = pytest_sessionfinish = None
+        pytest_collectreport = pytest_internalerror = None
+
+        def __init__(self):
+            pass
+
+        def pytest_configure(self, config):
+            config.pluginmanager.register(Collector(Selection()))
+
+        def pytest_runtestloop(self, session):
+            try:
+                assert not session.testsfailed, "some checks cannot be collected"
+                work(Suite(session))
+            except Exception as error:  # noqa: BLE001 - pytest would swallow it.
+                raised.append(error)
+            return True
+
+    with TemporaryDirectory() as folder:
+        _pytest(SimpleNamespace(folder=folder), 1, Collecting())
+    for error in raised:
+        raise error
 
 
-def put(server, selection, on_ending, *, order=None, declared=None):
-    """Run the checks in `order`, or all those selected, until `on_ending` returns true."""
-    settings = Settings(
-        target=server.url,
-        human_token=server.human_token(),
-        patience=PATIENCE,
-        capabilities=declared or {},
-    )
-    session = Session(settings, selection, seed=1, keep=True)
-    with session.open() as run:
-        tally = Tally(selection.requirements(), {})
-        _pytest(run, 1, _Ordering(run, tally, order, on_ending))
-    if tally.faults:
-        raise RuntimeError(tally.faults[0])
-    return session.capabilities
+def forked(work, seconds=None):
+    """The result of `work` in a process of its own, or None if it gives none in time."""
+    forks = get_context("fork")
+    ours, theirs = forks.Pipe()
+
+    def child():
+        os.setpgid(0, 0)  # So that its server ends with it.
+        theirs.send(work())
+
+    gc.freeze()
+    process = forks.Process(target=child)
+    process.start()
+    theirs.close()
+    try:
+        with suppress(EOFError):
+            return ours.recv() if ours.poll(seconds) else None
+    finally:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.join()
 
 
-class _Ordering(Controller):
-    def __init__(self, run, tally, order, on_ending):
-        super().__init__(run, tally)
-        self._order, self._on_ending = order, on_ending
-        self._finding = None
+class Suite:
+    def __init__(self, session):
+        self._plugins = session.config.pluginmanager
+        self.items = {item.nodeid: item for item in session.items}
+        self._phases = []
+        self.on_phase = lambda phase: None
 
-    @pytest.hookimpl(trylast=True)
-    def pytest_collection_modifyitems(self, items):
-        if self._order is not None:
-            by_name = {item.nodeid: item for item in items}
-            items[:] = [by_name[check] for check in self._order]
+    @contextmanager
+    def aimed_at(self, server, seed):
+        """Once in a process. Every requirement is selected, so blame is as in a whole run."""
+        settings = Settings(target=server.url, human_token=server.human_token(), patience=PATIENCE)
+        with Session(settings, Selection(), seed=seed, keep=True, fail_fast=True).open() as run:
+            self._plugins.register(Executor(run))
+            self._plugins.register(self)
+            yield
 
+    def run(self, check):
+        """The phases of the check, with their findings."""
+        item, self._phases = self.items[check], []
+        item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
+        return self._phases
+
+    @pytest.hookimpl
     def pytest_runtest_logreport(self, report):
-        phase = msgspec.json.decode(getattr(report, PHASE), type=Phase)
-        self._finding = self._finding or phase.finding
-
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_protocol(self, item):
-        self._finding = None
-        result = yield
-        if self._on_ending(Ending(item.nodeid, requirements_of(item), self._finding)):
-            item.session.shouldstop = "decided"
-        return result
+        self._phases.append(msgspec.json.decode(getattr(report, PHASE), type=Phase))
+        self.on_phase(self._phases[-1])
