@@ -88,8 +88,9 @@ def test_the_journal_has_each_request_as_it_was_sent_and_answered(server, ann, h
         ({"fault": "drop*"}, [1, 2]),
     ]:
         assert server.requests(**wanted) == [entries[it] for it in positions]
-    with pytest.raises(ValueError, match="unknown field `metod`"):
-        server.requests(metod="GET")
+    for name, slip in [("metod", "GET"), ("method", "GET,PUT"), ("path", "repos/*"), ("status", 4)]:
+        with pytest.raises(ValueError, match=name):
+            server.requests(**{name: slip})
     server.clear_requests()
     assert server.requests() == []
 
@@ -139,6 +140,8 @@ def test_events_are_read_back(server, ann):
         {"type": "recall_success", "details": {"hits": 2}},
         {"type": "session_closed"},
     ]
+    assert server.events(path="/api/ext/*") == [{"type": "session_closed"}]
+    assert server.events(status=500) == []
 
 
 def test_a_full_journal_says_how_many_it_dropped(tmp_path, monkeypatch):

@@ -45,10 +45,12 @@ class Entry(Struct, kw_only=True):
 
 
 class Filter(Struct, forbid_unknown_fields=True):
-    method: str | None = None
-    path: Annotated[str, _PATTERN] = "*"
+    """One that could match nothing is refused, lest a test pass on an empty list."""
+
+    method: Annotated[str, Meta(pattern="^[A-Za-z]+$")] | None = None
+    path: Annotated[str, _PATTERN, Meta(pattern="^[/*]")] = "*"
     actor: str | None = None
-    status: int | None = None
+    status: Annotated[int, Meta(ge=100, le=599)] | None = None
     fault: Annotated[str, _PATTERN] | None = None
     after: Annotated[int, Meta(description="Only entries with a greater id.")] = 0
 

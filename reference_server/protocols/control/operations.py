@@ -27,7 +27,7 @@ class Problem(msgspec.Struct):
     errors: list[dict[str, str]] = []
 
 
-class _Operation(NamedTuple):
+class _Route(NamedTuple):
     method: str
     path: str
     status: int
@@ -35,7 +35,7 @@ class _Operation(NamedTuple):
     types: dict[str, Any]
 
 
-_operations: list[_Operation] = []
+_routes: list[_Route] = []
 
 
 def operation(method: str, path: str, status: int = 200) -> Callable[[View], View]:
@@ -43,7 +43,7 @@ def operation(method: str, path: str, status: int = 200) -> Callable[[View], Vie
 
     def declare(view: View) -> View:
         types = get_type_hints(view)
-        _operations.append(_Operation(method, path, status, view, types))
+        _routes.append(_Route(method, path, status, view, types))
 
         def handle(**arguments: object) -> Response:
             if "sent" in types:
@@ -68,7 +68,7 @@ def document() -> Json:
         return it
 
     paths: Json = {}
-    for it in _operations:
+    for it in _routes:
         paths.setdefault(it.path, {})[it.method.lower()] = _described(it, schema)
     return {
         "openapi": "3.1.0",
@@ -85,7 +85,7 @@ def document() -> Json:
     }
 
 
-def _described(it: _Operation, schema: Callable[[object], Json]) -> Json:
+def _described(it: _Route, schema: Callable[[object], Json]) -> Json:
     def content(shape: object) -> Json:
         return {"content": {"application/json": {"schema": schema(shape)}}}
 

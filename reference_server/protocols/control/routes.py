@@ -4,7 +4,6 @@ from typing import Annotated, Any
 
 from flask import Response, after_this_request, current_app
 from msgspec import Meta, Struct
-from msgspec.structs import replace
 
 from reference_server.domain.accounts.accounts import AccountKind
 from reference_server.domain.faults import parse_faults
@@ -85,16 +84,7 @@ def list_requests(wanted: Filter) -> list[Entry]:
 
     The header `X-Dropped-Entries` counts the old entries that have made way since it was cleared.
     """
-    exchanges, dropped = _controller().journal.read()
-
-    @after_this_request
-    def admit_losses(response: Response) -> Response:
-        response.headers["X-Dropped-Entries"] = str(dropped)
-        return response
-
-    # A restored snapshot knows nothing of the tokens issued after it was saved.
-    hiding = redaction(*{it.token for it in exchanges if it.token and it.actor})
-    return [journaling.shown(it, hiding) for it in exchanges if wanted.admits(it)]
+    return _entries(wanted)
 
 
 @operation("DELETE", "/requests")
@@ -107,7 +97,7 @@ def clear_requests() -> Done:
 @operation("GET", "/events")
 def list_events(wanted: Filter) -> list[dict[str, Any]]:
     """The events in the journal that `POST /clawmem/events` accepted, as plugins sent them."""
-    entries = list_requests(replace(wanted, method="POST", path="/clawmem/events*", status=202))
+    entries = _entries(wanted, Filter(method="POST", path="/clawmem/events*", status=202))
     return [it.body or {} for it in entries if it.body is None or isinstance(it.body, dict)]
 
 
@@ -182,6 +172,20 @@ def get_openapi_document() -> dict[str, Any]:
 def _controller() -> Controller:
     controller: Controller = current_app.extensions["controller"]
     return controller
+
+
+def _entries(*filters: Filter) -> list[Entry]:
+    exchanges, dropped = _controller().journal.read()
+
+    @after_this_request
+    def admit_losses(response: Response) -> Response:
+        response.headers["X-Dropped-Entries"] = str(dropped)
+        return response
+
+    # A restored snapshot knows nothing of the tokens issued after it was saved.
+    hiding = redaction(*{it.token for it in exchanges if it.token and it.actor})
+    admitted = (it for it in exchanges if all(wanted.admits(it) for wanted in filters))
+    return [journaling.shown(it, hiding) for it in admitted]
 
 
 def _register(sent: NewAccount, kind: AccountKind) -> Account:
