@@ -12,25 +12,25 @@ from conformance.client.wiki import Wiki
 from conformance.model.levels import Level
 from conformance.world.world import World
 
-from .stage import Stage
+from .story import Story
 
 
 @pytest.mark.requirement("SCENARIOS-020")
 def test_a_newcomer_finds_its_way_from_the_wiki(world: World) -> None:
-    stage = Stage(world)
-    curator, newcomer = stage.owner("curator"), stage.guest("newcomer")
-    wiki, skill = Wiki.of(world, curator), stage.fact("skill")
+    story = Story(world)
+    curator, newcomer = story.owner("curator"), story.guest("newcomer")
+    wiki, skill = Wiki.of(world, curator), story.fact("skill")
 
-    with stage.step("The curator writes an index that leads, by a playbook, to a memory"):
+    with story.step("The curator writes an index that leads, by a playbook, to a memory"):
         memory = curator.store(wiki.repo, skill)
-        wiki.write("playbooks/deploy", f"{stage.sentence()} Follow #{memory.number}")
+        wiki.write("playbooks/deploy", f"{story.sentence()} Follow #{memory.number}")
         wiki.write("index", "To release, read [[playbooks/deploy]].")
 
-    with stage.step("The playbook is moved, and the index follows it"):
+    with story.step("The playbook is moved, and the index follows it"):
         expect("what leads there", wiki.backlinks("playbooks/deploy")).equals(["index"])
         wiki.move(wiki.read("playbooks/deploy"), to="playbooks/release")
 
-    with stage.step("A newcomer who knows only the index arrives at the memory"):
+    with story.step("A newcomer who knows only the index arrives at the memory"):
         share(wiki.repo, by=curator, to=newcomer, level=Level.READ)
         pages = wiki.used_by(newcomer)
         links = re.findall(r"\[\[(.+?)\]\]", pages.read("index").body)
@@ -42,13 +42,13 @@ def test_a_newcomer_finds_its_way_from_the_wiki(world: World) -> None:
 
 @pytest.mark.requirement("SCENARIOS-021")
 def test_a_proposal_is_reviewed_amended_and_merged(world: World) -> None:
-    stage = Stage(world)
-    keeper, proposer = stage.owner("keeper"), stage.guest("proposer")
-    repo, (old, draft, final) = keeper.create_repo(), (f"{stage.sentence()}\n" for _ in range(3))
+    story = Story(world)
+    keeper, proposer = story.owner("keeper"), story.guest("proposer")
+    repo, (old, draft, final) = keeper.create_repo(), (f"{story.sentence()}\n" for _ in range(3))
     shared = Git(world, keeper).seed(repo, {"conventions.md": old})
     share(repo, by=keeper, to=proposer, level=Level.WRITE)
 
-    with stage.step("The proposer suggests a new convention, which changes nothing yet"):
+    with story.step("The proposer suggests a new convention, which changes nothing yet"):
         work = Git(world, proposer).clone(repo)
         work.switch("proposal", start="HEAD")
         work.commit({"conventions.md": draft})
@@ -59,8 +59,8 @@ def test_a_proposal_is_reviewed_amended_and_merged(world: World) -> None:
         shared.pull()
         expect("the shared memory", shared.texts()).equals({"conventions.md": old})
 
-    with stage.step("The keeper asks for changes, gets them, and approves"):
-        objection = {"event": "REQUEST_CHANGES", "body": stage.sentence()}
+    with story.step("The keeper asks for changes, gets them, and approves"):
+        objection = {"event": "REQUEST_CHANGES", "body": story.sentence()}
         keeper.http.post(f"{proposal}/reviews", json=objection).expect_ok()
         head = work.commit({"conventions.md": final})
         work.push()
@@ -69,7 +69,7 @@ def test_a_proposal_is_reviewed_amended_and_merged(world: World) -> None:
         )
         keeper.http.post(f"{proposal}/reviews", json={"event": "APPROVE"}).expect_ok()
 
-    with stage.step("Merged, it is what everyone knows, and its review is on record"):
+    with story.step("Merged, it is what everyone knows, and its review is on record"):
         world.eventually(lambda: keeper.http.put(f"{proposal}/merge", json={}).expect_ok())
         shared.pull()
         expect("the shared memory", shared.texts()).equals({"conventions.md": final})
@@ -79,17 +79,17 @@ def test_a_proposal_is_reviewed_amended_and_merged(world: World) -> None:
 
 @pytest.mark.requirement("SCENARIOS-022")
 def test_clones_export_the_files_and_the_wiki_with_their_past(world: World) -> None:
-    stage = Stage(world)
-    user = stage.owner("user")
+    story = Story(world)
+    user = story.owner("user")
     wiki, git = Wiki.of(world, user), Git(world, user)
-    first, second, notes = (f"{stage.sentence()}\n" for _ in range(3))
+    first, second, notes = (f"{story.sentence()}\n" for _ in range(3))
 
-    with stage.step("Knowledge builds up, and is revised"):
+    with story.step("Knowledge builds up, and is revised"):
         git.seed(wiki.repo, {"notes/today.md": notes})
         wiki.write("conventions/style", first)
         wiki.write("conventions/style", second)
 
-    with stage.step("The user leaves with all of it, readable without the backend"):
+    with story.step("The user leaves with all of it, readable without the backend"):
         expect("the files", git.clone(wiki.repo).texts()).equals({"notes/today.md": notes})
         pages = git.clone(wiki.repo, Store.WIKI)
         expect("the page", pages.texts().get("conventions/style.md")).equals(second)
@@ -99,12 +99,12 @@ def test_clones_export_the_files_and_the_wiki_with_their_past(world: World) -> N
 
 @pytest.mark.requirement("SCENARIOS-023")
 def test_a_clone_exports_every_memory_and_conversation(world: World) -> None:
-    stage = Stage(world)
-    user = stage.owner("user")
-    repo, (first, revised, stale) = user.create_repo(), (stage.fact() for _ in range(3))
-    messages = [stage.sentence() for _ in range(4)]
+    story = Story(world)
+    user = story.owner("user")
+    repo, (first, revised, stale) = user.create_repo(), (story.fact() for _ in range(3))
+    messages = [story.sentence() for _ in range(4)]
 
-    with stage.step("Memories are made, corrected and forgotten, and a session is mirrored"):
+    with story.step("Memories are made, corrected and forgotten, and a session is mirrored"):
         user.update(user.store(repo, first), revised)
         user.retire(user.store(repo, stale))
         user.mirror(repo, world.word(), messages)
@@ -115,5 +115,5 @@ def test_a_clone_exports_every_memory_and_conversation(world: World) -> None:
         expect("the exported files", texts).contains(revised.detail, stale.detail, *messages)
         expect("the exported history", export.run("log", "--patch")).contains(first.detail)
 
-    with stage.step("One clone holds all of it, even the overwritten text"):
+    with story.step("One clone holds all of it, even the overwritten text"):
         world.eventually(holds_everything)

@@ -8,7 +8,7 @@ from conformance.client.expect import expect
 from conformance.model.runtimes import CONVERSATION, HERMES, MCP, MEMORY, RUNTIMES, Note, Runtime
 from conformance.world.world import World
 
-from .stage import Stage
+from .story import Story
 
 each_runtime = pytest.mark.parametrize("runtime", RUNTIMES, ids=lambda runtime: runtime.name)
 
@@ -16,15 +16,15 @@ each_runtime = pytest.mark.parametrize("runtime", RUNTIMES, ids=lambda runtime: 
 @pytest.mark.requirement("SCENARIOS-001")
 @each_runtime
 def test_a_conversation_is_mirrored_in_order(world: World, runtime: Runtime) -> None:
-    stage = Stage(world)
-    agent = stage.owner("agent", runtime)
+    story = Story(world)
+    agent = story.owner("agent", runtime)
     repo, session = agent.create_repo(), world.word()
-    messages = [f"{stage.sentence()}\n\n    indented 🐞 第{turn}" for turn in range(10)]
+    messages = [f"{story.sentence()}\n\n    indented 🐞 第{turn}" for turn in range(10)]
 
-    with stage.step("A session is mirrored as fast as it can be sent"):
+    with story.step("A session is mirrored as fast as it can be sent"):
         conversation = agent.mirror(repo, session, messages)
 
-    with stage.step("It reads back whole, in order, among the finished conversations"):
+    with story.step("It reads back whole, in order, among the finished conversations"):
         said = [(agent.login, text) for text in runtime.transcript(session, messages)]
         expect("the transcript", agent.thread(conversation)).equals(said)
         finished = agent.numbers(repo, CONVERSATION, state="closed")
@@ -33,43 +33,43 @@ def test_a_conversation_is_mirrored_in_order(world: World, runtime: Runtime) -> 
 
 @pytest.mark.requirement("SCENARIOS-002")
 def test_a_memory_is_traced_to_the_turn_that_made_it(world: World) -> None:
-    stage = Stage(world)
-    agent = stage.owner("agent")
-    repo, messages = agent.create_repo(), [stage.sentence() for _ in range(6)]
+    story = Story(world)
+    agent = story.owner("agent")
+    repo, messages = agent.create_repo(), [story.sentence() for _ in range(6)]
 
-    with stage.step("A decision is drawn from the third turn of a session"):
+    with story.step("A decision is drawn from the third turn of a session"):
         session = agent.mirror(repo, world.word(), messages)
-        fact = stage.fact("decision", citing=f"Source: session #{session.number}, turn 3")
+        fact = story.fact("decision", citing=f"Source: session #{session.number}, turn 3")
         memory = agent.store(repo, fact)
 
-    with stage.step("Later it is recalled, and its source leads to that turn"):
-        stage.recalls(agent, fact, memory)
+    with story.step("Later it is recalled, and its source leads to that turn"):
+        story.recalls(agent, fact, memory)
         source = agent.get(repo, session.number)
         turn = [text for _, text in agent.thread(source) if "\nturn: 3\n" in text]
         expect("the third turn", [text.rpartition("---\n")[2] for text in turn]).equals(
             messages[4:]
         )
 
-    with stage.step("The session, in turn, shows what was drawn from it"):
+    with story.step("The session, in turn, shows what was drawn from it"):
         world.eventually(lambda: expect("its citers", agent.citing(source)).equals([memory.number]))
 
 
 @pytest.mark.requirement("SCENARIOS-003")
 def test_three_types_of_memory_live_side_by_side(world: World) -> None:
-    stage = Stage(world)
-    agent = stage.owner("agent")
+    story = Story(world)
+    agent = story.owner("agent")
     repo, fact, skill = (
         agent.create_repo(),
-        stage.fact("core-fact", "api"),
-        stage.fact("skill", "api"),
+        story.fact("core-fact", "api"),
+        story.fact("skill", "api"),
     )
 
-    with stage.step("An episode, a fact and a procedure share one repository"):
+    with story.step("An episode, a fact and a procedure share one repository"):
         labels = MCP.session_labels(world.word(), agent.login)
         episode = agent.file(repo, "Session", f"We spoke of {fact.cue}", labels)
         known, practised = agent.store(repo, fact), agent.store(repo, skill)
 
-    with stage.step("Labels keep them apart, and are the repository's schema"):
+    with story.step("Labels keep them apart, and are the repository's schema"):
         for labels, wanted in (
             ([CONVERSATION], [episode]),
             ([MEMORY, "kind:core-fact"], [known]),
@@ -81,31 +81,31 @@ def test_three_types_of_memory_live_side_by_side(world: World) -> None:
             )
         expect("the schema", agent.schema(repo)).contains(*fact.labels, *skill.labels)
 
-    with stage.step("Recall gives the fact, and not the chatter about it"):
-        stage.recalls(agent, fact, known)
-        stage.no_longer_recalls(agent, fact, episode)
+    with story.step("Recall gives the fact, and not the chatter about it"):
+        story.recalls(agent, fact, known)
+        story.no_longer_recalls(agent, fact, episode)
 
 
 @pytest.mark.requirement("SCENARIOS-004")
 def test_lessons_grow_into_a_skill(world: World) -> None:
-    stage = Stage(world)
-    agent = stage.owner("agent")
-    repo, facts = agent.create_repo(), [stage.fact("lesson") for _ in range(3)]
+    story = Story(world)
+    agent = story.owner("agent")
+    repo, facts = agent.create_repo(), [story.fact("lesson") for _ in range(3)]
 
-    with stage.step("The agent learns much the same thing three times"):
+    with story.step("The agent learns much the same thing three times"):
         lessons = [agent.store(repo, fact) for fact in facts]
-        stage.recalls(agent, facts[0], lessons[0])
+        story.recalls(agent, facts[0], lessons[0])
 
-    with stage.step("It folds the lessons into a skill, which supersedes them"):
-        playbook = stage.fact("skill", citing="From " + " ".join(f"#{m.number}" for m in lessons))
+    with story.step("It folds the lessons into a skill, which supersedes them"):
+        playbook = story.fact("skill", citing="From " + " ".join(f"#{m.number}" for m in lessons))
         skill = agent.store(repo, playbook)
         for lesson in lessons:
             agent.retire(lesson, superseded_by=skill)
 
-    with stage.step("Only the skill is active, and each lesson leads to it"):
+    with story.step("Only the skill is active, and each lesson leads to it"):
         expect("the active memories", agent.numbers(repo)).equals([skill.number])
-        stage.recalls(agent, playbook, skill)
-        stage.no_longer_recalls(agent, facts[0], lessons[0])
+        story.recalls(agent, playbook, skill)
+        story.no_longer_recalls(agent, facts[0], lessons[0])
         for lesson in lessons:
             successor = re.findall(r"superseded-by: #(\d+)", agent.get(repo, lesson.number).body)
             expect("the lesson's successor", successor).equals([str(skill.number)])
@@ -115,65 +115,65 @@ def test_lessons_grow_into_a_skill(world: World) -> None:
 
 @pytest.mark.requirement("SCENARIOS-005")
 def test_closing_is_not_deleting(world: World) -> None:
-    stage = Stage(world)
-    agent = stage.owner("agent")
-    repo, fact, remark = agent.create_repo(), stage.fact("preference", "editor"), stage.sentence()
+    story = Story(world)
+    agent = story.owner("agent")
+    repo, fact, remark = agent.create_repo(), story.fact("preference", "editor"), story.sentence()
     memory = agent.store(repo, fact)
     agent.say(memory, remark)
-    stage.recalls(agent, fact, memory)
+    story.recalls(agent, fact, memory)
 
-    with stage.step("A stale memory is forgotten, and stops coming to mind"):
+    with story.step("A stale memory is forgotten, and stops coming to mind"):
         agent.retire(memory)
         expect("the active memories", agent.numbers(repo)).equals([])
-        stage.no_longer_recalls(agent, fact, memory)
+        story.no_longer_recalls(agent, fact, memory)
 
-    with stage.step("Its text, labels and discussion are all still there"):
+    with story.step("Its text, labels and discussion are all still there"):
         expect("the stale memories", agent.numbers(repo, state="closed")).equals([memory.number])
         kept = agent.get(repo, memory.number)
         expect("its text", kept.body).equals(memory.body)
         expect("its labels", kept.labels).holds_exactly(fact.labels)
         expect("its discussion", agent.thread(kept)).equals([(agent.login, remark)])
 
-    with stage.step("Reopened, it is recalled again"):
-        stage.recalls(agent, fact, agent.revive(memory))
+    with story.step("Reopened, it is recalled again"):
+        story.recalls(agent, fact, agent.revive(memory))
 
 
 @pytest.mark.requirement("SCENARIOS-006")
 @pytest.mark.parametrize("pair", [(MCP, HERMES), (HERMES, MCP)], ids=lambda pair: pair[0].name)
 def test_the_same_fact_is_not_stored_twice(world: World, pair: tuple[Runtime, Runtime]) -> None:
-    stage = Stage(world)
-    first, second = (stage.owner(runtime.name, runtime) for runtime in pair)
-    repo, fact = first.create_repo(), stage.fact()
+    story = Story(world)
+    first, second = (story.owner(runtime.name, runtime) for runtime in pair)
+    repo, fact = first.create_repo(), story.fact()
 
-    with stage.step("Two runtimes learn the same thing, an instant apart"):
+    with story.step("Two runtimes learn the same thing, an instant apart"):
         memory = first.store(repo, fact)
         again = second.store(repo, Note(f"  {fact.detail}\n"))
         expect("the memory that the second gets", again.number).equals(memory.number)
 
-    with stage.step("A fact that differs by a letter is another memory"):
+    with story.step("A fact that differs by a letter is another memory"):
         other = second.store(repo, Note(fact.detail + "s"))
         expect("the memories", first.numbers(repo)).equals([memory.number, other.number])
 
-    with stage.step("Once forgotten, it can be learned anew"):
+    with story.step("Once forgotten, it can be learned anew"):
         first.retire(memory)
-        stage.no_longer_recalls(first, fact, memory)
+        story.no_longer_recalls(first, fact, memory)
         expect("the new memory", second.store(repo, fact).number).differs_from(memory.number)
 
 
 @pytest.mark.requirement("SCENARIOS-007")
 @each_runtime
 def test_a_correction_replaces_what_was_believed(world: World, runtime: Runtime) -> None:
-    stage = Stage(world)
-    agent = stage.owner("agent", runtime)
-    repo, wrong, right = agent.create_repo(), stage.fact("lesson"), stage.fact("convention")
+    story = Story(world)
+    agent = story.owner("agent", runtime)
+    repo, wrong, right = agent.create_repo(), story.fact("lesson"), story.fact("convention")
     memory = agent.store(repo, wrong)
-    stage.recalls(agent, wrong, memory)
+    story.recalls(agent, wrong, memory)
 
-    with stage.step("The agent corrects the memory in place"):
+    with story.step("The agent corrects the memory in place"):
         agent.update(memory, right)
 
-    with stage.step("Only the correction is recalled, under the same number and its new kind"):
-        stage.recalls(agent, right, memory)
-        stage.no_longer_recalls(agent, wrong, memory)
+    with story.step("Only the correction is recalled, under the same number and its new kind"):
+        story.recalls(agent, right, memory)
+        story.no_longer_recalls(agent, wrong, memory)
         expect("the conventions", agent.numbers(repo, "kind:convention")).equals([memory.number])
         expect("the lessons", agent.numbers(repo, "kind:lesson")).equals([])

@@ -11,7 +11,7 @@ from conformance.model.runtimes import HERMES, OPENCLAW, Note
 from conformance.world.world import World
 
 from .assistant import Assistant
-from .stage import Stage
+from .story import Story
 
 QUEUE = "queue:task"
 TODO, HANDLING, BLOCKED, DONE = (
@@ -23,11 +23,11 @@ class Crew:
     """A coordinator and two workers on different runtimes, with a contract between them."""
 
     def __init__(self, world: World) -> None:
-        self.stage = stage = Stage(world)
-        self.main = stage.owner("main")
-        self.workers = stage.member("writer", HERMES), stage.member("checker", OPENCLAW)
+        self.story = story = Story(world)
+        self.main = story.owner("main")
+        self.workers = story.member("writer", HERMES), story.member("checker", OPENCLAW)
         self.repo = world.org().create_repo()
-        stage.team(self.repo, Level.WRITE, *self.workers)
+        story.team(self.repo, Level.WRITE, *self.workers)
         self.terms = Note(
             f"Roles: {self.main.login} coordinates, and the others work.\n"
             f"Labels: {QUEUE}, {TODO}, {HANDLING}, {BLOCKED}, {DONE}, assignee:LOGIN.\n"
@@ -40,7 +40,7 @@ class Crew:
     def assign(self, worker: Assistant, *, by: Assistant | None = None) -> Memory:
         body = f"Team contract: fetch #{self.contract.number} before acting."
         labels = [QUEUE, TODO, f"assignee:{worker.login}"]
-        return (by or self.main).file(self.repo, self.stage.sentence(), body, labels)
+        return (by or self.main).file(self.repo, self.story.sentence(), body, labels)
 
     def waiting_for(self, worker: Assistant, status: str = TODO) -> list[int]:
         return worker.numbers(self.repo, QUEUE, status, f"assignee:{worker.login}")
@@ -62,7 +62,7 @@ def test_every_task_leads_to_the_current_contract(world: World) -> None:
     tasks = [crew.assign(worker) for worker in crew.workers]
 
     with world.step("The contract is amended after the tasks were filed"):
-        amendment = crew.stage.sentence()
+        amendment = crew.story.sentence()
         amended = Note(f"{crew.terms.detail}\n{amendment}", crew.terms.kind, crew.terms.topics)
         crew.main.update(crew.contract, amended)
 
@@ -103,15 +103,15 @@ def test_workers_drain_a_queue_and_the_coordinator_sums_up(world: World) -> None
             )
 
     with world.step("Its summary is there for the workers to recall"):
-        summary = crew.stage.fact("task", citing=f"Done: #{mine.number} #{theirs.number}")
-        crew.stage.recalls(checker, summary, main.store(repo, summary))
+        summary = crew.story.fact("task", citing=f"Done: #{mine.number} #{theirs.number}")
+        crew.story.recalls(checker, summary, main.store(repo, summary))
 
 
 @pytest.mark.requirement("SCENARIOS-032")
 def test_a_review_goes_back_and_forth_until_it_is_approved(world: World) -> None:
     crew = Crew(world)
     requester, reviewer = crew.workers
-    finding, answer, approval = (crew.stage.sentence() for _ in range(3))
+    finding, answer, approval = (crew.story.sentence() for _ in range(3))
 
     def hand_over(review: Memory, giver: Assistant, taker: Assistant, note: str) -> None:
         giver.say(review, note)
@@ -150,12 +150,12 @@ def test_a_new_team_passes_its_verification_checklist(world: World) -> None:
         expect("the fetched contract", crew.contract_of(task, worker)).equals(stored)
 
     with world.step("Progress is written on the task"):
-        progress = crew.stage.sentence()
+        progress = crew.story.sentence()
         worker.say(worker.relabel(task, TODO, HANDLING), progress)
         expect("the progress", crew.main.thread(task)).equals([(worker.login, progress)])
         expect("the open queue", crew.main.numbers(repo, QUEUE)).equals([task.number])
 
     with world.step("A terminal status closes it, and the open queue no longer returns it"):
-        crew.finish(task, worker, crew.stage.sentence())
+        crew.finish(task, worker, crew.story.sentence())
         expect("the open queue", crew.main.numbers(repo, QUEUE)).equals([])
         expect("its labels", crew.main.get(repo, task.number).labels).contains(DONE)

@@ -14,7 +14,7 @@ from conformance.errors import Unsupported
 from conformance.model.levels import Level
 from conformance.world.world import World
 
-from .stage import Stage
+from .story import Story
 
 RESOLUTIONS = ("low", "medium", "high")
 
@@ -54,32 +54,32 @@ def context(workspace: Any) -> list[str]:
 
 @pytest.mark.requirement("SCENARIOS-040")
 def test_two_agents_share_a_gitmem_workspace(world: World) -> None:
-    stage = Stage(world)
-    planner, explorer = stage.owner("planner"), stage.guest("explorer")
-    repo, (trace, plan, finding) = planner.create_repo(), (stage.sentence() for _ in range(3))
+    story = Story(world)
+    planner, explorer = story.owner("planner"), story.guest("explorer")
+    repo, (trace, plan, finding) = planner.create_repo(), (story.sentence() for _ in range(3))
     share(repo, by=planner, to=explorer, level=Level.WRITE)
 
-    with stage.step("The planner starts a workspace and records its plan"):
-        home = Git(world, planner).seed(repo, {"README.md": stage.sentence()})
+    with story.step("The planner starts a workspace and records its plan"):
+        home = Git(world, planner).seed(repo, {"README.md": story.sentence()})
         planning = workspace_in(home)
         planning.init()
         checkpoint(planning, home, trace, plan)
 
-    with stage.step("The explorer picks it up, and tries an idea on a branch of its own"):
+    with story.step("The explorer picks it up, and tries an idea on a branch of its own"):
         away = Git(world, explorer).try_clone(repo).expect_ok()
         exploring = workspace_in(away)
         expect("the explorer's context", context(exploring)).equals(context(planning))
-        exploring.branch("idea", stage.sentence())
-        checkpoint(exploring, away, stage.sentence(), finding)
+        exploring.branch("idea", story.sentence())
+        checkpoint(exploring, away, story.sentence(), finding)
 
-    with stage.step("The planner merges the idea"):
+    with story.step("The planner merges the idea"):
         home.try_pull().expect_ok()
         planning.checkout("main")
         asyncio.run(planning.merge(source="idea"))
         home.commit({}, "Merge the idea")
         home.try_push().expect_ok()
 
-    with stage.step("A fresh clone has the same context at every resolution"):
+    with story.step("A fresh clone has the same context at every resolution"):
         fresh = workspace_in(Git(world, explorer).try_clone(repo).expect_ok())
         roadmap, commits, traces = context(fresh)
         expect("the fresh context", [roadmap, commits, traces]).equals(context(planning))

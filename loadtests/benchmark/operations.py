@@ -10,7 +10,7 @@ from loadtests.benchmark.wrk import Expected
 READ, WRITTEN = "memory", "written"  # Two repositories, so that reads always meet the same data.
 
 
-class Operation(NamedTuple):
+class TimedCall(NamedTuple):
     title: str
     call: Callable[[Backend, int], Call]
     is_right: Callable[[Any, int], bool]  # Judges a sample in full.
@@ -41,32 +41,32 @@ def _topic(number: int) -> str:
     return TOPICS[number % len(TOPICS)]
 
 
-GET = Operation(
+GET = TimedCall(
     "Get an issue",
     lambda backend, n: backend.get(READ, n),
     _is_memory,
     Expected('"title":"(%a+ %a+ %d+) '),
 )
-LIST = Operation(
+LIST = TimedCall(
     f"List {PAGE_SIZE} by label",
     lambda backend, n: backend.listing(READ, _kind(n)),
     lambda reply, n: _is_page_of(reply, _kind(n)),
     Expected('"title":"(%a+) ', PAGE_SIZE),
 )
-SEARCH = Operation(
+SEARCH = TimedCall(
     "Search for a word",
     lambda backend, n: backend.search(READ, _topic(n)),
     lambda reply, n: _is_page_of(reply, _topic(n)),
     Expected('"title":"%a+ (%a+) ', PAGE_SIZE),
 )
-CREATE = Operation(
+CREATE = TimedCall(
     "Create an issue",
     lambda backend, n: backend.create(WRITTEN, memory(n)),
     _is_memory,
     GET.expected,
     lambda backend: max(int(issue["number"]) for issue in backend.send(backend.newest(WRITTEN))),
 )
-COMMENT = Operation(
+COMMENT = TimedCall(
     "Comment",
     lambda backend, n: backend.comment(WRITTEN, 1, f"said {text(n)}"),
     lambda reply, n: reply["body"] == f"said {text(n)}",

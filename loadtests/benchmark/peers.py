@@ -12,7 +12,7 @@ import click
 from loadtests.benchmark import usage
 from loadtests.benchmark.backends import Backend, require
 from loadtests.benchmark.contenders import Contender
-from loadtests.benchmark.operations import OPERATIONS, Operation
+from loadtests.benchmark.operations import OPERATIONS, TimedCall
 from loadtests.benchmark.repositories import History, seconds_to_add_page
 from loadtests.benchmark.wrk import burst
 
@@ -62,7 +62,7 @@ class Comparison:
             self.costs["Start to ready, ms"][contender.name].append(ready)
             self.costs["Memory when ready, MB"][contender.name].append(size)
 
-    def _operation(self, operation: Operation, backends: Sequence[Backend]) -> None:
+    def _operation(self, operation: TimedCall, backends: Sequence[Backend]) -> None:
         click.echo(f"{operation.title}...", err=True)
         numbers = Random(0).choices(range(1, self.issues + 1), k=_DIFFERENT_REQUESTS)
         for backend in backends:
@@ -72,7 +72,7 @@ class Comparison:
         for backend in [*backends] * self.rounds:
             self._burst(operation, backend, numbers)
 
-    def _burst(self, operation: Operation, backend: Backend, numbers: Sequence[int]) -> None:
+    def _burst(self, operation: TimedCall, backend: Backend, numbers: Sequence[int]) -> None:
         calls = [operation.call(backend, number) for number in numbers]
         stored = operation.stored(backend) if operation.stored else 0
         idle = usage.settled_cpu_seconds(backend.server)

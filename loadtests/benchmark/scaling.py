@@ -19,7 +19,7 @@ import click
 from loadtests.benchmark.backends import Backend, require
 from loadtests.benchmark.cache import restore
 from loadtests.benchmark.corpus import PROMPT_WORDS, memory, prompt
-from loadtests.benchmark.operations import CREATE, GET, LIST, READ, Operation
+from loadtests.benchmark.operations import CREATE, GET, LIST, READ, TimedCall
 from loadtests.benchmark.reference import NAME, register, running_reference
 from loadtests.benchmark.servers import Server
 
@@ -36,14 +36,14 @@ def _recalls(reply: Any, number: int) -> bool:
     return bool(found) and all(asked & words for words in found)
 
 
-_RECALL = Operation(
+_RECALL = TimedCall(
     f"Recall with {PROMPT_WORDS} words, on a new server",
     lambda backend, n: backend.search(READ, prompt(n)),
     _recalls,
     LIST.expected,
 )
 # With prompts of its own: what carries over is the words that prompts share.
-_LATER_RECALL = Operation(
+_LATER_RECALL = TimedCall(
     f"The same, after {_EARLIER_RECALLS} times as many",
     lambda backend, n: backend.search(READ, prompt(-n)),
     lambda reply, n: _recalls(reply, -n),

@@ -20,7 +20,7 @@ class Fact(Note):
     cue: str = ""
 
 
-class Stage:
+class Story:
     def __init__(self, world: World) -> None:
         self._world = world
         self._members = iter(("bob", "carol"))
