@@ -1,7 +1,13 @@
 """Finds as many accounts as a load test asks for, beyond those that every run has."""
 
 from conformance.errors import CannotJudge, Unjudged, Violation
-from conformance.world.provisioning import REGISTERED, account_in, identify
+from conformance.world.provisioning import (
+    REGISTERED,
+    account_in,
+    distinct,
+    identify,
+    refuse_site_admins,
+)
 from conformance.world.run import Account
 from conformance.world.session import Session
 from conformance.world.world import World
@@ -9,13 +15,11 @@ from conformance.world.world import World
 
 def gather_accounts(session: Session, world: World, wanted: int | None) -> list[Account]:
     """From supplied or saved tokens first. If any were supplied, none is registered."""
+    wanted = wanted or len(world.run.accounts)
     accounts = list(world.run.accounts[:wanted])
-    if wanted is None:
-        return accounts
     for token in session.spare_tokens[: wanted - len(accounts)]:
         accounts.append(identify(world.anonymous, f"token {len(accounts) + 1}", token))
-    if len({account.login for account in accounts}) < len(accounts):
-        raise CannotJudge("two tokens belong to one account; each needs an account of its own")
+    refuse_site_admins(distinct(tuple(accounts)))  # What an admin may read would pass for a leak.
     while len(accounts) < wanted:
         accounts.append(_register(world, len(accounts) + 1, wanted))
         session.spare_tokens.append(accounts[-1].token)

@@ -33,6 +33,10 @@ class Latency(msgspec.Struct, frozen=True):
     p99_ms: float
     required: bool  # The user's file names the operation, so a run must measure it.
 
+    @property
+    def limits(self) -> dict[str, float]:
+        return {"p95": self.p95_ms, "p99": self.p99_ms}
+
 
 class Budgets(msgspec.Struct, frozen=True):
     error_rate: float

@@ -103,12 +103,8 @@ def _figures(old: Step, new: Step) -> Iterator[Change]:
     shared = [name for name in old.operations if name in new.operations]
     pairs = {name: (old.operations[name], new.operations[name]) for name in shared}
     for name, (before, after) in {"all": (old.total, new.total), **pairs}.items():
-        for label, was, now in (
-            ("p50", before.p50_ms, after.p50_ms),
-            ("p95", before.p95_ms, after.p95_ms),
-            ("p99", before.p99_ms, after.p99_ms),
-        ):
-            if was and now:
+        for label, was in before.latencies.items():
+            if now := after.latencies.get(label):
                 yield from _moved(f"{label} of {name}, ms", was, now, DRIFT_MS)
 
 

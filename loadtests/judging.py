@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from operator import attrgetter
 
 from conformance.report.verdict import counted
 from loadtests.budgets import Budgets
@@ -15,10 +14,14 @@ BUSIEST_CPU = 0.9
 LONGEST_LAG_MS = 100
 MOST_RATE_LIMITED = 0.01
 
+Timelines = dict[str, list[Moment]]  # By operation.
+
 
 def judge_step(journal: Journal, budgets: Budgets, failed_writes: int = 0) -> Step:
     """`failed_writes` is what the audit holds against this step."""
-    seconds = max((effort.seconds for effort in journal.efforts), default=0)
+    last_request = max((sample.at for sample in journal.samples), default=0)
+    # If every worker was lost, none has said how long the load lasted.
+    seconds = max((effort.seconds for effort in journal.efforts), default=last_request)
     by_operation: dict[str, list[Sample]] = defaultdict(list)
     for sample in journal.samples:
         by_operation[sample.operation].append(sample)
@@ -36,7 +39,7 @@ def judge_step(journal: Journal, budgets: Budgets, failed_writes: int = 0) -> St
         doubts.append("the workload made no request")
     # Whatever held the load back also lowered the throughput, and a busy generator adds latency.
     breaches = [
-        *_too_many_errors(total, budgets),
+        *_too_many_errors(total, operations, timelines, budgets),
         *(() if saturation else _too_slow(operations, timelines, budgets)),
         *(() if doubts else _too_few_served(total, budgets)),
     ]
@@ -87,25 +90,28 @@ def _rate_limiting(total: Figures) -> Iterator[str]:
         )
 
 
-def _too_many_errors(total: Figures, budgets: Budgets) -> Iterator[str]:
+def _too_many_errors(
+    total: Figures, operations: dict[str, Figures], timelines: Timelines, budgets: Budgets
+) -> Iterator[str]:
     if total.error_rate.value > budgets.error_rate:
-        yield f"the error rate is {total.error_rate.value:.2%}, over {budgets.error_rate:.2%}"
+        name = max(operations, key=lambda name: operations[name].failed)
+        first = next(moment.at for moment in timelines[name] if moment.failed)
+        yield (
+            f"the error rate is {total.error_rate.value:.2%}, over {budgets.error_rate:.2%} "
+            f"(most in {name}, first by {first:g} s)"
+        )
 
 
 def _too_slow(
-    operations: dict[str, Figures], timelines: dict[str, list[Moment]], budgets: Budgets
+    operations: dict[str, Figures], timelines: Timelines, budgets: Budgets
 ) -> Iterator[str]:
     for name, figures in operations.items():
-        for label in ("p95", "p99"):
-            of = attrgetter(f"{label}_ms")
-            measured, limit = of(figures), of(budgets.operations[name])
-            if measured and measured.value > limit:
-                # Some slice of time must be over the limit, if the whole is.
-                first = next(moment.at for moment in timelines[name] if (of(moment) or 0) > limit)
-                yield (
-                    f"{label} of {name} is {measured.value:,.1f} ms, over {limit:,g} ms "
-                    f"(first by {first:g} s)"
-                )
+        limits = budgets.operations[name].limits
+        for label, ms in figures.over(limits).items():
+            limit = limits[label]
+            # Some slice of time must be over the limit, if the whole is.
+            first = next(it.at for it in timelines[name] if (it.latencies[label] or 0) > limit)
+            yield f"{label} of {name} is {ms:,.1f} ms, over {limit:,g} ms (first by {first:g} s)"
 
 
 def _too_few_served(total: Figures, budgets: Budgets) -> Iterator[str]:

@@ -23,7 +23,7 @@ from loadtests.journal import Journal
 from loadtests.judging import judge_run, judge_step
 from loadtests.plan import Plan, Traffic
 from loadtests.ramp import climb, conclude
-from loadtests.report.model import Audit, Ramp, Report, Step, Verdict
+from loadtests.report.model import Audit, Ramp, Report, Step, Verdict, first_few
 from loadtests.seeding import Seeder
 
 INTERRUPTED = "the run was interrupted"
@@ -117,6 +117,8 @@ class LoadTest:
         reason = cut_short
         if deciding and self._audit:
             verdict, reason = judge_run(deciding, self._audit)
+        elif violations := [it for step in steps for it in step.violations]:
+            verdict, reason = "failed", f"{first_few(violations)}; then {cut_short}"
         return Report(
             verdict=verdict,
             reason=reason,

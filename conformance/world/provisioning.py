@@ -62,7 +62,7 @@ def register_cast(
             f"no identities: POST /agents did not register one ({error}); "
             f"check the URL, or supply {len(CAST)} tokens with --token"
         ) from error
-    return _distinct(accounts)
+    return distinct(accounts)
 
 
 def identify_cast(anonymous: Http, ledger: Ledger, tokens: tuple[str, ...]) -> tuple[Account, ...]:
@@ -71,10 +71,10 @@ def identify_cast(anonymous: Http, ledger: Ledger, tokens: tuple[str, ...]) -> t
         for position, token in enumerate(tokens[: len(CAST)], start=1)
     )
     ledger.add("supplied", len(accounts))
-    return _distinct(accounts)
+    return distinct(accounts)
 
 
-def _distinct(accounts: tuple[Account, ...]) -> tuple[Account, ...]:
+def distinct(accounts: tuple[Account, ...]) -> tuple[Account, ...]:
     logins = [account.login for account in accounts]
     for login in logins:
         if logins.count(login) > 1:

@@ -39,6 +39,17 @@ class Figures(msgspec.Struct, frozen=True):
     def requests(self) -> int:
         return self.served + self.failed + self.rate_limited
 
+    @property
+    def latencies(self) -> dict[str, Estimate]:
+        """Empty if nothing was served."""
+        named = {"p50": self.p50_ms, "p95": self.p95_ms, "p99": self.p99_ms}
+        return {label: estimate for label, estimate in named.items() if estimate}
+
+    def over(self, limits: dict[str, float]) -> dict[str, float]:
+        """The latencies that exceed their limits."""
+        values = {label: estimate.value for label, estimate in self.latencies.items()}
+        return {label: ms for label, ms in values.items() if ms > limits.get(label, ms)}
+
 
 class Moment(msgspec.Struct, frozen=True):
     """The requests that began in the slice of time up to `at`. Counts are per second."""
@@ -50,6 +61,10 @@ class Moment(msgspec.Struct, frozen=True):
     p50_ms: float | None
     p95_ms: float | None
     p99_ms: float | None
+
+    @property
+    def latencies(self) -> dict[str, float | None]:
+        return {"p50": self.p50_ms, "p95": self.p95_ms, "p99": self.p99_ms}
 
 
 class SearchLag(msgspec.Struct, frozen=True):

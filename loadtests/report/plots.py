@@ -1,7 +1,7 @@
 """The geometry of the page's line plots. The template draws them as SVG."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import ceil, floor, log10
 
 from loadtests.report.model import Moment, Report, Step
@@ -9,7 +9,7 @@ from loadtests.report.model import Moment, Report, Step
 LEFT, RIGHT, TOP, BOTTOM = 72, 540, 12, 212
 _TICKS = 5
 
-Values = Sequence[float | None]
+Rows = Sequence[tuple[float, Mapping[str, float | None]]]  # An x, and each series' value there.
 
 
 @dataclass(frozen=True)
@@ -48,82 +48,65 @@ def plots_of_operations(report: Report, step: Step) -> list[Plot]:
 
 def _plot_of_operation(report: Report, step: Step, name: str) -> Plot:
     """The scale is logarithmic, since a budget may be a thousand times the latency."""
-    moments, figures = step.timelines[name], step.operations[name]
-    budget = report.budgets.operations[name]
-    limits = {"p95": budget.p95_ms, "p99": budget.p99_ms}
-    measured = {"p95": figures.p95_ms, "p99": figures.p99_ms}
-    times, latency = [moment.at for moment in moments], _latency(moments)
-    values = [*limits.values(), *(y for ys in latency.values() for y in ys if y)]
+    moments, limits = step.timelines[name], report.budgets.operations[name].limits
+    rows = [(moment.at, moment.latencies) for moment in moments]
+    values = [*limits.values(), *_values(rows)]
     decades = range(ceil(log10(min(values))) - 1, floor(log10(max(values))) + 2)
-    x_axis = _Axis(_ticks(max(times, default=0)), LEFT, RIGHT)
     y_axis = _Axis([10.0**decade for decade in decades], BOTTOM, TOP, log10)
-    return Plot(
-        f"{name}, ms",
-        "seconds",
-        x_axis.labels(),
-        y_axis.labels(),
-        _points(x_axis, y_axis, times, latency),
+    x_axis = _x_axis(rows)
+    return replace(
+        _plot(f"{name}, ms", "seconds", rows, y_axis),
         budgets={label: (limit, y_axis.place(limit)) for label, limit in limits.items()},
         errors=[(x_axis.place(moment.at), moment) for moment in moments if moment.failed],
-        is_over_budget=any(it and it.value > limits[label] for label, it in measured.items()),
+        is_over_budget=bool(step.operations[name].over(limits)),
     )
 
 
-def _latency(moments: list[Moment]) -> dict[str, Values]:
-    return {
-        "p50": [moment.p50_ms for moment in moments],
-        "p95": [moment.p95_ms for moment in moments],
-        "p99": [moment.p99_ms for moment in moments],
-    }
-
-
 def plots_over_time(step: Step) -> list[Plot]:
-    moments = step.timeline
-    times, latency = [moment.at for moment in moments], _latency(moments)
-    throughput = {
-        "served": [moment.served for moment in moments],
-        "failed": [moment.failed for moment in moments],
-        "rate-limited": [moment.rate_limited for moment in moments],
-    }
+    throughput = [
+        (it.at, {"served": it.served, "failed": it.failed, "rate-limited": it.rate_limited})
+        for it in step.timeline
+    ]
     return [
-        _plot("Latency, ms", "seconds", times, latency),
-        _plot("Requests per second", "seconds", times, throughput),
+        _plot("Latency, ms", "seconds", [(it.at, it.latencies) for it in step.timeline]),
+        _plot("Requests per second", "seconds", throughput),
     ]
 
 
 def plots_over_agents(report: Report) -> list[Plot]:
-    stages = sorted(report.stages, key=lambda step: step.agents)
-    agents, totals = [step.agents for step in stages], [step.total for step in stages]
-    latency = {
-        "p50": [total.p50_ms.value if total.p50_ms else None for total in totals],
-        "p95": [total.p95_ms.value if total.p95_ms else None for total in totals],
-        "p99": [total.p99_ms.value if total.p99_ms else None for total in totals],
-    }
-    throughput = {"served": [total.throughput.value for total in totals]}
+    steps = sorted(report.stages, key=lambda step: step.agents)
+    latency = [
+        (step.agents, {label: it.value for label, it in step.total.latencies.items()})
+        for step in steps
+    ]
+    throughput = [(step.agents, {"served": step.total.throughput.value}) for step in steps]
     return [
-        _plot("Latency, ms", "agents", agents, latency),
-        _plot("Requests per second", "agents", agents, throughput),
+        _plot("Latency, ms", "agents", latency),
+        _plot("Requests per second", "agents", throughput),
     ]
 
 
-def _plot(title: str, across: str, xs: Sequence[float], series: Mapping[str, Values]) -> Plot:
-    x_axis = _Axis(_ticks(max(xs, default=0)), LEFT, RIGHT)
-    highest = max((y for ys in series.values() for y in ys if y), default=0)
-    y_axis = _Axis(_ticks(highest), BOTTOM, TOP)
-    points = _points(x_axis, y_axis, xs, series)
-    return Plot(title, across, x_axis.labels(), y_axis.labels(), points)
-
-
-def _points(
-    x_axis: _Axis, y_axis: _Axis, xs: Sequence[float], series: Mapping[str, Values]
-) -> dict[str, list[tuple[float, float]]]:
-    return {
+def _plot(title: str, across: str, rows: Rows, y_axis: _Axis | None = None) -> Plot:
+    x_axis = _x_axis(rows)
+    y_axis = y_axis or _Axis(_ticks(max(_values(rows), default=0)), BOTTOM, TOP)
+    names = dict.fromkeys(name for _, row in rows for name, y in row.items() if y)
+    series = {
         name: [
-            (x_axis.place(x), y_axis.place(y)) for x, y in zip(xs, ys, strict=True) if y is not None
+            (x_axis.place(x), y_axis.place(y))
+            for x, row in rows
+            if (y := row.get(name)) is not None
         ]
-        for name, ys in series.items()
-        if any(ys)
+        for name in names
     }
+    return Plot(title, across, x_axis.labels(), y_axis.labels(), series)
+
+
+def _x_axis(rows: Rows) -> _Axis:
+    return _Axis(_ticks(max((x for x, _ in rows), default=0)), LEFT, RIGHT)
+
+
+def _values(rows: Rows) -> list[float]:
+    return [y for _, row in rows for y in row.values() if y]
 
 
 def _ticks(highest: float) -> list[float]:

@@ -16,7 +16,7 @@ from loadtests.report.model import Report, Verdict
 _EXIT_STATUS: dict[Verdict, int] = {"passed": 0, "failed": 1, "could-not-judge": 2}
 _COLOURS: dict[Verdict, str] = {"passed": "green", "failed": "red", "could-not-judge": "yellow"}
 _MOST_TROUBLES_PRINTED = 20
-_TABLE_WIDTH = 100
+_TABLE_WIDTH = 120  # With less, a slow backend's figures crowd the operations' names out.
 
 _templates = Environment(
     loader=ChoiceLoader([PackageLoader(__package__), PackageLoader("conformance.report")]),

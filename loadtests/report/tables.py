@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from conformance.report.verdict import counted
-from loadtests.report.model import Estimate, Figures, Report, Step, Verdict
+from loadtests.report.model import Figures, Report, Step, Verdict
 
 HEADLINES: dict[Verdict, str] = {
     "passed": "Passed",
@@ -30,8 +30,8 @@ def operations_table(report: Report, step: Step) -> Table:
     for name, figures in step.operations.items():
         budget = report.budgets.operations[name]
         limits = Cell(f"{budget.p95_ms:g} / {budget.p99_ms:g}")
-        rows.append([Cell(name), *_cells(figures, budget.p95_ms, budget.p99_ms), limits])
-    total = [Cell("all"), *_cells(step.total), Cell("")]
+        rows.append([Cell(name), *_cells(figures, budget.limits), limits])
+    total = [Cell("all"), *_cells(step.total, {}), Cell("")]
     return Table(("operation", *_FIGURES, "budget"), [*rows, total])
 
 
@@ -39,7 +39,7 @@ def ramp_table(report: Report) -> Table:
     rows = [
         [
             Cell(str(step.agents)),
-            *_cells(step.total),
+            *_cells(step.total, {}),
             Cell(HEADLINES[step.verdict].lower(), step.verdict == "failed"),
         ]
         for step in sorted(report.stages, key=lambda step: step.agents)
@@ -47,22 +47,16 @@ def ramp_table(report: Report) -> Table:
     return Table(("agents", *_FIGURES, "step"), rows)
 
 
-def _cells(figures: Figures, p95: float | None = None, p99: float | None = None) -> list[Cell]:
+def _cells(figures: Figures, limits: dict[str, float]) -> list[Cell]:
+    over = figures.over(limits)
+    latencies = [Cell(f"{it.value:,.1f}", label in over) for label, it in figures.latencies.items()]
     return [
         Cell(f"{figures.served:,}"),
         Cell(f"{figures.failed:,}", bool(figures.failed)),
         Cell(f"{figures.rate_limited:,}"),
         Cell(f"{figures.throughput.value:,.1f}"),
-        _latency(figures.p50_ms, None),
-        _latency(figures.p95_ms, p95),
-        _latency(figures.p99_ms, p99),
+        *(latencies or [Cell("-")] * 3),
     ]
-
-
-def _latency(estimate: Estimate | None, limit: float | None) -> Cell:
-    if estimate is None:
-        return Cell("-")
-    return Cell(f"{estimate.value:,.1f}", limit is not None and estimate.value > limit)
 
 
 def steps_shown(report: Report) -> list[Step]:

@@ -31,7 +31,7 @@ class Hit(Issue, gc=False):
     body: str | None = None
 
 
-class Page(msgspec.Struct):
+class PageContent(msgspec.Struct):
     body: str
     sha: str
 
@@ -50,7 +50,7 @@ class _PageHits(msgspec.Struct):
 
 _issue, _issues = Decoder(Issue).decode, Decoder(list[Issue]).decode
 _hits, _page_hits = Decoder(_Hits).decode, Decoder(_PageHits).decode
-_page = Decoder(Page).decode
+_page = Decoder(PageContent).decode
 
 
 def accepted(reply: Reply) -> bool:
@@ -115,7 +115,7 @@ def waiting_tasks(
     return numbers
 
 
-def page_with(slug: str, texts: Iterable[str], reply: Reply) -> Page:
+def page_with(slug: str, texts: Iterable[str], reply: Reply) -> PageContent:
     page = _page(reply.content)
     for text in texts:
         if text not in page.body:

@@ -6,7 +6,7 @@ from loadtests.plan import Memory, Tenant
 
 
 @dataclass(frozen=True)
-class Loan:
+class SharedRepo:
     """Another account's private repository, to be granted and revoked by one turn at a time."""
 
     owner: Tenant
@@ -23,4 +23,4 @@ class Knowledge:
     claimed_at: dict[int, float] = field(default_factory=dict)  # By the number of the task.
     last_edits: dict[str, str] = field(default_factory=dict)  # A mark, by the slug of the page.
     last_push: str | None = None  # A mark, which names the branch and its file.
-    idle_loans: list[Loan] = field(default_factory=list)
+    idle_repos: list[SharedRepo] = field(default_factory=list)

@@ -13,7 +13,7 @@ from loadtests.plan import Tenant, new_mark
 from loadtests.simulation import answers
 from loadtests.simulation.answers import Reply, WrongAnswer
 from loadtests.simulation.caller import REFUSALS, Caller
-from loadtests.simulation.knowledge import Loan
+from loadtests.simulation.knowledge import SharedRepo
 from loadtests.simulation.worker import TurnEnded, WorkerRun
 
 
@@ -25,17 +25,17 @@ def grant_and_revoke(run: WorkerRun, holder: Tenant, random: Random) -> None:
     """Once begun it outlasts the load, so that each revocation is checked."""
     if run.over.is_set():
         return
-    idle = run.knowledge[holder.account.login].idle_loans
-    loan = idle.pop() if idle else _new_loan(run, holder, random)
+    idle = run.knowledge[holder.account.login].idle_repos
+    shared = idle.pop() if idle else _new_repo(run, holder, random)
     with (
-        Caller(run, loan.owner, outlasts_load=True) as owner,
+        Caller(run, shared.owner, outlasts_load=True) as owner,
         Caller(run, holder, outlasts_load=True) as reader,
     ):
-        _Revocation(run, loan, owner, reader).carry_out()
-    idle.append(loan)  # After a failure nobody knows who may read it, so it is not used again.
+        _Revocation(run, shared, owner, reader).carry_out()
+    idle.append(shared)  # After a failure nobody knows who may read it, so it is not used again.
 
 
-def _new_loan(run: WorkerRun, holder: Tenant, random: Random) -> Loan:
+def _new_repo(run: WorkerRun, holder: Tenant, random: Random) -> SharedRepo:
     # Clean-up looks through the repositories of these accounts, however they were come by.
     owner = random.choice([t for t in run.plan.tenants[: len(CAST)] if t != holder])
     mark = new_mark()
@@ -50,20 +50,20 @@ def _new_loan(run: WorkerRun, holder: Tenant, random: Random) -> Loan:
             json={"title": title, "body": mark},
             read=partial(answers.created, title),
         )
-    return Loan(owner, full_name, number, mark)
+    return SharedRepo(owner, full_name, number, mark)
 
 
 class _Revocation:
-    def __init__(self, run: WorkerRun, loan: Loan, owner: Caller, reader: Caller) -> None:
+    def __init__(self, run: WorkerRun, shared: SharedRepo, owner: Caller, reader: Caller) -> None:
         self._run = run
-        self._loan = loan
+        self._shared = shared
         self._owner = owner
         self._reader = reader
         self._login = reader.tenant.account.login
-        repo = f"/repos/{loan.full_name}"
+        repo = f"/repos/{shared.full_name}"
         self._grant_path = f"{repo}/collaborators/{self._login}"
-        self._owed = (f"{repo}/issues/{loan.number}", f"{repo}/issues")
-        self._paths = (*self._owed, repo, f"/search/issues?q=Memory+repo%3A{loan.full_name}")
+        self._owed = (f"{repo}/issues/{shared.number}", f"{repo}/issues")
+        self._paths = (*self._owed, repo, f"/search/issues?q=Memory+repo%3A{shared.full_name}")
 
     def carry_out(self) -> None:
         self._grant()
@@ -97,7 +97,7 @@ class _Revocation:
 
     def _read(self, path: str, judge: Callable[[str, bool], None]) -> None:
         def read(reply: Reply) -> None:
-            judge(path, self._loan.mark.encode() in reply.content)
+            judge(path, self._shared.mark.encode() in reply.content)
 
         self._reader.ask("access-read", "GET", path, read=read, tolerate=REFUSALS)
 

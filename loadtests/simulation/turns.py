@@ -173,7 +173,7 @@ class Turns:
             self._known.last_edits[page.slug] = mark
             self._read_page(page)
 
-    def _read_page(self, page: Page) -> answers.Page:
+    def _read_page(self, page: Page) -> answers.PageContent:
         owed = (page.mark, page.text, self._known.last_edits.get(page.slug, page.mark))
         read = partial(answers.page_with, page.slug, owed)
         return self._caller.ask("wiki-read", "GET", self._url_of(page), read=read)

@@ -131,6 +131,9 @@ _DROPS_COMMENTS = on("POST", f"{ISSUE}/comments", only_acknowledging(201))
 
 BACKENDS = {
     "sound": [],
+    "makes everyone a site admin": [
+        on("GET", "/user", altering_reply(lambda user: user | {"site_admin": True}))
+    ],
     "drops comments": [_DROPS_COMMENTS],
     "drops writes": [
         _DROPS_COMMENTS,

@@ -42,5 +42,12 @@ def test_with_supplied_tokens_none_is_registered(backend):
     assert [repo["name"] for repo in repos_of(url, tokens[-1])] == ["own"]
     with pytest.raises(CannotJudge, match="8 accounts need 8 tokens, not 7"):
         seeded(url, 8, tokens=tuple(tokens))
-    with pytest.raises(CannotJudge, match="two tokens belong to one account"):
+    with pytest.raises(CannotJudge, match="two tokens belong to 'guest"):
         seeded(url, 8, tokens=(*tokens, tokens[0]))
+
+
+def test_a_site_admins_token_is_refused(backend):
+    url = backend("makes everyone a site admin")
+
+    with pytest.raises(CannotJudge, match="token 1 is a site admin's"):
+        seeded(url, None, tokens=tuple(registered(url, 2)))

@@ -1,16 +1,20 @@
 """Budgets, verdicts and the page, on made-up figures."""
 
 import pytest
+from msgspec.structs import replace
 
 from conformance.errors import CannotJudge
 from conformance.settings import Settings
+from conformance.spec.selection import Selection
+from conformance.world.session import Session
 from loadtests.budgets import load_budgets
-from loadtests.journal import Sample
-from loadtests.judging import judge_run
-from loadtests.load_test import refuse_remote
+from loadtests.journal import Journal, Sample
+from loadtests.judging import judge_run, judge_step
+from loadtests.load_test import LoadTest, refuse_remote
+from loadtests.plan import Traffic
 from loadtests.report.plots import plots_of_operations
-from loadtests.report.publishing import html_page
-from tests.load.made_up import audit_of, recalls, report_of, step_of
+from loadtests.report.publishing import html_page, publish
+from tests.load.made_up import BUDGETS, audit_of, recalls, report_of, step_of
 from tests.load.running import written
 
 QUICK, SLOW = recalls([10] * 100), recalls([9_000] * 100)
@@ -24,7 +28,7 @@ LIMITED = recalls([1] * 50, "rate-limited")
         (step_of(QUICK), {}, "passed", "within budget"),
         (step_of(QUICK + SLOW[:1]), {}, "passed", "within budget"),
         (step_of(QUICK + SLOW[:2]), {}, "failed", "p99 of recall"),
-        (step_of(QUICK + ERRORS), {}, "failed", "error rate is 4.76%"),
+        (step_of(QUICK + ERRORS), {}, "failed", "is 4.76%, over 1.00% (most in recall, first by"),
         (step_of(QUICK[:4]), {}, "failed", "throughput is 0.4/s"),
         (step_of([]), {}, "could-not-judge", "made no request"),
         (step_of(QUICK, cpu=0.95), {}, "could-not-judge", "saturated"),
@@ -46,6 +50,32 @@ def test_the_verdict(step, findings, verdict, words):
 
     assert given == verdict
     assert words in reason
+
+
+def test_a_breach_stands_although_every_worker_was_lost():
+    step = judge_step(Journal(0, SLOW + ERRORS, gaps=["a worker left"]), BUDGETS)
+
+    assert (step.verdict, len(step.breaches)) == ("failed", 3)
+    assert "over budget" in html_page(report_of(step))
+
+
+def test_a_wrong_answer_stands_although_the_run_was_interrupted():
+    test = LoadTest(Session(Settings(), Selection(), seed=1), Traffic("recall", 1, 1), None)
+    test.record(Journal(1, QUICK, wrong_answers=["recall: x"]))
+
+    report = test.report()
+
+    assert report.verdict == "failed"
+    assert report.reason == "1 wrong answer; then the run was interrupted"
+
+
+def test_the_terminal_names_each_operation_in_full(tmp_path, capsys):
+    samples = [Sample("conversation-comment", 1, 12_345, "served")] * 10_000
+    budgets = load_budgets(None, "conversation")
+
+    publish(replace(report_of(step_of(samples, budgets=budgets)), budgets=budgets), tmp_path)
+
+    assert "…" not in capsys.readouterr().out
 
 
 def test_an_operation_with_a_budget_of_its_own_must_be_measured(tmp_path):
