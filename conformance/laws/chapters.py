@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from conformance.errors import SetupFailed, Unsupported
+from conformance.laws.faces import judging as faces
 from conformance.laws.findings import Breach, Findings, violation_for
 from conformance.laws.levels import judge_levels
 from conformance.laws.looking import look
@@ -25,6 +26,7 @@ def findings_of(world: World, chapter: Chapter) -> Findings:
 
 def requirements_of(chapter: Chapter) -> list[str]:
     found = chapter.requirements | ({EVENTS_ARE_TRUE} if "log" in chapter.kinds else set())
+    found |= faces.REQUIREMENTS if chapter.faces else set()
     return [id for id in catalogue() if id in found]
 
 
@@ -82,6 +84,9 @@ def _play_steps(world: World, chapter: Chapter, findings: Findings) -> None:
     neighbour = furnished(world, chapter, Findings()) if chapter.neighbour else None
     if chapter.place is Place.SPARE_ORG:
         world.afterwards(lambda start=scene.state: furnish(scene, chapter.undoing(start), ()))  # type: ignore[misc]
+    if chapter.faces:
+        scene.doors.on_answer = faces.Faces(scene).judge
+        scene.forget()
     judge_doors(scene, chapter.doors)
     step = Step(scene, chapter.kinds)
     for command in chapter.steps:
@@ -90,7 +95,9 @@ def _play_steps(world: World, chapter: Chapter, findings: Findings) -> None:
             judge_doors(scene, chapter.doors, before, exchange)
             judge_levels(scene, chapter.levels, before, exchange)
         if world.run.fail_fast and _failed_musts(scene):
-            findings.unjudged = dict.fromkeys(chapter.requirements, "--fail-fast stopped the run")
+            findings.unjudged = dict.fromkeys(
+                requirements_of(chapter), "--fail-fast stopped the run"
+            )
             return
     if chapter.steps:
         scene.forget()

@@ -42,6 +42,7 @@ class Doors:
         self._world, self._repo, self._id_of = world, repo, id_of
         self._prefixes: dict[str, str] = {}  # Under which each extension has answered.
         self.agents: dict[str, Agent] = {}  # By part.
+        self.on_answer: Callable[[Call, Agent, Answer], None] = lambda *_: None
 
     @cached_property
     def work_tree(self) -> Clone:
@@ -52,7 +53,10 @@ class Doors:
         match request:
             case Call():
                 reply = self._call(request, agent)
-                return Answer(reply.ok, not (reply.ok or reply.crashed), _data(reply), reply)
+                answer = Answer(reply.ok, not (reply.ok or reply.crashed), data_of(reply), reply)
+                if answer.accepted and answer.data:
+                    self.on_answer(request, agent, answer)
+                return answer
             case Document():
                 return self._ask_graphql(request, agent)
             case Push():
@@ -82,7 +86,7 @@ class Doors:
 
     def _ask_graphql(self, document: Document, agent: Agent) -> Answer:
         result = Graph(agent.http).attempt(document.text, **self._with_ids(document.variables))
-        reply, body = result.reply, _data(result.reply)
+        reply, body = result.reply, data_of(result.reply)
         data = body.get("data") if reply.ok and isinstance(body, dict) else None
         accepted = isinstance(data, dict) and any(data.values()) and not body.get("errors")
         return Answer(accepted, not (accepted or reply.crashed), data, reply)
@@ -118,7 +122,7 @@ class Doors:
         return git.borrow(work).try_remote("push", git.url(repo), f"{source}:refs/{push.ref}")
 
 
-def _data(reply: Reply) -> Any:
+def data_of(reply: Reply) -> Any:
     if not reply.content.strip():
         return {}
     try:

@@ -25,6 +25,7 @@ class Chapter:
     varied: Sequence[Query] = ()  # Asked at the end, in every combination of their parameters.
     levels: Sequence[str] = ()  # The requirements for the doors at which levels are tried.
     neighbour: str = ""  # The requirement that a repository furnished alike stays as it is.
+    faces: bool = False  # Whether each object in its replies is also judged by itself.
     place: Place = Place.ALONE
     guests: Sequence[str] = ("bob",)
     capability: str = ""

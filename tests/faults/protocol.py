@@ -66,6 +66,10 @@ def wrapping_round(call):
     return call.but(path=re.sub(r"\d+$", lambda id: str(int(id[0]) % 2**32), call.path)).forward()
 
 
+def linked_by_id(label):
+    label["url"] = f"{label['url'].rpartition('/')[0]}/{label['id']}"
+
+
 FAULTS = {
     "PROTOCOL-001: a page past the end repeats the last": [on("GET", LABELS, clamping_the_page)],
     "PROTOCOL-002: per_page needs page": [
@@ -119,5 +123,11 @@ FAULTS = {
     ],
     "PROTOCOL-034: the id of a comment to delete wraps round": [
         on("DELETE", COMMENT, wrapping_round)
+    ],
+    "PROTOCOL-041: a label's link has its id in place of its name": [
+        on("GET", f"{REPO}/labels", altering_each(linked_by_id))
+    ],
+    "PROTOCOL-042: an issue's one assignee is always its author": [
+        on("GET", ISSUE, altering_each(lambda issue: issue.update(assignee=issue["user"])))
     ],
 }

@@ -7,6 +7,7 @@ from functools import cache
 
 import pytest
 
+from conformance.laws.faces.declared import faces
 from conformance.spec.catalogue import catalogue
 from conformance.spec.operations import operation_at, operations, resolved
 from tests.commands import clawmem
@@ -70,6 +71,15 @@ def test_real_replies_have_githubs_statuses_and_shapes(replies):
 def test_every_operation_is_githubs_or_an_extension():
     others = {str(it) for it in operations().values() if it not in SHARED and not it.is_extension}
     assert others == UNDESCRIBED
+
+
+def test_each_face_has_the_fields_that_githubs_schema_requires():
+    schemas = github.description()["components"]["schemas"]
+    named = {name: face for name, face in faces().items() if name in schemas}
+    assert len(named) >= 30
+    for name, face in named.items():
+        ours, required = {it for it in face.required if "." not in it}, schemas[name]["required"]
+        assert ours <= set(required) <= {*ours, *face.usual.split()}, name
 
 
 def test_every_cited_operation_is_githubs():

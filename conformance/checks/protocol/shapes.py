@@ -1,17 +1,15 @@
-"""What objects hold besides their meaning: URLs, required fields and times."""
+"""What objects hold besides their meaning: URLs and times."""
 
 import re
 from datetime import timedelta
 
 import pytest
 
-from conformance.checks.protocol import lists, required_fields
 from conformance.client.agent import Agent
 from conformance.client.doc import Doc, pluck
 from conformance.client.expect import expect
 from conformance.client.observe import expect_fields, server_time, the_one
 from conformance.client.reply import Reply
-from conformance.client.sharing import invite, share
 from conformance.client.things import Memory
 from conformance.errors import setting_up
 from conformance.model.levels import Level
@@ -38,10 +36,6 @@ def _expect_leads_to(agent: Agent, doc: Doc, field: str, id: int) -> None:
 def _expect_lists(agent: Agent, doc: Doc, field: str, key: str, value: object) -> None:
     items = pluck(_follow(agent, doc, field).docs(), key)
     expect(f'the list that "{field}" leads to', items).contains(value)
-
-
-def _expect_complete(subject: str, doc: Doc, required: frozenset[str]) -> None:
-    expect(f"the fields that {subject} lacks", sorted(required - doc.keys())).equals([])
 
 
 @pytest.mark.requirement("PROTOCOL-025")
@@ -94,56 +88,6 @@ def test_the_urls_of_a_team_can_be_followed(world: World, alice: Agent, bob: Age
         _expect_leads_to(alice, doc, "url", doc.number("id"))
         _expect_lists(alice, doc, "members_url", "login", bob.login)
         _follow(alice, doc, repos_field).docs()
-
-
-@pytest.mark.requirement("PROTOCOL-027")
-def test_users_and_repositories_are_complete(alice: Agent, bob: Agent, dave: Agent) -> None:
-    repo = alice.create_repo()
-    share(repo, by=alice, to=bob, level=Level.WRITE)
-    invite(repo, by=alice, to=dave, level=Level.WRITE)
-
-    for path in ("/user", f"/users/{bob.login}"):
-        _expect_complete("a profile", alice.http.get(path).doc(), required_fields.PROFILE)
-    stored = alice.http.get(repo.path).doc()
-    _expect_complete("a repository", stored, required_fields.REPOSITORY)
-    _expect_complete("its owner", stored.doc("owner"), required_fields.USER)
-    entry = the_one(alice.http.get_all("/user/repos"), "id", repo.id)
-    _expect_complete("a listed repository", entry, required_fields.LISTED_REPOSITORY)
-    entry = the_one(alice.http.get_all(f"{repo.path}/collaborators"), "login", bob.login)
-    _expect_complete("a collaborator", entry, required_fields.COLLABORATOR)
-    for invitation in alice.http.get_all(f"{repo.path}/invitations"):
-        _expect_complete("an invitation", invitation, required_fields.INVITATION)
-
-
-@pytest.mark.requirement("PROTOCOL-027")
-def test_memories_are_complete(alice: Agent, memory: Memory) -> None:
-    repo = memory.repo
-
-    for issue in (alice.http.get(memory.path).doc(), the_one(alice.issues(repo), "id", memory.id)):
-        _expect_complete("an issue", issue, required_fields.ISSUE)
-        _expect_complete("its author", issue.doc("user"), required_fields.USER)
-    comment = alice.http.post(f"{memory.path}/comments", json={"body": "Confirmed"}).doc()
-    _expect_complete("a comment", comment, required_fields.COMMENT)
-    label = the_one(alice.http.get_all(f"{repo.path}/labels"), "name", _LABEL)
-    _expect_complete("a label", label, required_fields.LABEL)
-
-
-@pytest.mark.requirement("PROTOCOL-027")
-def test_search_hits_are_complete(world: World) -> None:
-    for hit in lists.search_hits(world).page().doc().docs("items"):
-        _expect_complete("a search hit", hit, required_fields.SEARCH_HIT)
-
-
-@pytest.mark.requirement("PROTOCOL-027")
-def test_organizations_and_teams_are_complete(world: World, alice: Agent, bob: Agent) -> None:
-    org = world.org()
-
-    for subject, path, required in (
-        ("an organization", org.path, required_fields.ORGANIZATION),
-        ("a membership", f"{org.path}/memberships/{bob.login}", required_fields.MEMBERSHIP),
-        ("a team", org.create_team().path, required_fields.TEAM),
-    ):
-        _expect_complete(subject, alice.http.get(path).doc(), required)
 
 
 @pytest.mark.requirement("PROTOCOL-028")

@@ -322,12 +322,28 @@ TEAM_REPOS = Query(
     requirement="ORGS-044",
     offer=None,
 )
+_PROFILE = Query(
+    "",
+    "orgs",
+    Shape("person", "login", plain("login", "id")),
+    lambda state, key: {key: state[key]} if key.name == OWNER else _nobody(),
+    "person",
+    single=True,
+    seldom=True,
+)
 ORG_DOORS = [
     GET_ORG,
     LIST_MEMBERS,
     LIST_TEAMS,
     LIST_SEATS,
     TEAM_REPOS,
+    replace(_PROFILE, operation="users/get-authenticated", caller=_part),
+    replace(_PROFILE, operation="users/get-by-username"),
+    replace(
+        _PROFILE,
+        operation="users/get-by-id",
+        path=lambda state, key: {"account_id": state[key]["id"]},
+    ),
     Query("orgs/get-by-id", "orgs", shapes.ORGANIZATION, about="org", single=True),
     Query(
         "orgs/list-for-authenticated-user",

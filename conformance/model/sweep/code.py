@@ -87,6 +87,7 @@ CHAPTERS = (
             PushDeletion(DRAFT),
         ],
         doors=git.DOORS,
+        faces=True,
         varied=[query for query in git.DOORS if query.paged],
     ),
     Chapter(
@@ -152,6 +153,7 @@ CHAPTERS = (
             DeleteRef(DRAFT),
         ],
         doors=_PULL_DOORS,
+        faces=True,
     ),
     Chapter(
         "mutating pull requests",

@@ -227,6 +227,7 @@ CHAPTERS = (
     replace(
         _FURNISHED,
         name="furnishing memories",
+        faces=True,
         furnishing=PERSONAL,
         steps=[
             *MEMORIES,

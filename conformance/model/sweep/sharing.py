@@ -168,6 +168,7 @@ CHAPTERS = (
     replace(
         SHARED,
         name="granting",
+        faces=True,
         steps=[*GRANTING, Share(_CAROL, level=WRITE).refused(permission="owner")],
         doors=(GET_REPO, *GRANT_DOORS),
         neighbour="REPOS-901",
@@ -194,6 +195,7 @@ CHAPTERS = (
     replace(
         SHARED,
         name="joining",
+        faces=True,
         kinds=(*_GRANT_KINDS, "org", "member", "org-invitation"),
         furnishing=[
             *OF_THE_ORG,

@@ -66,6 +66,7 @@ CHAPTERS = (
     replace(
         _FURNISHED,
         name="furnishing a wiki",
+        faces=True,
         furnishing=[*PERSONAL, *LABELS],
         steps=PAGES,
         varied=[query for query in DOORS if query.parameters],

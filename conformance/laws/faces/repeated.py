@@ -1,0 +1,90 @@
+"""For each face, the fields that follow from its others, or from who the scene's people are."""
+
+from base64 import b64decode
+from collections.abc import Callable
+from typing import Any
+
+from conformance.model.levels import Level
+from conformance.model.shapes import dig, level
+from conformance.model.state import ANYTHING, ORG, Open, State, one_of, person
+
+
+def _account(doc: Any, state: State) -> Any:
+    return next(iter(state.of("person", login=doc["login"]).values()), {})
+
+
+def _type_of_account(doc: Any, state: State) -> Any:
+    is_org = ORG in state and state[person("org")]["login"] == doc["login"]
+    return _account(doc, state)["login"] and ("Organization" if is_org else one_of("User", "Bot"))
+
+
+def _lines(sign: str) -> Callable[[Any, State], Any]:
+    def count(doc: Any, _: State) -> Any:
+        lines = doc["patch"].splitlines()
+        return sum(line.startswith(sign) for line in lines) if lines else ANYTHING
+
+    return count
+
+
+def _in_all_files(name: str) -> Callable[[Any, State], int]:
+    return lambda doc, _: sum(file[name] for file in doc["files"])
+
+
+def _like(path: str) -> Callable[[Any, State], Any]:
+    return lambda doc, _: dig(doc, path)
+
+
+def _any_assignee(doc: Any, _: State) -> Any:
+    return one_of(*(it["login"] for it in doc["assignees"] or ()))
+
+
+def _any_word_for_the_permissions(doc: Any, state: State) -> Open:
+    held = level(doc["permissions"], state)
+    is_same = level(doc["role_name"], state) == held
+    return Open(f"a word for {Level(held).word}", lambda _: is_same)
+
+
+def _size(doc: Any, _: State) -> int:
+    return len(b64decode(doc["content"]))
+
+
+REPEATED: dict[str, dict[str, Callable[[Any, State], Any]]] = {
+    "simple-user": {
+        "id": lambda doc, state: _account(doc, state)["id"],
+        "node_id": lambda doc, state: _account(doc, state)["node_id"],
+        "type": _type_of_account,
+    },
+    "permissions": {
+        "pull": lambda doc, _: doc["push"] or doc["pull"],
+        "triage": lambda doc, _: doc["push"] or (doc["pull"] and doc["triage"]),
+        "push": lambda doc, _: doc["admin"] or doc["push"],
+        "maintain": lambda doc, _: doc["admin"] or (doc["push"] and doc["maintain"]),
+    },
+    "collaborator": {"role_name": _any_word_for_the_permissions},
+    "listed-repository": {
+        "open_issues": _like("open_issues_count"),
+        "organization.login": _like("owner.login"),
+    },
+    "issue": {"assignee.login": _any_assignee},
+    "issue-comment": {"isPinned": _like("is_pinned")},
+    "pull-request-simple": {"assignee.login": _any_assignee},
+    "pull-request": {"merged": lambda doc, _: bool(doc["merged_at"])},
+    "pull-request-end": {
+        "label": lambda doc, _: one_of(doc["ref"], f"{doc['repo']['owner']['login']}:{doc['ref']}")
+    },
+    "content": {"name": lambda doc, _: doc["path"].rpartition("/")[2], "size": _size},
+    "blob": {"size": _size, "encoding": lambda *_: one_of("base64", "utf-8")},
+    "tree-entry": {"type": lambda doc, _: {"04": "tree", "10": "blob"}[doc["mode"].zfill(6)[:2]]},
+    "diff-entry": {
+        "additions": _lines("+"),
+        "deletions": _lines("-"),
+        "changes": lambda doc, _: doc["additions"] + doc["deletions"],
+    },
+    "whole-commit": {
+        "stats.additions": _in_all_files("additions"),
+        "stats.deletions": _in_all_files("deletions"),
+        "stats.total": lambda doc, _: doc["stats"]["additions"] + doc["stats"]["deletions"],
+    },
+    "commit-comparison": {"total_commits": lambda doc, _: len(doc["commits"])},
+    "organization-invitation": {"team_count": lambda doc, _: len(doc["team_ids"])},
+}
