@@ -6,15 +6,7 @@ from flask import Flask
 
 from reference_server import embedding, testing_aids
 from reference_server.options import Options
-from reference_server.protocols import (
-    git_http,
-    graphql,
-    oauth,
-    pull_downloads,
-    rest,
-    targets,
-    web,
-)
+from reference_server.protocols import git_http, graphql, oauth, pull_downloads, rest, targets, web
 from reference_server.protocols.application import Application
 from reference_server.protocols.caller import store
 from reference_server.seeding import file, loading

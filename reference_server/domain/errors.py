@@ -10,8 +10,9 @@ class Refusal(Exception):
 
     default_message = "Refused"
 
-    def __init__(self, message: str | None = None) -> None:
-        self.message = message or self.default_message
+    def __init__(self, message: str | None = None, **facts: object) -> None:
+        """`facts` are for programs, and join the message in a REST reply."""
+        self.message, self.facts = message or self.default_message, facts
         super().__init__(self.message)
 
 

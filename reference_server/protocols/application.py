@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 from wsgiref.types import WSGIEnvironment
 
-from flask import Flask, Response
+from flask import Flask, Request, Response
 from flask.sessions import NullSession, SessionInterface
 from werkzeug.datastructures import Headers
 
@@ -12,7 +12,7 @@ _NO_SESSION = NullSession()
 
 
 class _NoSessions(SessionInterface):
-    def open_session(self, *_: object) -> NullSession:  # type: ignore[override]
+    def open_session(self, app: Flask, request: Request) -> NullSession:
         return _NO_SESSION
 
 

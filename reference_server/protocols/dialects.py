@@ -11,11 +11,13 @@ from reference_server.options import DialectName
 from reference_server.protocols.caller import context, endpoint_at, presented_token
 from reference_server.protocols.rest.errors import error_reply
 from reference_server.protocols.rest.replies import reply
+from reference_server.protocols.rest.routes import authenticate
 from reference_server.protocols.targets import API_PREFIX, EXT_PREFIX
 from reference_server.storage.accounts.tokens import digest
 from reference_server.storage.control.counters import Count, Counters
 
 _MINUTE, _HOUR = 60, 3600
+_RATES = "api.GET /rate_limit"
 _RESOURCES = ("core", "search", "graphql")
 
 # These match `METHOD /route`, without the prefix.
@@ -47,7 +49,7 @@ class Dialect:
         """Call after the REST routes are added."""
         self._name, self._counters = name, counters
         app.after_request(_report_rate)
-        app.view_functions["api.get_rate_limit"] = self._rates
+        app.view_functions[_RATES] = self._rates
 
     def admit(self) -> Response | None:
         path = request.path
@@ -57,7 +59,7 @@ class Dialect:
         route = f"{request.method} {path.removeprefix(prefix)}"
         if resource := _resource(prefix, route):
             key, limit = self._allowance(resource)
-            is_free = request.endpoint == "api.get_rate_limit"
+            is_free = request.endpoint == _RATES
             count = (self._counters.peek if is_free else self._counters.count)(key, limit.seconds)
             g.rate = _rate(limit, count) | {"resource": resource}
             if count.used > limit.requests and not is_free:
@@ -96,6 +98,7 @@ class Dialect:
         return f"anonymous {request.remote_addr}", _ANONYMOUS[self._name]
 
     def _rates(self) -> Response:
+        authenticate()
         rates = {}
         for resource in _RESOURCES:
             key, limit = self._allowance(resource)

@@ -1,13 +1,6 @@
 import re
 
-from tests.doubles.aftermath import (
-    amending,
-    earlier,
-    fetch,
-    journaling,
-    last_segment,
-    upto,
-)
+from tests.doubles.aftermath import amending, earlier, fetch, journaling, last_segment, upto
 from tests.doubles.calls import answer
 from tests.doubles.tampering import (
     COMMENT,

@@ -4,15 +4,7 @@ import threading
 import time
 from urllib.parse import unquote
 
-from tests.doubles.aftermath import (
-    amending,
-    caller,
-    earlier,
-    fetch,
-    journaling,
-    upto,
-    when_refused,
-)
+from tests.doubles.aftermath import amending, caller, earlier, fetch, journaling, upto, when_refused
 from tests.doubles.calls import answer, succeeded
 from tests.doubles.smart_http import (
     CODE,

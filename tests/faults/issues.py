@@ -1,13 +1,7 @@
 import re
 import unicodedata
 
-from tests.doubles.aftermath import (
-    amending,
-    earlier,
-    fetch,
-    journaling,
-    when_refused,
-)
+from tests.doubles.aftermath import amending, earlier, fetch, journaling, when_refused
 from tests.doubles.tampering import (
     ISSUE,
     ISSUES,

@@ -2,12 +2,7 @@ import re
 import unicodedata
 from urllib.parse import quote
 
-from tests.doubles.aftermath import (
-    earlier,
-    fetch,
-    journaling,
-    last_segment,
-)
+from tests.doubles.aftermath import earlier, fetch, journaling, last_segment
 from tests.doubles.calls import answer
 from tests.doubles.tampering import (
     ISSUE,

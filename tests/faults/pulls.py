@@ -1,10 +1,6 @@
 import re
 
-from tests.doubles.aftermath import (
-    fetch,
-    upto,
-    when_refused,
-)
+from tests.doubles.aftermath import fetch, upto, when_refused
 from tests.doubles.calls import answer
 from tests.doubles.tampering import (
     ISSUE,

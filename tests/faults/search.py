@@ -4,9 +4,7 @@ from urllib.parse import quote, unquote
 
 from conformance.probes.recall.labelled import labelled_set
 from conformance.probes.recall.probing import PROBE_SIZE
-from tests.doubles.aftermath import (
-    fetch,
-)
+from tests.doubles.aftermath import fetch
 from tests.doubles.tampering import (
     ISSUE,
     ISSUES,

@@ -1,11 +1,7 @@
 import re
 from urllib.parse import quote, unquote
 
-from tests.doubles.aftermath import (
-    fetch,
-    upto,
-    when_refused,
-)
+from tests.doubles.aftermath import fetch, upto, when_refused
 from tests.doubles.calls import answer, succeeded
 from tests.doubles.smart_http import WIKI_GIT, hiding_failure, reporting_success
 from tests.doubles.tampering import (

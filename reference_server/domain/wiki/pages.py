@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from reference_server.domain.accounts.accounts import Account
-from reference_server.domain.errors import Conflict, NotFound, Refusal, TooLarge
+from reference_server.domain.errors import Conflict, TooLarge
 from reference_server.domain.issues.issues import Label
 from reference_server.domain.repos.repos import Repo
 from reference_server.domain.times import Timestamp
@@ -83,16 +83,6 @@ class StalePage(Conflict):
 class PageCollision(Conflict):
     def __init__(self, slug: str, other: str) -> None:
         super().__init__(f"{slug} and {other} cannot both exist: a page cannot be a directory too")
-
-
-class NothingToMove(NotFound):
-    default_message = "There is no page to move"
-
-
-class UnmatchedPages(Refusal):
-    def __init__(self, slugs: list[str]) -> None:
-        super().__init__("if_match must give the sha of every page that moves")
-        self.slugs = slugs
 
 
 class MoveConflict(Conflict):

@@ -1,4 +1,4 @@
-"""The REST API. A module here adds routes to the blueprints in `routes`, and is found by itself."""
+"""The REST API. A module here adds routes as `routes` describes, and is found by itself."""
 
 import pkgutil
 from importlib import import_module

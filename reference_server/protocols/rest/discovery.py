@@ -1,10 +1,10 @@
 """What a client may ask before it has a token."""
 
-from flask import Response, request
+from flask import request
 
 from reference_server.protocols.caller import site
-from reference_server.protocols.rest.replies import rate_limit, reply
-from reference_server.protocols.rest.routes import api, ext
+from reference_server.protocols.rest.replies import Json, rate_limit
+from reference_server.protocols.rest.routes import Routes, api, ext
 from reference_server.protocols.targets import EXT_PREFIX
 
 # gh picks its search syntax by this version of GitHub Enterprise Server.
@@ -45,42 +45,36 @@ _ROOT_LINKS = {
 }
 
 
-@ext.get("/")
-def root() -> Response:
+@Routes(ext).view("GET /")
+def root() -> Json:
     bases = site()
     if request.path.startswith(EXT_PREFIX):
-        return reply(
-            {
-                "api_url": bases.web + EXT_PREFIX,
-                "openapi_url": f"{bases.web}{EXT_PREFIX}/openapi.json",
-                "github_compatible_api_url": bases.api,
-                "github_graphql_url": f"{bases.web}/api/graphql",
-            }
-        )
-    return reply(
-        {
-            **{key: bases.api + path for key, path in _ROOT_LINKS.items()},
-            "current_user_authorizations_html_url": f"{bases.web}/login",
-            "verifiable_password_authentication": False,
+        return {
+            "api_url": bases.web + EXT_PREFIX,
+            "openapi_url": f"{bases.web}{EXT_PREFIX}/openapi.json",
+            "github_compatible_api_url": bases.api,
+            "github_graphql_url": f"{bases.web}/api/graphql",
         }
-    )
+    return {
+        **{key: bases.api + path for key, path in _ROOT_LINKS.items()},
+        "current_user_authorizations_html_url": f"{bases.web}/login",
+        "verifiable_password_authentication": False,
+    }
 
 
-@ext.get("/openapi.json")
-def get_openapi_document() -> Response:
+@Routes(ext).view("GET /openapi.json")
+def get_openapi_document() -> Json:
     from clawmem_openapi import document  # Read when first asked for, not at each start.
 
-    return reply(document())
+    return document()
 
 
-@api.get("/meta")
-def meta() -> Response:
-    return reply(
-        {"installed_version": _INSTALLED_VERSION, "verifiable_password_authentication": False}
-    )
+@Routes(api).view("GET /meta")
+def meta() -> Json:
+    return {"installed_version": _INSTALLED_VERSION, "verifiable_password_authentication": False}
 
 
-@api.get("/rate_limit")
-def get_rate_limit() -> Response:
+@Routes(api).view("GET /rate_limit")
+def get_rate_limit() -> Json:
     rate = rate_limit()
-    return reply({"resources": dict.fromkeys(("core", "search", "graphql"), rate), "rate": rate})
+    return {"resources": dict.fromkeys(("core", "search", "graphql"), rate), "rate": rate}

@@ -6,6 +6,7 @@ from flask import Flask, Response, current_app
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from reference_server.domain import errors
+from reference_server.domain.pulls import NotMergeable
 from reference_server.protocols.rest.replies import Json, reply
 
 DOCUMENTATION_URL = "https://docs.github.com/rest"
@@ -15,6 +16,7 @@ _STATUSES: dict[type, int] = {
     errors.Unauthenticated: 401,
     errors.Forbidden: 403,
     errors.NotFound: 404,
+    NotMergeable: 405,
     errors.Conflict: 409,
     errors.TooLarge: 413,
     errors.Refusal: 422,
@@ -41,7 +43,7 @@ def _refused(refusal: errors.Refusal) -> Response:
         }
         # Clients compare this message whole, and look for the cause in `errors`.
         return error_reply(422, "Validation Failed", errors=[error])
-    return error_reply(status_of(refusal), refusal.message)
+    return error_reply(status_of(refusal), refusal.message, **refusal.facts)
 
 
 def _failed(error: HTTPException) -> Response:

@@ -1,8 +1,8 @@
 """Writing replies: JSON, ETags, `Link` paging and rate-limit headers."""
 
 import re
-from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
+from collections.abc import Iterator
+from typing import Any
 from urllib.parse import quote, urlencode
 
 import msgspec
@@ -11,14 +11,12 @@ from flask import Response, request
 from werkzeug.http import parse_etags
 from werkzeug.urls import iri_to_uri
 
-from reference_server.domain.paging import Paged
 from reference_server.domain.times import clock
 from reference_server.protocols.application import ApiResponse
 from reference_server.protocols.caller import site
 from reference_server.protocols.rest.requests import window
 from reference_server.protocols.targets import API_PREFIX
 
-T = TypeVar("T")
 Json = dict[str, Any]
 
 RAW = "application/vnd.github.raw"
@@ -66,11 +64,6 @@ def no_content() -> Response:
     response = Response(status=204, headers=_common_headers(request.path))
     del response.headers["Content-Type"]
     return response
-
-
-def listing(page: Paged[T], render: Callable[[T], object]) -> Response:
-    """One page of a list. It must have been fetched with `requests.window()`."""
-    return reply([render(item) for item in page.items], headers=links(page.total))
 
 
 def links(total: int) -> dict[str, str]:

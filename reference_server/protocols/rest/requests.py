@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections.abc import Callable
 from typing import Any, TypeVar, get_args
 
 import msgspec
@@ -87,6 +88,11 @@ def choice_or_all(name: str, options: Any, default: str = "all") -> Any:
 
 def descending(*, by_default: bool, name: str = "direction") -> bool:
     return bool(choice(name, ("asc", "desc"), "desc" if by_default else "asc") == "desc")
+
+
+def parameter(name: str) -> Callable[[], str | None]:
+    """A reader of one query parameter."""
+    return lambda: request.args.get(name)
 
 
 def flag(name: str) -> bool:

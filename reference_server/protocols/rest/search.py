@@ -6,12 +6,12 @@ from msgspec.structs import replace
 from reference_server.domain.inputs import not_blank
 from reference_server.domain.issues.filters import IssueSort
 from reference_server.domain.search.query import SearchQuery
-from reference_server.protocols.caller import context, site
+from reference_server.protocols.caller import Site
 from reference_server.protocols.rest.render import repos as render_repos
 from reference_server.protocols.rest.render import search as render
 from reference_server.protocols.rest.replies import Json, links, reply
 from reference_server.protocols.rest.requests import descending, flag, window
-from reference_server.protocols.rest.routes import api
+from reference_server.protocols.rest.routes import Routes, api
 from reference_server.services.context import Context
 from reference_server.services.search import search
 
@@ -29,12 +29,11 @@ def issue_query(ctx: Context, text: str) -> SearchQuery:
     return query
 
 
-@api.get("/search/issues")
-def search_issues() -> Response:
-    ctx, bases = context(), site()
+@Routes(api).view("GET /search/issues")
+def search_issues(ctx: Context, site: Site) -> Response:
     query = issue_query(ctx, _text())
     page = search.issues(ctx, query, window())
-    items = [render.hit(bases, hit) for hit in page.items]
+    items = [render.hit(site, hit) for hit in page.items]
     debug, highlight = flag("debug"), "text-match" in request.headers.get("Accept", "")
     for item, hit in zip(items, page.items, strict=True):
         if debug:
@@ -44,14 +43,12 @@ def search_issues() -> Response:
     return _results(items, page.total, search_type="lexical")
 
 
-@api.get("/search/repositories")
-def search_repos() -> Response:
+@Routes(api).view("GET /search/repositories")
+def search_repos(ctx: Context, site: Site) -> Response:
     by_update = request.args.get("sort") == "updated"
     order = by_update and descending(by_default=True, name="order")
-    page = search.repos(
-        context(), _text(), "updated" if by_update else "full_name", order, window()
-    )
-    items = [render_repos.repo(site(), repo) | {"score": 1.0} for repo in page.items]
+    page = search.repos(ctx, _text(), "updated" if by_update else "full_name", order, window())
+    items = [render_repos.repo(site, repo) | {"score": 1.0} for repo in page.items]
     return _results(items, page.total)
 
 

@@ -13,11 +13,12 @@ from flask import Response
 from reference_server.domain.accounts.accounts import Account
 from reference_server.domain.errors import Refusal
 from reference_server.domain.workspace import MAX_STREAMS, MAX_STREAMS_PER_USER, Signal
-from reference_server.protocols.caller import context, presented_token
+from reference_server.protocols.caller import presented_token
 from reference_server.protocols.rest.errors import error_reply
-from reference_server.protocols.rest.replies import Json, no_content, raw
+from reference_server.protocols.rest.replies import Json, raw
 from reference_server.protocols.rest.requests import body
-from reference_server.protocols.rest.routes import ext, signed_in
+from reference_server.protocols.rest.routes import Routes, ext
+from reference_server.services.context import Context
 from reference_server.services.workspace import presence
 
 _POLL_SECONDS = 0.1
@@ -51,25 +52,21 @@ class _Seats:
 _seats = _Seats()
 
 
-@ext.post("/issues/<int:issue_id>/typing")
-def signal_typing(issue_id: int) -> Response:
-    presence.signal_typing(context(), issue_id, body(_Typing, "Typing").typing)
-    return no_content()
+_typing = Routes(ext, "/issues/<int:issue_id>/typing")
+_typing.add("POST", presence.signal_typing, typing=lambda: body(_Typing, "Typing").typing)
 
 
-@ext.get("/issues/<int:issue_id>/typing")
-@signed_in
-def stream_typing(issue_id: int) -> Response:
-    ctx = context()
+@_typing.view("GET")
+def stream_typing(ctx: Context, user: Account, issue_id: int) -> Response:
     watch = presence.TypingWatch(ctx.store, presented_token() or "", issue_id)
-    if not _seats.take(ctx.user):
+    if not _seats.take(user):
         limits = f"{MAX_STREAMS_PER_USER} for a user and {MAX_STREAMS} in all"
         refusal = error_reply(429, f"Too many open streams: a worker holds {limits}")
         refusal.headers["Retry-After"] = "1"
         return refusal
     stream = raw(_events(watch, issue_id), "text/event-stream")
     stream.headers.update({"Cache-Control": "no-store", "X-Accel-Buffering": "no"})
-    stream.call_on_close(lambda: _seats.leave(ctx.user))
+    stream.call_on_close(lambda: _seats.leave(user))
     return stream
 
 

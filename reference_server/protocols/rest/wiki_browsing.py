@@ -1,47 +1,43 @@
 """Many wiki pages at once: the list, tree, catalog, batch and search."""
 
 import time
-from functools import partial
 
-from flask import Response, request
+from flask import request
 
 from reference_server.domain.errors import Invalid
 from reference_server.domain.inputs import MAX_INTEGER
 from reference_server.domain.paging import Window
 from reference_server.domain.repos.repos import Repo, RepoRef
 from reference_server.domain.wiki.pages import Backlink, Page, PageFilter
-from reference_server.protocols.caller import context, site
+from reference_server.protocols.caller import site
 from reference_server.protocols.rest.render import wiki as render
-from reference_server.protocols.rest.replies import Json, listing, reply
-from reference_server.protocols.rest.requests import body, choice, comma_list, window
-from reference_server.protocols.rest.routes import ext
+from reference_server.protocols.rest.replies import Json
+from reference_server.protocols.rest.requests import choice, comma_list
+from reference_server.protocols.rest.routes import REPO, Routes, ext
+from reference_server.services.context import Context
 from reference_server.services.wiki import browsing, search
 
-_WIKI = "/repos/<repo:ref>/wiki"
 _CATALOG_PARTS = ("tree", "pages", "labels")
 _DEFAULT_BODY_LIMIT = 20_000
 _DEFAULT_HITS = 20
 _MAX_HITS = 50
 
-
-@ext.get(f"{_WIKI}/pages")
-def list_wiki_pages(ref: RepoRef) -> Response:
-    repo, pages = browsing.summaries(context(), ref, _page_filter(), window())
-    return listing(pages, partial(render.summary, site(), repo))
+_wiki = Routes(ext, f"{REPO}/wiki", "WikiPage")
+_wiki.add("GET /pages", browsing.summaries, render.summary, wanted=lambda: _page_filter())
 
 
-@ext.get(f"{_WIKI}/tree")
-def get_wiki_tree(ref: RepoRef) -> Response:
-    repo, entries = browsing.tree(context(), ref, _path(), request.args.get("ref"))
-    return reply([render.tree_entry(site(), repo, entry) for entry in entries])
+@_wiki.view("GET /tree")
+def get_wiki_tree(ctx: Context, ref: RepoRef) -> list[Json]:
+    repo, entries = browsing.tree(ctx, ref, _path(), request.args.get("ref"))
+    return [render.tree_entry(site(), repo, entry) for entry in entries]
 
 
-@ext.get(f"{_WIKI}/catalog")
-def get_wiki_catalog(ref: RepoRef) -> Response:
+@_wiki.view("GET /catalog")
+def get_wiki_catalog(ctx: Context, ref: RepoRef) -> Json:
     include = comma_list("include") or _CATALOG_PARTS
     if not set(include).issubset(_CATALOG_PARTS):
         raise Invalid("Request", "include", f"must be among {', '.join(_CATALOG_PARTS)}")
-    repo, tree, pages = browsing.catalog(context(), ref, _page_filter())
+    repo, tree, pages = browsing.catalog(ctx, ref, _page_filter())
     bases = site()
     entries = (render.tree_entry(bases, repo, entry) for entry in tree)
     parts = {
@@ -49,38 +45,33 @@ def get_wiki_catalog(ref: RepoRef) -> Response:
         "pages": (render.summary(bases, repo, page) for page in pages),
         "labels": sorted({label.name for page in pages for label in page.labels}),
     }
-    return reply({**{part: list(parts[part]) for part in include}, "total_count": len(pages)})
+    return {**{part: list(parts[part]) for part in include}, "total_count": len(pages)}
 
 
-@ext.post(f"{_WIKI}/pages/batch")
-def get_wiki_batch(ref: RepoRef) -> Response:
-    batch = body(browsing.Batch, "WikiPage")
-    repo, pages, missing = browsing.fetch(context(), ref, batch)
+@_wiki.view("POST /pages/batch")
+def get_wiki_batch(ctx: Context, ref: RepoRef, batch: browsing.Batch) -> Json:
+    repo, pages, missing = browsing.fetch(ctx, ref, batch)
     include = set[str](batch.include or ("body", "labels"))
     limit = batch.body_limit or _DEFAULT_BODY_LIMIT
-    return reply(
-        {
-            "items": [_batch_item(repo, *page, include, limit) for page in pages],
-            "missing": missing,
-            "limits": {"max_slugs": browsing.MAX_BATCH, "body_limit": limit},
-        }
-    )
+    return {
+        "items": [_batch_item(repo, *page, include, limit) for page in pages],
+        "missing": missing,
+        "limits": {"max_slugs": browsing.MAX_BATCH, "body_limit": limit},
+    }
 
 
-@ext.get(f"{_WIKI}/search")
-def search_wiki(ref: RepoRef) -> Response:
+@_wiki.view("GET /search")
+def search_wiki(ctx: Context, ref: RepoRef) -> Json:
     started = time.perf_counter()
     query = request.args.get("q", "")
     part = Window(_count("offset"), min(_count("limit") or _DEFAULT_HITS, _MAX_HITS))
-    repo, hits = search.find(context(), ref, query, _page_filter(), part)
-    return reply(
-        {
-            "results": [render.hit(site(), repo, *hit) for hit in hits],
-            "query": query,
-            "method": "substring",  # The wire format's word for any search without embeddings.
-            "elapsed_ms": round((time.perf_counter() - started) * 1000),
-        }
-    )
+    repo, hits = search.find(ctx, ref, query, _page_filter(), part)
+    return {
+        "results": [render.hit(site(), repo, *hit) for hit in hits],
+        "query": query,
+        "method": "substring",  # The wire format's word for any search without embeddings.
+        "elapsed_ms": round((time.perf_counter() - started) * 1000),
+    }
 
 
 def _batch_item(
@@ -92,7 +83,7 @@ def _batch_item(
     if "body" in include:
         item |= {"body": text[:limit], "body_truncated": len(text) > limit}
     if "backlinks" in include:
-        item["backlinks"] = [render.backlink(site(), repo, each) for each in backlinks]
+        item["backlinks"] = render.backlinks(site(), repo, backlinks)
     if "backlink_count" in include:
         item["backlink_count"] = len(backlinks)
     return item

@@ -1,141 +1,33 @@
 """One wiki page: its text, history, backlinks and labels, and moving it."""
 
 import re
-from typing import TypeVar
 
 from flask import Response, request
 from msgspec.structs import replace
 
 from reference_server.domain.errors import Invalid, Malformed
-from reference_server.domain.repos.repos import Repo, RepoRef
-from reference_server.domain.wiki.pages import (
-    MoveConflict,
-    NothingToMove,
-    Page,
-    StalePage,
-    UnmatchedPages,
-)
-from reference_server.protocols.caller import context, site
+from reference_server.domain.wiki.pages import MoveConflict, StalePage
+from reference_server.protocols.caller import site
 from reference_server.protocols.rest.errors import error_reply
-from reference_server.protocols.rest.labels import sent_names
+from reference_server.protocols.rest.issues import sent_names
 from reference_server.protocols.rest.render import wiki as render
-from reference_server.protocols.rest.replies import Json, listing, no_content, reply
-from reference_server.protocols.rest.requests import body, window
-from reference_server.protocols.rest.routes import ext
+from reference_server.protocols.rest.requests import body, parameter
+from reference_server.protocols.rest.routes import REPO, Routes, authenticate, ext
 from reference_server.services.issues.issues import plain_names
 from reference_server.services.wiki import labels, moves, pages
 
-Guarded = TypeVar("Guarded", bound=pages.GuardedChange)
-
-_PAGE = "/repos/<repo:ref>/wiki/pages/<slug>"
 _ONE_SHA = re.compile(r'("?)(\w+)\1')
 
 
-@ext.get(_PAGE)
-def get_wiki_page(ref: RepoRef, slug: str) -> Response:
-    return reply(render.page(site(), *pages.get(context(), ref, slug, request.args.get("ref"))))
-
-
-@ext.put(_PAGE)
-def put_wiki_page(ref: RepoRef, slug: str) -> Response:
-    _refuse_ref()
-    edit = _with_if_match(body(pages.Edit, "WikiPage"))
-    return reply(render.page(site(), *pages.put(context(), ref, slug, edit)))
-
-
-@ext.delete(_PAGE)
-def delete_wiki_page(ref: RepoRef, slug: str) -> Response:
-    _refuse_ref()
-    pages.delete(context(), ref, slug, _with_if_match(body(pages.GuardedChange, "WikiPage")))
-    return no_content()
-
-
-@ext.get(f"{_PAGE}/history")
-def list_wiki_revisions(ref: RepoRef, slug: str) -> Response:
-    revisions = pages.history(context(), ref, slug, window())
-    return listing(revisions, lambda described: render.revision(site(), *described))
-
-
-@ext.get(f"{_PAGE}/backlinks")
-def list_wiki_backlinks(ref: RepoRef, slug: str) -> Response:
-    repo, backlinks = pages.backlinks(context(), ref, slug)
-    return reply([render.backlink(site(), repo, each) for each in backlinks])
-
-
-@ext.post(f"{_PAGE}/move")
-def move_wiki_page(ref: RepoRef, slug: str) -> Response:
-    _refuse_ref()
-    done = moves.move_page(context(), ref, slug, body(moves.PageMove, "WikiPage"))
-    return _moved(done, render.page(site(), done.repo, done.pages[slug]))
-
-
-@ext.post("/repos/<repo:ref>/wiki/move")
-def move_wiki_prefix(ref: RepoRef) -> Response:
-    _refuse_ref()
-    done = moves.move_prefix(context(), ref, body(moves.PrefixMove, "WikiPage"))
-    moved = [{"from": old, "to": page.slug, "sha": page.sha} for old, page in done.pages.items()]
-    return _moved(done, moved)
-
-
-@ext.get(f"{_PAGE}/labels")
-def list_wiki_labels(ref: RepoRef, slug: str) -> Response:
-    return _labels_of(*pages.get(context(), ref, slug, None))
-
-
-@ext.post(f"{_PAGE}/labels")
-def add_wiki_labels(ref: RepoRef, slug: str) -> Response:
-    _refuse_ref()
-    return _labels_of(*labels.add(context(), ref, slug, plain_names(sent_names())))
-
-
-@ext.put(f"{_PAGE}/labels")
-def replace_wiki_labels(ref: RepoRef, slug: str) -> Response:
-    _refuse_ref()
-    return _labels_of(*labels.replace(context(), ref, slug, plain_names(sent_names())))
-
-
-@ext.delete(f"{_PAGE}/labels")
-def clear_wiki_labels(ref: RepoRef, slug: str) -> Response:
-    _refuse_ref()
-    labels.replace(context(), ref, slug, [])
-    return no_content()
-
-
-@ext.delete(f"{_PAGE}/labels/<path:name>")
-def remove_wiki_label(ref: RepoRef, slug: str, name: str) -> Response:
-    _refuse_ref()
-    return _labels_of(*labels.remove(context(), ref, slug, name))
-
-
-@ext.errorhandler(StalePage)
-def _stale(error: StalePage) -> Response:
-    current = error.current and render.page(site(), error.repo, error.current)
-    return error_reply(409, error.message, current_page=current)
-
-
-@ext.errorhandler(NothingToMove)
-def _nothing_to_move(error: NothingToMove) -> Response:
-    return error_reply(404, error.message, code="SOURCE_NOT_FOUND")
-
-
-@ext.errorhandler(UnmatchedPages)
-def _unmatched(error: UnmatchedPages) -> Response:
-    return error_reply(422, error.message, code="IF_MATCH_INCOMPLETE", missing_slugs=error.slugs)
-
-
-@ext.errorhandler(MoveConflict)
-def _move_conflict(error: MoveConflict) -> Response:
-    conflicts = [render.blocked_move(each) for each in error.blocked]
-    return error_reply(409, error.message, code=conflicts[0]["code"], conflicts=conflicts)
-
-
-def _refuse_ref() -> None:
+def _admit_write() -> None:
+    authenticate()
     if request.args.get("ref"):
         raise Malformed("ref is only for reading: a write always goes on top of master")
 
 
-def _with_if_match(change: Guarded) -> Guarded:
-    header = request.headers.get("If-Match")
+def _guarded(shape: type[pages.GuardedChange]) -> pages.GuardedChange:
+    """The body, with the sha in `If-Match`."""
+    change, header = body(shape, "WikiPage"), request.headers.get("If-Match")
     if header is None:
         return change
     match = _ONE_SHA.fullmatch(header.strip())
@@ -146,10 +38,36 @@ def _with_if_match(change: Guarded) -> Guarded:
     return replace(change, sha=match[2])
 
 
-def _moved(done: moves.Moved, moved: Json | list[Json]) -> Response:
-    rewrites = [render.summary(site(), done.repo, page) for page in done.rewritten]
-    return reply({"moved": moved, "rewrites": rewrites, "skipped": [], "commit": done.commit})
+def _label_names() -> list[str]:
+    return plain_names(sent_names())
 
 
-def _labels_of(repo: Repo, page: Page) -> Response:
-    return reply(render.labels(site(), repo, page))
+_reads = Routes(ext, f"{REPO}/wiki/pages/<slug>")
+_reads.add("GET", pages.get, render.page, commit=parameter("ref"))
+_reads.add("GET /history", pages.history, render.revision)
+_reads.add("GET /backlinks", pages.backlinks, render.backlinks)
+_reads.add("GET /labels", pages.get, render.labels, commit=lambda: None)
+
+_writes = Routes(ext, _reads.base, "WikiPage", _admit_write)
+_writes.add("PUT", pages.put, render.page, edit=lambda: _guarded(pages.Edit))
+_writes.add("DELETE", pages.delete, change=lambda: _guarded(pages.GuardedChange))
+_writes.add("POST /move", moves.move_page, render.moved_page)
+_writes.add("POST /labels", labels.add, render.labels, names=_label_names)
+_writes.add("PUT /labels", labels.replace, render.labels, names=_label_names)
+_writes.add("DELETE /labels", labels.replace, names=list)
+_writes.add("DELETE /labels/<path:name>", labels.remove, render.labels)
+
+_wiki = Routes(ext, f"{REPO}/wiki", "WikiPage", _admit_write)
+_wiki.add("POST /move", moves.move_prefix, render.moved_pages)
+
+
+@ext.errorhandler(StalePage)
+def _stale(error: StalePage) -> Response:
+    current = error.current and render.page(site(), error.repo, error.current)
+    return error_reply(409, error.message, current_page=current)
+
+
+@ext.errorhandler(MoveConflict)
+def _move_conflict(error: MoveConflict) -> Response:
+    conflicts = [render.blocked_move(each) for each in error.blocked]
+    return error_reply(409, error.message, code=conflicts[0]["code"], conflicts=conflicts)

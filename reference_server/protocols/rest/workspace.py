@@ -1,17 +1,14 @@
 """Presence and read state."""
 
-from flask import Response
 from msgspec import Struct
 
-from reference_server.domain.repos.repos import RepoRef
-from reference_server.domain.workspace import ReadMark
-from reference_server.protocols.caller import context
-from reference_server.protocols.rest.replies import Json, reply
-from reference_server.protocols.rest.requests import body
-from reference_server.protocols.rest.routes import ext, signed_in
+from reference_server.domain.workspace import Heartbeat, ReadMark
+from reference_server.protocols.caller import Site, context
+from reference_server.protocols.rest.issues import ISSUE
+from reference_server.protocols.rest.replies import Json
+from reference_server.protocols.rest.routes import Routes, ext
+from reference_server.services.context import Context
 from reference_server.services.workspace import presence, read_state
-
-_ISSUE = "/repos/<repo:ref>/issues/<int:number>"
 
 
 class _Place(Struct):
@@ -22,70 +19,18 @@ class _Privacy(Struct):
     hide: bool
 
 
-@ext.post("/presence/heartbeat")
-def send_heartbeat() -> Response:
-    presence.beat(context(), body(_Place, "Presence").issue_id)
-    return reply({"status": "ok"})
-
-
-@ext.get("/issues/<int:issue_id>/presence")
-@signed_in
-def list_presence(issue_id: int) -> Response:
+def _present(_: Site, heartbeats: list[Heartbeat]) -> Json:
     present = [
-        {"user_id": it.user_id, "status": it.status, "last_heartbeat": it.at}
-        for it in presence.at_issue(context(), issue_id)
+        {"user_id": it.user_id, "status": it.status, "last_heartbeat": it.at} for it in heartbeats
     ]
-    return reply({"presence": present})
+    return {"presence": present}
 
 
-@ext.get("/users/<int:user_id>/last-seen")
-@signed_in
-def get_last_seen(user_id: int) -> Response:
-    it = presence.last_seen(context(), user_id)
-    return reply(
-        {"user_id": user_id, "last_seen_at": it and it.at, "last_seen_issue_id": it and it.issue_id}
-    )
+def _privacy(_: Site, is_hidden: bool) -> Json:
+    return {"hide_presence": is_hidden}
 
 
-@ext.get("/user/presence/privacy")
-@signed_in
-def get_presence_privacy() -> Response:
-    return reply({"hide_presence": presence.is_hidden(context())})
-
-
-@ext.put("/user/presence/privacy")
-def set_presence_privacy() -> Response:
-    hide = body(_Privacy, "Presence").hide
-    presence.set_hidden(context(), hide)
-    return reply({"hide_presence": hide})
-
-
-@ext.post(f"{_ISSUE}/read")
-def mark_read(ref: RepoRef, number: int) -> Response:
-    progress = body(read_state.Progress, "ReadState")
-    return reply(_mark(read_state.mark(context(), ref, number, progress)))
-
-
-@ext.get(f"{_ISSUE}/read-state")
-@signed_in
-def get_read_state(ref: RepoRef, number: int) -> Response:
-    mark, _ = read_state.own(context(), ref, number)
-    return reply(_mark(mark))
-
-
-@ext.get(f"{_ISSUE}/unread-count")
-@signed_in
-def count_unread(ref: RepoRef, number: int) -> Response:
-    mark, unread = read_state.own(context(), ref, number)
-    return reply({"unread_count": unread, "issue_id": mark.issue_id, "user_id": mark.user.id})
-
-
-@ext.get(f"{_ISSUE}/participants/read-state")
-def list_read_states(ref: RepoRef, number: int) -> Response:
-    return reply([_mark(it) for it in read_state.of_everyone(context(), ref, number)])
-
-
-def _mark(it: ReadMark) -> Json:
+def _mark(_: Site, it: ReadMark) -> Json:
     return {
         "issue_id": it.issue_id,
         "user_id": it.user.id,
@@ -93,3 +38,41 @@ def _mark(it: ReadMark) -> Json:
         "last_read_comment_id": it.comment_id,
         "updated_at": it.updated_at,
     }
+
+
+def _marks(site: Site, marks: list[ReadMark]) -> list[Json]:
+    return [_mark(site, it) for it in marks]
+
+
+def _unread(_: Site, mark: ReadMark, count: int) -> Json:
+    return {"unread_count": count, "issue_id": mark.issue_id, "user_id": mark.user.id}
+
+
+_presence = Routes(ext, "", "Presence", admit=lambda: context().user)
+_presence.add("GET /issues/<int:issue_id>/presence", presence.at_issue, _present)
+_presence.add("GET /user/presence/privacy", presence.is_hidden, _privacy)
+
+_reading = Routes(ext, ISSUE, "ReadState")
+_reading.add("POST /read", read_state.mark, _mark)
+_reading.add("GET /read-state", read_state.own, lambda site, mark, _: _mark(site, mark))
+_reading.add("GET /unread-count", read_state.own, _unread)
+_reading.add("GET /participants/read-state", read_state.of_everyone, _marks)
+
+
+@_presence.view("POST /presence/heartbeat")
+def send_heartbeat(ctx: Context, place: _Place) -> Json:
+    presence.beat(ctx, place.issue_id)
+    return {"status": "ok"}
+
+
+@_presence.view("GET /users/<int:user_id>/last-seen")
+def get_last_seen(ctx: Context, user_id: int) -> Json:
+    it = presence.last_seen(ctx, user_id)
+    at, issue_id = (it.at, it.issue_id) if it else (None, None)
+    return {"user_id": user_id, "last_seen_at": at, "last_seen_issue_id": issue_id}
+
+
+@_presence.view("PUT /user/presence/privacy")
+def set_presence_privacy(ctx: Context, site: Site, sent: _Privacy) -> Json:
+    presence.set_hidden(ctx, sent.hide)
+    return _privacy(site, sent.hide)

@@ -61,7 +61,7 @@ def _entry(user_id: int, answer: Response | None) -> LoggedRequest:
         if protocol == "GraphQL" and answer.status_code == 200:
             named = _OPERATION.search(sent.get_data()[: 2**16])
             operation = _brief(token, named[1].decode()) if named else ""
-        elif endpoint.startswith("api.search") and (total := _TOTAL.search(answer.get_data())):
+        elif "GET /search/" in endpoint and (total := _TOTAL.search(answer.get_data())):
             hits = int(total[1])
     if environ.get("QUERY_STRING"):
         is_whole = len(sent.args.get("q", "").encode()) <= _MAX_SEARCH_BYTES

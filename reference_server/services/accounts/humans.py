@@ -83,11 +83,11 @@ def reset_token(ctx: Context, login: str) -> tuple[Account, Token]:
         return agent, tx.tokens.issue(agent, "default")
 
 
-def unbind(ctx: Context, login: str) -> Account:
+def unbind(ctx: Context, login: str) -> str:
     with ctx.store.writing() as tx:
         agent = _own_agent(tx, ctx.user, login)
         tx.bindings.unbind(agent)
-        return agent
+        return agent.login
 
 
 def _own_agent(tx: Transaction, human: Account, login: str) -> Account:

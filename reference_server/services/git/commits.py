@@ -99,9 +99,10 @@ def branch_tip(ctx: Context, ref: RepoRef, name: str) -> tuple[Repo, Authored]:
     return repo, authored(ctx, [git.commit(sha)])[0]
 
 
-def compare(
-    ctx: Context, ref: RepoRef, base: str, head: str, window: Window
-) -> tuple[Repo, Comparison]:
+def compare(ctx: Context, ref: RepoRef, spec: str, window: Window) -> tuple[Repo, Comparison]:
+    """`spec` is `BASE...HEAD`, or a head to compare with the default branch."""
+    before, dots, head = spec.rpartition("...")
+    base = before if dots else "HEAD"
     repo, git = code.read(ctx, ref)
     old, new = (found(_resolve(repo, git, code.own_branch(repo, it))) for it in (base, head))
     fork = git.merge_base(old, new)

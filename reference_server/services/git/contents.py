@@ -65,16 +65,16 @@ class Written(NamedTuple):
     created: bool
 
 
-def get(ctx: Context, ref: RepoRef, revision: str | None, path: str) -> Found:
+def get(ctx: Context, ref: RepoRef, revision: str | None, path: str = "") -> Found:
     repo, git = code.read(ctx, ref)
     revision = revision or repo.default_branch
-    return _read(Code(repo, git), revision, _commit(git, revision), path)
+    return _read(Code(repo, git), revision, _commit(git, revision), path.removesuffix("/"))
 
 
-def readme(ctx: Context, ref: RepoRef, revision: str | None, directory: str) -> Found:
+def readme(ctx: Context, ref: RepoRef, revision: str | None, directory: str = "") -> Found:
     repo, git = code.read(ctx, ref)
     revision = revision or repo.default_branch
-    commit = _commit(git, revision)
+    commit, directory = _commit(git, revision), directory.strip("/")
     for place in [directory] if directory else [".github", "", "docs"]:
         entry = git.entry(commit, place)
         entries = git.tree(entry.sha) if entry and entry.is_directory else {}

@@ -33,7 +33,8 @@ class Ref(NamedTuple):
 
 
 def get(ctx: Context, ref: RepoRef, name: str) -> tuple[Repo, Ref]:
-    repo, git = code.read(ctx, ref)
+    """Here, and to move or delete a ref, its name lacks `refs/`."""
+    (repo, git), name = code.read(ctx, ref), f"refs/{name}"
     return repo, _ref(git, name, found(git.refs().get(name)))
 
 
@@ -55,6 +56,7 @@ def create(ctx: Context, ref: RepoRef, draft: NewRef) -> tuple[Repo, Ref]:
 
 
 def move(ctx: Context, ref: RepoRef, name: str, to: RefMove) -> tuple[Repo, Ref]:
+    name = f"refs/{name}"
     with code.writing(ctx, ref) as (repo, git):
         old, new = _existing_ref(git, name), _existing_object(git, to.sha)
         before, after = git.resolve(old), git.resolve(new)
@@ -65,6 +67,7 @@ def move(ctx: Context, ref: RepoRef, name: str, to: RefMove) -> tuple[Repo, Ref]
 
 
 def delete(ctx: Context, ref: RepoRef, name: str) -> None:
+    name = f"refs/{name}"
     with code.writing(ctx, ref) as target:
         _update(target, RefUpdate(name, _existing_ref(target.git, name), None))
 

@@ -130,6 +130,10 @@ def add_labels(ctx: Context, ref: RepoRef, number: int, names: LabelNames) -> Is
     return _change(ctx, ref, number, change)
 
 
+def set_labels(ctx: Context, ref: RepoRef, number: int, names: LabelNames) -> Issue:
+    return edit(ctx, ref, number, IssueChanges(labels=names))
+
+
 def remove_label(ctx: Context, ref: RepoRef, number: int, name: str) -> Issue:
     def change(_: Transaction, issue: Issue) -> Issue:
         kept = tuple(label for label in issue.labels if label.name.casefold() != name.casefold())

@@ -1,5 +1,7 @@
 """What has happened to issues."""
 
+from typing import NamedTuple
+
 from reference_server.domain.errors import NotFound, found
 from reference_server.domain.issues.events import Event
 from reference_server.domain.issues.issues import Issue
@@ -9,6 +11,11 @@ from reference_server.domain.repos.repos import Repo, RepoRef
 from reference_server.services.access import authorize
 from reference_server.services.context import Context
 from reference_server.storage.transaction import Transaction
+
+
+class Occurrence(NamedTuple):
+    issue: Issue
+    event: Event
 
 
 def everything(
@@ -26,14 +33,14 @@ def changes(ctx: Context, ref: RepoRef, number: int, window: Window) -> tuple[Re
         return repo, tx.events.of_issue(found(tx.issues.id_of(repo, number)), window)
 
 
-def changes_in_repo(ctx: Context, ref: RepoRef, window: Window) -> Paged[tuple[Issue, Event]]:
+def changes_in_repo(ctx: Context, ref: RepoRef, window: Window) -> Paged[Occurrence]:
     with ctx.store.reading() as tx:
         repo = authorize(tx, ctx.actor, ref, Level.READ)
         page = tx.events.of_repo(repo, window)
         return Paged(_with_issues(tx, repo, page.items), page.total)
 
 
-def change(ctx: Context, ref: RepoRef, key: int) -> tuple[Issue, Event]:
+def change(ctx: Context, ref: RepoRef, key: int) -> Occurrence:
     with ctx.store.reading() as tx:
         repo = authorize(tx, ctx.actor, ref, Level.READ)
         if events := tx.events.of_repo(repo, Window(0, 1), key).items:
@@ -41,6 +48,6 @@ def change(ctx: Context, ref: RepoRef, key: int) -> tuple[Issue, Event]:
         raise NotFound
 
 
-def _with_issues(tx: Transaction, repo: Repo, events: list[Event]) -> list[tuple[Issue, Event]]:
+def _with_issues(tx: Transaction, repo: Repo, events: list[Event]) -> list[Occurrence]:
     issues = tx.issues.in_repo(repo, [event.issue_id for event in events])
-    return list(zip(issues, events, strict=True))
+    return list(map(Occurrence, issues, events))

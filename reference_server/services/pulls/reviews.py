@@ -36,14 +36,16 @@ class NewReview(Struct):
     comments: Annotated[list[object], Meta(max_length=0)] | None = None
 
 
-def of_pull(ctx: Context, pull: Pull, window: Window) -> Paged[Review]:
+def find(ctx: Context, ref: RepoRef, number: int, window: Window) -> tuple[Pull, Paged[Review]]:
+    pull = pulls.get(ctx, ref, number)
     with ctx.store.reading() as tx:
-        return tx.reviews.of(pull, ctx.actor, window)
+        return pull, tx.reviews.of(pull, ctx.actor, window)
 
 
-def get(ctx: Context, pull: Pull, key: int) -> Review:
+def get(ctx: Context, ref: RepoRef, number: int, key: int) -> tuple[Pull, Review]:
+    pull = pulls.get(ctx, ref, number)
     with ctx.store.reading() as tx:
-        return found(tx.reviews.get(pull, ctx.actor, key))
+        return pull, found(tx.reviews.get(pull, ctx.actor, key))
 
 
 def create(ctx: Context, ref: RepoRef, number: int, draft: NewReview) -> tuple[Pull, Review]:
@@ -58,7 +60,7 @@ def create(ctx: Context, ref: RepoRef, number: int, draft: NewReview) -> tuple[P
         key = tx.reviews.add(pull, ctx.user, commit_sha=commit, **values)
         if draft.event:
             tx.issues.touch(pull.issue.id, now())
-    return pull, get(ctx, pull, key)
+        return pull, found(tx.reviews.get(pull, ctx.actor, key))
 
 
 def submit(
@@ -72,7 +74,7 @@ def submit(
         body = verdict.body or review.body
         tx.reviews.change(review, **_submitted(ctx, pull, verdict.event, body))
         tx.issues.touch(pull.issue.id, now())
-    return pull, get(ctx, pull, key)
+        return pull, found(tx.reviews.get(pull, ctx.actor, key))
 
 
 def _submitted(ctx: Context, pull: Pull, event: ReviewEvent | None, body: str) -> dict[str, object]:

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from reference_server.domain.accounts.accounts import Account
-from reference_server.domain.errors import Invalid, found
+from reference_server.domain.errors import Invalid, NotFound, found
 from reference_server.domain.paging import Paged, Window
 from reference_server.domain.repos.levels import Level
 from reference_server.domain.repos.repos import Collaborator, Repo, RepoInvitation, RepoRef
@@ -38,6 +38,11 @@ def grant_of(ctx: Context, ref: RepoRef, login: str, needs: Level) -> tuple[Repo
         return repo, user, tx.grants.level(repo, user)
 
 
+def require_grant(ctx: Context, ref: RepoRef, login: str, needs: Level) -> None:
+    if not grant_of(ctx, ref, login, needs)[2]:
+        raise NotFound
+
+
 def put(ctx: Context, ref: RepoRef, login: str, level: Level) -> RepoInvitation | None:
     """Change a collaborator's level at once, or invite anyone else."""
     with ctx.store.writing() as tx:
@@ -70,7 +75,7 @@ def invitations(ctx: Context, ref: RepoRef, window: Window) -> Paged[RepoInvitat
         return tx.repo_invitations.where(ctx.user, window, repo_id=repo.id)
 
 
-def change_invitation(ctx: Context, ref: RepoRef, key: int, level: Level | None) -> RepoInvitation:
+def reinvite(ctx: Context, ref: RepoRef, key: int, level: Level | None) -> RepoInvitation:
     with ctx.store.writing() as tx:
         repo, offers = authorize(tx, ctx.actor, ref, Level.ADMIN), tx.repo_invitations
         offer = found(offers.one(ctx.user, id=key, repo_id=repo.id))

@@ -5,19 +5,11 @@ from typing import NamedTuple
 
 from msgspec import field
 
-from reference_server.domain.errors import Invalid
+from reference_server.domain.errors import Invalid, NotFound, Refusal
 from reference_server.domain.inputs import Line, not_blank
 from reference_server.domain.repos.repos import Repo, RepoRef
 from reference_server.domain.wiki.links import with_links_moved
-from reference_server.domain.wiki.pages import (
-    BlockedMove,
-    MoveConflict,
-    NothingToMove,
-    Obstacle,
-    Page,
-    PageFilter,
-    UnmatchedPages,
-)
+from reference_server.domain.wiki.pages import BlockedMove, MoveConflict, Obstacle, Page, PageFilter
 from reference_server.domain.wiki.slugs import valid_slug
 from reference_server.domain.wiki.trailers import with_moves
 from reference_server.services.context import Context
@@ -72,9 +64,10 @@ def _move(
     with writer.reading() as wiki:
         moving = wiki.pages.named(moves)
         if not moving:
-            raise NothingToMove
+            raise NotFound("There is no page to move", code="SOURCE_NOT_FOUND")
         if unmatched := [slug for slug in moves if not expected.get(slug)]:
-            raise UnmatchedPages(unmatched)
+            problem = "if_match must give the sha of every page that moves"
+            raise Refusal(problem, code="IF_MATCH_INCOMPLETE", missing_slugs=unmatched)
         if blocked := [it for page in moving if (it := _blocked(wiki, page, moves, expected))]:
             raise MoveConflict(blocked)
         linking = wiki.pages.named(dict.fromkeys(link.slug for link in wiki.pages.backlinks(moves)))

@@ -2,11 +2,11 @@
 
 from functools import lru_cache
 
-from reference_server.domain.accounts.accounts import Account, Token
+from reference_server.domain.accounts.accounts import Account, Binding, Token
 from reference_server.domain.repos.levels import Level
 from reference_server.protocols.caller import Site
 from reference_server.protocols.rest.replies import Json
-from reference_server.services.accounts.identity import Profile
+from reference_server.services.accounts.identity import Profile, Registration
 
 
 @lru_cache(maxsize=1024)
@@ -62,7 +62,7 @@ def own_profile(site: Site, profile: Profile) -> Json:
     }
 
 
-def token(it: Token) -> Json:
+def token(_: Site, it: Token) -> Json:
     return {
         "id": it.id,
         "name": it.name,
@@ -71,6 +71,22 @@ def token(it: Token) -> Json:
         "last_used_at": it.last_used_at,
         "expires_at": it.expires_at,
     }
+
+
+def registration(_: Site, it: Registration) -> Json:
+    return {"login": it.agent.login, "token": it.token.secret, "repo_full_name": it.repo.full_name}
+
+
+def binding(_: Site, it: Binding) -> Json:
+    return {"human_user_id": it.human_id, "agent_user_id": it.agent.id, "bound_at": it.bound_at}
+
+
+def bound_agent(site: Site, it: Binding) -> Json:
+    return {"agent": user(site, it.agent), "bound_at": it.bound_at}
+
+
+def agent_token(site: Site, agent: Account, it: Token) -> Json:
+    return {"agent_login": agent.login, "token": token(site, it)}
 
 
 def permissions(level: Level) -> Json:

@@ -1,13 +1,13 @@
 """Entries in a timeline."""
 
 from reference_server.domain.issues.events import Event, Source
-from reference_server.domain.issues.issues import Issue
 from reference_server.domain.node_ids import Node, node_id
 from reference_server.domain.repos.repos import Repo
 from reference_server.protocols.caller import Site
 from reference_server.protocols.rest.render import issues, repos, wiki
 from reference_server.protocols.rest.render.accounts import user
 from reference_server.protocols.rest.replies import Json
+from reference_server.services.issues.timeline import Occurrence
 
 
 def event(site: Site, repo: Repo, it: Event) -> Json:
@@ -31,9 +31,8 @@ def event(site: Site, repo: Repo, it: Event) -> Json:
     }
 
 
-def event_with_issue(site: Site, pair: tuple[Issue, Event]) -> Json:
-    issue, it = pair
-    return event(site, issue.repo, it) | {"issue": issues.issue(site, issue)}
+def event_with_issue(site: Site, it: Occurrence) -> Json:
+    return event(site, it.issue.repo, it.event) | {"issue": issues.issue(site, it.issue)}
 
 
 def _source(site: Site, repo: Repo, source: Source, it: Event) -> Json:

@@ -31,6 +31,10 @@ def _label(base: str, it: Label) -> Json:
     }
 
 
+def labels(site: Site, it: Issue) -> list[Json]:
+    return [label(site, it.repo, each) for each in it.labels]
+
+
 def milestone(site: Site, repo: Repo, it: Milestone) -> Json:
     url = f"{repo_url(site, repo)}/milestones/{it.number}"
     return {

@@ -10,6 +10,7 @@ from reference_server.protocols.rest.render.accounts import user
 from reference_server.protocols.rest.render.issues import label
 from reference_server.protocols.rest.replies import Json
 from reference_server.protocols.targets import EXT_PREFIX
+from reference_server.services.wiki.moves import Moved
 
 
 def summary(site: Site, repo: Repo, it: Page) -> Json:
@@ -30,7 +31,8 @@ def labels(site: Site, repo: Repo, it: Page) -> list[Json]:
     return [label(site, repo, each) for each in it.labels]
 
 
-def revision(site: Site, it: Revision, message: str) -> Json:
+def revision(site: Site, described: tuple[Revision, str]) -> Json:
+    it, message = described
     return {
         "sha": it.commit,
         "message": message,
@@ -41,8 +43,8 @@ def revision(site: Site, it: Revision, message: str) -> Json:
     }
 
 
-def backlink(site: Site, repo: Repo, it: Backlink) -> Json:
-    return _names(site, repo, it.slug) | {"snippet": it.snippet}
+def backlinks(site: Site, repo: Repo, links: list[Backlink]) -> list[Json]:
+    return [_names(site, repo, it.slug) | {"snippet": it.snippet} for it in links]
 
 
 def hit(site: Site, repo: Repo, it: Page, score: float, snippet: str) -> Json:
@@ -57,6 +59,20 @@ def tree_entry(site: Site, repo: Repo, it: TreeEntry) -> Json:
         return common | names | {"kind": "page", "name": names["title"], "size": it.size}
     url = f"{_base(site, repo)}/tree?path={_encoded(it.path)}"
     return common | {"kind": "directory", "name": it.path.rpartition("/")[2], "url": url}
+
+
+def moved_page(site: Site, it: Moved) -> Json:
+    [only] = it.pages.values()
+    return moved_pages(site, it) | {"moved": page(site, it.repo, only)}
+
+
+def moved_pages(site: Site, it: Moved) -> Json:
+    return {
+        "moved": [{"from": old, "to": new.slug, "sha": new.sha} for old, new in it.pages.items()],
+        "rewrites": [summary(site, it.repo, each) for each in it.rewritten],
+        "skipped": [],
+        "commit": it.commit,
+    }
 
 
 def blocked_move(it: BlockedMove) -> Json:

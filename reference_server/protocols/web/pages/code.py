@@ -64,8 +64,7 @@ def commit(ref: RepoName, revision: str) -> Response:
 def compare(ref: RepoName, spec: str) -> Response:
     name, _, ending = spec.rpartition(".")
     as_text = ending in ("diff", "patch")
-    base, dots, head = (name if as_text else spec).rpartition("...")
-    repo, found = commits.compare(viewer(), ref, base if dots else "HEAD", head, window())
+    repo, found = commits.compare(viewer(), ref, name if as_text else spec, window())
     if as_text:
         return plain(b"".join(file.unified() for file in found.files))
     return page("changes.html", title=spec, repo=repo, commits=found.ahead, files=found.files)

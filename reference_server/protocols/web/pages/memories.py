@@ -40,7 +40,7 @@ def issue(ref: RepoName, number: int) -> Response:
         repo=it.repo,
         issue=pull.issue if pull else it,
         pull=pull,
-        reviews=reviews.of_pull(ctx, pull, EVERYTHING).items if pull else [],
+        reviews=reviews.find(ctx, ref, number, EVERYTHING)[1].items if pull else [],
         events=Paged(events.items[: _fitting(events.items)], events.total),
         start=start,
         positions=inspection.comment_positions(ctx, ref, number, _SIGNPOSTS),
