@@ -32,9 +32,8 @@ def create_app(folder: Path, options: Options | None = None) -> Flask:
     targets.install(app)
     rest.install(app)
     graphql.install(app)
-    git_http.install(app)
-    oauth.install(app)
-    pull_downloads.install(app)
+    for protocol in (git_http, oauth, pull_downloads):
+        app.register_blueprint(protocol.blueprint)
     web.install(app)
     testing_aids.install(app, data, options, seed, faults)
     app.add_url_rule("/readyz", view_func=_ready)

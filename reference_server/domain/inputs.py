@@ -4,7 +4,7 @@ import re
 from typing import Annotated, Any, TypeVar
 
 import msgspec
-from msgspec import Meta, UnsetType
+from msgspec import UNSET, Meta, UnsetType
 
 from reference_server.domain.errors import Invalid
 
@@ -58,3 +58,8 @@ def not_blank(text: str, resource: str, field: str) -> str:
 def given(value: T | UnsetType, otherwise: T) -> T:
     """The value that a partial update sent, or the current one if it sent none."""
     return otherwise if isinstance(value, UnsetType) else value
+
+
+def sent_fields(changes: msgspec.Struct) -> dict[str, Any]:
+    """The fields that a partial update sent."""
+    return {name: it for name, it in msgspec.structs.asdict(changes).items() if it is not UNSET}

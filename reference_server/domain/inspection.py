@@ -2,10 +2,10 @@
 
 from typing import Literal, NamedTuple
 
-from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.accounts import Account
 from reference_server.domain.issues.issues import State
 from reference_server.domain.orgs import Team
-from reference_server.domain.repos.levels import Level
+from reference_server.domain.repos import Level
 
 
 class Place(NamedTuple):

@@ -4,6 +4,9 @@ import re
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from enum import StrEnum
 from functools import lru_cache
+from typing import ClassVar
+
+from msgspec import Struct
 
 from reference_server.domain.errors import NotFound
 
@@ -37,3 +40,14 @@ def parse_node_id(text: str) -> tuple[Node, int]:
     if not match or match[1] not in list(Node):
         raise NotFound(f"Could not resolve to a node with the global id of '{text}'")
     return Node(match[1]), int.from_bytes(urlsafe_b64decode(match[2]))
+
+
+class Identified(Struct, frozen=True):
+    """Something that has a global id."""
+
+    node: ClassVar[Node]
+    id: int
+
+    @property
+    def node_id(self) -> str:
+        return node_id(self.node, self.id)

@@ -5,10 +5,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.accounts import Account
 from reference_server.domain.errors import Invalid
-from reference_server.domain.node_ids import Node, node_id
-from reference_server.domain.repos.levels import Level
+from reference_server.domain.node_ids import Identified, Node
+from reference_server.domain.repos import Level
 from reference_server.domain.times import Timestamp
 
 OrgRole = Literal["admin", "member"]
@@ -31,8 +31,8 @@ class Membership(Struct, frozen=True):
     state: MembershipState
 
 
-class OrgInvitation(Struct, frozen=True):
-    id: int
+class OrgInvitation(Identified, frozen=True):
+    node = Node.ORGANIZATION_INVITATION
     org: Account
     invitee: Account
     inviter: Account
@@ -42,8 +42,8 @@ class OrgInvitation(Struct, frozen=True):
     teams: dict[int, TeamRole]
 
 
-class Team(Struct, frozen=True):
-    id: int
+class Team(Identified, frozen=True):
+    node = Node.TEAM
     slug: str
     name: str
     description: str | None
@@ -54,10 +54,6 @@ class Team(Struct, frozen=True):
     repos_count: int  # Only those that the viewer can read.
     org_public_repos: int
     org: Account
-
-    @property
-    def node_id(self) -> str:
-        return node_id(Node.TEAM, self.id)
 
 
 def org_role(word: OrgRoleWord) -> OrgRole:

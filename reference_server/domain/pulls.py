@@ -4,13 +4,14 @@ from typing import Literal
 
 from msgspec import Struct
 
-from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.accounts import Account
 from reference_server.domain.errors import Refusal
 from reference_server.domain.git.objects import PULLS
-from reference_server.domain.issues.issues import Issue
-from reference_server.domain.node_ids import Node, node_id
+from reference_server.domain.issues.issues import Issue, State
+from reference_server.domain.node_ids import Identified, Node
 from reference_server.domain.times import Timestamp
 
+PullSort = Literal["created", "updated", "popularity", "long-running"]
 MergeMethod = Literal["merge", "squash", "rebase"]
 ReviewState = Literal["PENDING", "APPROVED", "CHANGES_REQUESTED", "COMMENTED"]
 
@@ -39,6 +40,14 @@ class Pull(Struct, frozen=True):
     merged_by: Account | None
 
 
+class PullFilter(Struct, frozen=True, kw_only=True):
+    state: State | None = None
+    head: str | None = None
+    base: str | None = None
+    sort: PullSort = "created"
+    descending: bool = True
+
+
 class PullDetails(Struct, frozen=True):
     """What takes work in Git to know. A closed pull request is neither mergeable nor not."""
 
@@ -50,18 +59,14 @@ class PullDetails(Struct, frozen=True):
     rebaseable: bool | None
 
 
-class Review(Struct, frozen=True):
-    id: int
+class Review(Identified, frozen=True):
+    node = Node.REVIEW
     state: ReviewState
     commit_sha: str
     submitted_at: Timestamp | None
     body: str
     author_association: str
     author: Account
-
-    @property
-    def node_id(self) -> str:
-        return node_id(Node.REVIEW, self.id)
 
 
 class NotMergeable(Refusal):

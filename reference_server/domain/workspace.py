@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.accounts import Account
 from reference_server.domain.times import Timestamp, now
 
 ACTIVE_SECONDS = 60

@@ -3,7 +3,7 @@
 import os
 
 from reference_server.domain.errors import CannotStart
-from reference_server.domain.search.embedder import Embedder
+from reference_server.domain.search.meaning import Embedder
 from reference_server.options import DEFAULT_MODEL, Options
 
 KEY_VARIABLE = "CLAWMEM_SEMANTIC_KEY"

@@ -8,7 +8,7 @@ import httpx
 import msgspec
 
 from reference_server.domain.errors import CannotStart
-from reference_server.domain.search.embedder import CannotEmbed
+from reference_server.domain.search.meaning import CannotEmbed
 from reference_server.embedding.vectors import cosines, pack
 
 _BATCH_SECONDS = 30

@@ -11,7 +11,7 @@ from huggingface_hub.errors import EntryNotFoundError
 from tokenizers import Tokenizer, Truncation
 
 from reference_server.domain.errors import CannotStart
-from reference_server.domain.search.embedder import CannotEmbed
+from reference_server.domain.search.meaning import CannotEmbed
 from reference_server.embedding.vectors import cosines, pack
 
 _WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import ArrayLike
 
-from reference_server.domain.search.embedder import CannotEmbed
+from reference_server.domain.search.meaning import CannotEmbed
 
 
 def pack(numbers: ArrayLike) -> bytes:

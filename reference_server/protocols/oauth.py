@@ -1,10 +1,10 @@
 """OAuth's device flow: the two routes that a device calls."""
 
-from flask import Blueprint, Flask, Response, request
+from flask import Blueprint, Response, request
 from msgspec import Struct
 
 from reference_server.domain import inputs
-from reference_server.domain.accounts.devices import LIFETIME_SECONDS, POLL_SECONDS, NoToken
+from reference_server.domain.accounts import LIFETIME_SECONDS, POLL_SECONDS, NoToken
 from reference_server.protocols.caller import site, store
 from reference_server.protocols.rest.replies import Json, reply
 from reference_server.protocols.rest.requests import json_body
@@ -21,10 +21,6 @@ blueprint = Blueprint("oauth", __name__, url_prefix="/login")
 class _Poll(Struct):
     device_code: inputs.Name = ""
     grant_type: inputs.Name = _DEVICE_GRANT
-
-
-def install(app: Flask) -> None:
-    app.register_blueprint(blueprint)
 
 
 @blueprint.post("/device/code")

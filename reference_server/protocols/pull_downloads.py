@@ -1,8 +1,8 @@
 """A pull request's `diff_url` and `patch_url`, which lie outside the API."""
 
-from flask import Blueprint, Flask, Response
+from flask import Blueprint, Response
 
-from reference_server.domain.repos.repos import RepoRef
+from reference_server.domain.repos import RepoRef
 from reference_server.protocols.caller import context
 from reference_server.protocols.rest.replies import raw
 from reference_server.services.pulls import pulls
@@ -10,10 +10,6 @@ from reference_server.services.pulls import pulls
 _TEXT = "text/plain; charset=utf-8"
 
 blueprint = Blueprint("pull_downloads", __name__)
-
-
-def install(app: Flask) -> None:
-    app.register_blueprint(blueprint)
 
 
 @blueprint.get("/<repo:ref>/pull/<int:number>.diff")

@@ -9,7 +9,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from flask import Flask
 from werkzeug.routing import BaseConverter, IntegerConverter, PathConverter, Rule
 
-from reference_server.domain.repos.repos import RepoName
+from reference_server.domain.repos import RepoName
 from reference_server.protocols.route_table import RouteTable
 
 API_PREFIX = "/api/v3"

@@ -6,8 +6,7 @@ from reference_server.domain.errors import Refusal
 from reference_server.domain.git.names import check_path
 from reference_server.domain.git.objects import BRANCHES, RefUpdate
 from reference_server.domain.inputs import not_blank, parse
-from reference_server.domain.repos.levels import Level
-from reference_server.domain.repos.repos import Repo
+from reference_server.domain.repos import Level, Repo
 from reference_server.domain.times import clock, seconds_of
 from reference_server.seeding import file, plugin_formats
 from reference_server.seeding.file import Client, Mistake, at, dated
@@ -16,7 +15,6 @@ from reference_server.services.git import code
 from reference_server.services.git.authorship import signature
 from reference_server.services.issues import comments, issues
 from reference_server.services.pulls import pulls
-from reference_server.services.repos import repos
 from reference_server.services.wiki import pages
 from reference_server.storage.store import Store
 
@@ -124,7 +122,7 @@ class Contents:
     def _writer(self, login: str) -> Context:
         ctx = acting(self._store, login)
         try:
-            repos.get(ctx, self._repo.id, Level.WRITE)
+            ctx.repo(self._repo.id, Level.WRITE)
         except Refusal:
             raise Mistake(
                 f"{login} cannot write here: grant it by teams or collaborators"

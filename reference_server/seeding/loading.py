@@ -6,11 +6,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from reference_server.domain.accounts.accounts import Account, valid_login
+from reference_server.domain.accounts import Account, valid_login
 from reference_server.domain.errors import CannotStart
 from reference_server.domain.orgs import team_slug
-from reference_server.domain.repos.levels import Level, parse_grant
-from reference_server.domain.repos.repos import Repo, RepoName
+from reference_server.domain.repos import Level, Repo, RepoName, parse_grant
 from reference_server.seeding import file
 from reference_server.seeding.contents import Contents, acting
 from reference_server.seeding.file import Mistake, at
@@ -18,7 +17,6 @@ from reference_server.services.context import Context
 from reference_server.services.orgs import orgs, teams
 from reference_server.services.repos import repos
 from reference_server.storage.control.batch import all_or_nothing
-from reference_server.storage.orgs.teams import Teams
 from reference_server.storage.store import Store
 from reference_server.storage.transaction import Transaction
 
@@ -95,7 +93,7 @@ class _Loading:
             return
         if tx.tokens.find(token := self._token(entry)):
             raise Mistake("token belongs to another account")
-        user = tx.accounts.add(entry.login, entry.kind, entry.name)
+        user = tx.accounts.add(entry.login, entry.kind, name=entry.name)
         tx.tokens.issue(user, "seed", secret=token)
         self._new.add(user.id)
 
@@ -118,10 +116,10 @@ class _Loading:
     def _team(self, owner: Context, org: Account, name: str, members: list[Account]) -> None:
         joining = [user for user in members if self._new & {org.id, user.id}]
         if joining or org.id in self._new:
-            team = Teams(self._tx).holder_of(org, team_slug(name))
+            team = self._tx.teams.holder_of(org, team_slug(name))
             team = team or teams.create(owner, org.login, teams.NewTeam(name)).id
             for user in joining:
-                Teams(self._tx).set_role(team, user, "member")
+                self._tx.teams.set_role(team, user, "member")
 
     def _repo(self, entry: file.Repo) -> bool:
         """Whether the repository is new."""
@@ -147,7 +145,7 @@ class _Loading:
 
     def _share_with_teams(self, admin: Context, repo: Repo, entry: file.Repo) -> None:
         for name, grant in entry.teams.items():
-            if not Teams(self._tx).holder_of(repo.owner, slug := team_slug(name)):
+            if not self._tx.teams.holder_of(repo.owner, slug := team_slug(name)):
                 raise Mistake(f"{repo.owner.login} has no team {name!r}")
             teams.set_grant(admin, repo.owner.login, slug, repo.id, parse_grant(grant, "Team"))
 

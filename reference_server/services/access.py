@@ -1,9 +1,8 @@
 """The one gate to a repository, for every protocol."""
 
-from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.accounts import Account
 from reference_server.domain.errors import Forbidden, NotFound, Unauthenticated
-from reference_server.domain.repos.levels import Level
-from reference_server.domain.repos.repos import Repo, RepoRef
+from reference_server.domain.repos import Level, Repo, RepoRef
 from reference_server.storage.transaction import Transaction
 
 

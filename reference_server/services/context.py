@@ -1,10 +1,18 @@
 """What every service call is given."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from msgspec import Struct
 
-from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.accounts import Account
 from reference_server.domain.errors import Unauthenticated
+from reference_server.domain.repos import Level, Repo, RepoRef
+from reference_server.services.access import authorize
 from reference_server.storage.store import Store
+from reference_server.storage.transaction import Transaction
+
+Authorized = tuple[Transaction, Repo]
 
 
 class Context(Struct, frozen=True):
@@ -19,6 +27,20 @@ class Context(Struct, frozen=True):
         if self.actor is None:
             raise Unauthenticated
         return self.actor
+
+    @contextmanager
+    def reading(self, ref: RepoRef, needs: Level = Level.READ) -> Iterator[Authorized]:
+        with self.store.reading() as tx:
+            yield tx, authorize(tx, self.actor, ref, needs)
+
+    @contextmanager
+    def writing(self, ref: RepoRef, needs: Level = Level.WRITE) -> Iterator[Authorized]:
+        with self.store.writing() as tx:
+            yield tx, authorize(tx, self.actor, ref, needs)
+
+    def repo(self, ref: RepoRef, needs: Level = Level.READ) -> Repo:
+        with self.reading(ref, needs) as (_, repo):
+            return repo
 
     def is_caller(self, login: str) -> bool:
         return self.actor is not None and self.actor.login.lower() == login.lower()

@@ -5,15 +5,15 @@ from typing import Any, Literal, NamedTuple
 
 import msgspec
 
-from reference_server.domain.accounts.accounts import Account
-from reference_server.domain.cursors import Cut, Key, Sliced
+from reference_server.domain.accounts import Account
 from reference_server.domain.issues.filters import IssueFilter
 from reference_server.domain.issues.issues import State
-from reference_server.domain.repos.repos import Affiliation, RepoSort
+from reference_server.domain.paging import Cut, Key, Sliced
+from reference_server.domain.repos import Affiliation, RepoSort
 from reference_server.storage.issues.lists import Scope, where_clause
 from reference_server.storage.pulls import REVIEW_IS_SEEN
 from reference_server.storage.repos.grants import READABLE, grants, viewer_id
-from reference_server.storage.repos.repos import GRANT_SOURCES
+from reference_server.storage.repos.repos import sources_of
 from reference_server.storage.sql import Queries, as_json, direction
 
 _decode_keys = msgspec.json.Decoder(list[Key]).decode
@@ -100,16 +100,12 @@ def repos(
         AND {_among("r.private", "privacy")} AND r.name = coalesce(:name, r.name) AND {READABLE}"""
     params = {
         "viewer": viewer_id(viewer),
-        "sources": _sources(affiliations),
-        "viewer_sources": None if viewer_affiliations is None else _sources(viewer_affiliations),
+        "sources": sources_of(affiliations),
+        "viewer_sources": None if viewer_affiliations is None else sources_of(viewer_affiliations),
         "privacy": _values(privacy),
         "name": name,
     }
     return Listing(source, _REPO_KEYS[sort], params, descending)
-
-
-def _sources(affiliations: Iterable[Affiliation]) -> str:
-    return as_json(source for each in affiliations for source in GRANT_SOURCES[each])
 
 
 def orgs(viewer: Account | None) -> Listing:

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import asdict
 
-from reference_server.domain.accounts.accounts import Account
-from reference_server.domain.issues.issues import Issue, State
+from reference_server.domain.accounts import Account
+from reference_server.domain.issues.issues import Issue
 from reference_server.domain.paging import Paged, Window
-from reference_server.domain.pulls import Proposal, Pull, Review
-from reference_server.domain.repos.repos import Repo
+from reference_server.domain.pulls import Proposal, Pull, PullFilter, Review
+from reference_server.domain.repos import Repo
 from reference_server.storage.accounts.accounts import Accounts
 from reference_server.storage.issues.issues import Issues
 from reference_server.storage.repos.grants import association, viewer_id
@@ -26,9 +26,9 @@ _ORDERS = {
 }
 
 _REVIEW = f"""v.id, v.state, v.commit_sha, v.submitted_at, v.body,
-    {association("v.author_id")} AS author_association, {account("author")}"""
+    {association("v.author_id")} AS author_association, {account("author", "v.author_id")}"""
 REVIEW_IS_SEEN = "(v.state != 'PENDING' OR v.author_id = :viewer)"
-_REVIEWS = f"""reviews v JOIN accounts a ON a.id = v.author_id JOIN repos r ON r.id = :repo
+_REVIEWS = f"""reviews v JOIN repos r ON r.id = :repo
     WHERE v.pull_id = :pull AND {REVIEW_IS_SEEN}"""
 
 
@@ -38,23 +38,13 @@ class Pulls(Queries):
         pulls = self._build(repo, self.rows(sql, {"repo": repo.id, "number": number}))
         return pulls[0] if pulls else None
 
-    def matching(
-        self,
-        repo: Repo,
-        window: Window,
-        *,
-        state: State | None,
-        head: str | None,
-        base: str | None,
-        sort: str = "created",
-        descending: bool = True,
-    ) -> Paged[Pull]:
+    def matching(self, repo: Repo, wanted: PullFilter, window: Window) -> Paged[Pull]:
         source = f"""{_PULLS} AND i.state = coalesce(:state, i.state)
             AND p.head_ref = coalesce(:head, p.head_ref)
             AND p.base_ref = coalesce(:base, p.base_ref)"""
-        params = {"repo": repo.id, "state": state, "head": head, "base": base}
-        order = _ORDERS[sort].format(direction(descending))
-        rows = self.page(f"i.id, {_PROPOSAL}", source, order, params, window)
+        params = {"repo": repo.id, **asdict(wanted)}
+        order = _ORDERS[wanted.sort].format(direction(wanted.descending))
+        rows = self.page(Row, f"i.id, {_PROPOSAL}", source, order, params, window)
         return Paged(self._build(repo, rows.items), rows.total)
 
     def of_issues(self, issues: Sequence[Issue]) -> list[Pull]:
@@ -99,19 +89,19 @@ class Pulls(Queries):
 class Reviews(Queries):
     """A pending review is seen only by its author."""
 
+    table = "reviews"
+
     def of(self, pull: Pull, viewer: Account | None, window: Window) -> Paged[Review]:
-        rows = self.page(_REVIEW, _REVIEWS, "v.id", _scope(pull, viewer), window)
-        return rows.map(lambda row: Review(**row))
+        return self.page(Review, _REVIEW, _REVIEWS, "v.id", _scope(pull, viewer), window)
 
     def get(self, pull: Pull, viewer: Account | None, key: int) -> Review | None:
         sql = f"SELECT {_REVIEW} FROM {_REVIEWS} AND v.id = :id"
-        row = self.row(sql, {**_scope(pull, viewer), "id": key})
-        return Review(**row) if row else None
+        return self.one(Review, sql, {**_scope(pull, viewer), "id": key})
 
     def by_ids(self, ids: Iterable[int], viewer: Account | None) -> list[tuple[int, Review]]:
         """Each with the id of its pull request. The caller checks access to that."""
         sql = f"""SELECT v.pull_id, {_REVIEW} FROM json_each(:ids) j
-            CROSS JOIN reviews v ON v.id = j.value JOIN accounts a ON a.id = v.author_id
+            CROSS JOIN reviews v ON v.id = j.value
             JOIN issues i ON i.id = v.pull_id JOIN repos r ON r.id = i.repo_id
             WHERE {REVIEW_IS_SEEN}"""
         rows = self.rows(sql, {"ids": as_json(ids), "viewer": viewer_id(viewer)})
@@ -119,9 +109,6 @@ class Reviews(Queries):
 
     def add(self, pull: Pull, author: Account, **values: object) -> int:
         return self.insert("reviews", pull_id=pull.issue.id, author_id=author.id, **values)
-
-    def change(self, review: Review, **values: object) -> None:
-        self.update("reviews", review.id, **values)
 
 
 def _columns(proposal: Proposal) -> dict[str, object]:

@@ -11,7 +11,7 @@ from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 
 from reference_server.domain.errors import CannotStart
-from reference_server.domain.search.embedder import Embedder
+from reference_server.domain.search.meaning import Embedder
 from reference_server.storage import migrations
 from reference_server.storage.git import GitStore
 from reference_server.storage.search.kept_sets import KeptSets

@@ -1,7 +1,7 @@
 """One transaction, and every subject's queries within it."""
 
 import sqlite3
-from functools import cached_property
+from functools import cached_property, partial
 
 from reference_server.storage.accounts.accounts import Accounts
 from reference_server.storage.accounts.bindings import Bindings
@@ -25,7 +25,7 @@ from reference_server.storage.repos.grants import Grants
 from reference_server.storage.repos.invitations import RepoInvitations
 from reference_server.storage.repos.repos import Repos
 from reference_server.storage.search.issues import IssueSearch
-from reference_server.storage.search.text_index import CommentText, IssueText, WikiText
+from reference_server.storage.search.text_index import TextIndex
 from reference_server.storage.search.vectors import Vectors
 from reference_server.storage.wiki.pages import WikiPages
 from reference_server.storage.wiki.revisions import WikiRevisions
@@ -53,9 +53,9 @@ class Transaction:
     pulls = cached_property(Pulls)
     reviews = cached_property(Reviews)
     issue_search = cached_property(IssueSearch)
-    issue_text = cached_property(IssueText)
-    comment_text = cached_property(CommentText)
-    wiki_text = cached_property(WikiText)
+    issue_text = cached_property(partial(TextIndex, table="issue_text"))
+    comment_text = cached_property(partial(TextIndex, table="comment_text"))
+    wiki_text = cached_property(partial(TextIndex, table="wiki_text"))
     vectors = cached_property(Vectors)
     presence = cached_property(Presence)
     signals = cached_property(Signals)

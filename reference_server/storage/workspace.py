@@ -1,6 +1,6 @@
 """Presence, typing and read marks. They are stored so that every process sees the same."""
 
-from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.accounts import Account
 from reference_server.domain.times import Timestamp, clock, now
 from reference_server.domain.workspace import TYPING_SECONDS, Heartbeat, ReadMark, Signal
 from reference_server.storage.sql import Queries, account
@@ -17,24 +17,24 @@ class Presence(Queries):
         self.execute(sql, (issue_id, user.id, now()))
 
     def at(self, issue_id: int, viewer: Account, since: Timestamp) -> list[Heartbeat]:
-        rows = self.rows(
+        return self.each(
+            Heartbeat,
             f"{_VISIBLE} AND issue_id = :issue AND at > :since ORDER BY user_id",
             {"viewer": viewer.id, "issue": issue_id, "since": since},
         )
-        return [Heartbeat(**row) for row in rows]
 
     def latest(self, user: Account, viewer: Account) -> Heartbeat | None:
-        row = self.row(
+        return self.one(
+            Heartbeat,
             f"{_VISIBLE} AND user_id = :user ORDER BY id DESC LIMIT 1",
             {"viewer": viewer.id, "user": user.id},
         )
-        return Heartbeat(**row) if row else None
 
     def is_hidden(self, user: Account) -> bool:
         return bool(self.value("SELECT 1 FROM hidden_users WHERE user_id = ?", (user.id,)))
 
     def set_hidden(self, user: Account, hidden: bool) -> None:
-        self.execute("DELETE FROM hidden_users WHERE user_id = ?", (user.id,))
+        self.delete_where("hidden_users", user_id=user.id)
         if hidden:
             self.insert("hidden_users", user_id=user.id)
 
@@ -48,9 +48,8 @@ class Signals(Queries):
     def after(self, issue_id: int, cursor: int) -> tuple[list[Signal], int]:
         """The signals past a cursor, oldest first, and the next cursor. The first cursor is 0."""
         rows = self.rows(
-            f"""SELECT s.id, iif(s.typing, s.at + ?, NULL) AS until, {account("user")}
-            FROM typing_signals s JOIN accounts a ON a.id = s.user_id
-            WHERE s.issue_id = ? AND s.id > ? ORDER BY s.id""",
+            f"""SELECT s.id, iif(s.typing, s.at + ?, NULL) AS until, {account("user", "s.user_id")}
+            FROM typing_signals s WHERE s.issue_id = ? AND s.id > ? ORDER BY s.id""",
             (TYPING_SECONDS, issue_id, cursor),
         )
         signals = [Signal(row["user"], row["until"]) for row in rows]
@@ -60,13 +59,13 @@ class Signals(Queries):
 class ReadMarks(Queries):
     def of(self, issue_id: int, user: Account | None = None) -> list[ReadMark]:
         """Everyone's, by login, unless a user is given."""
-        rows = self.rows(
-            f"""SELECT m.issue_id, m.comment_id, m.updated_at, {account("user")}
+        return self.each(
+            ReadMark,
+            f"""SELECT m.issue_id, m.comment_id, m.updated_at, {account("user", "a.id")}
             FROM read_marks m JOIN accounts a ON a.id = m.user_id
             WHERE m.issue_id = ? AND a.id = coalesce(?, a.id) ORDER BY a.login""",
             (issue_id, user and user.id),
         )
-        return [ReadMark(**row) for row in rows]
 
     def save(self, mark: ReadMark) -> None:
         values = (mark.issue_id, mark.user.id, mark.comment_id, mark.updated_at)

@@ -2,7 +2,7 @@ from urllib.parse import quote
 
 import pytest
 
-from reference_server.domain.repos.repos import RepoName
+from reference_server.domain.repos import RepoName
 from tests.server.agents import Agent
 
 

@@ -10,8 +10,7 @@ import pytest
 
 from reference_server.app import create_app
 from reference_server.domain.errors import CannotStart
-from reference_server.domain.search.blending import MOST_BY_MEANING, blend
-from reference_server.domain.search.embedded_text import embedded_text_of_issue
+from reference_server.domain.search.meaning import MOST_BY_MEANING, blend, embedded_text_of_issue
 from reference_server.options import Options
 from reference_server.services.search.vector_indexing import index_some
 from tests.scripted import Answer, scripted

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
-from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.accounts import Account
 from reference_server.domain.times import now
 from reference_server.domain.workspace import MAX_STREAMS, MAX_STREAMS_PER_USER, Signal, Typists
 from reference_server.services.workspace.presence import TypingWatch

@@ -3,20 +3,11 @@
 from collections.abc import Sequence
 from difflib import Match, SequenceMatcher
 from io import BytesIO
-from typing import NamedTuple
 
 _MAX_TEXT_BYTES = 8 * 2**20
 _EXACT_LINES = 1_000  # In a longer file, very common lines start no match.
 _STEPS_PER_LINE = 500
 _MOST_STEPS = 10_000_000
-
-
-class Edit(NamedTuple):
-    """Replace the old lines `[start:end]` with `lines`."""
-
-    start: int
-    end: int
-    lines: Sequence[bytes]
 
 
 class LineMatcher(SequenceMatcher[bytes]):
@@ -52,14 +43,6 @@ def is_text(content: bytes) -> bool:
 def split_lines(content: bytes) -> list[bytes]:
     """Split after each line feed only, as Git does."""
     return BytesIO(content).readlines()
-
-
-def edits(old: Sequence[bytes], new: Sequence[bytes]) -> list[Edit]:
-    return [
-        Edit(start, end, new[new_start:new_end])
-        for verb, start, end, new_start, new_end in LineMatcher(None, old, new).get_opcodes()
-        if verb != "equal"
-    ]
 
 
 def _common_length(old: Sequence[bytes], new: Sequence[bytes]) -> int:

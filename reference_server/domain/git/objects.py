@@ -1,9 +1,10 @@
 """Git as plain values. Object ids are 40 lower-case hex digits."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from enum import IntEnum, StrEnum
 from typing import Literal
+
+from msgspec import Struct
 
 from reference_server.domain.errors import Conflict, NotFound, Refusal
 
@@ -45,8 +46,7 @@ class Mode(IntEnum):
         return "commit" if self is Mode.SUBMODULE else "blob"
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(Struct, frozen=True):
     """What a tree holds under one name."""
 
     mode: Mode
@@ -57,15 +57,13 @@ class Entry:
         return self.mode is Mode.DIRECTORY
 
 
-@dataclass(frozen=True, slots=True)
-class Signature:
+class Signature(Struct, frozen=True):
     name: str
     email: str
     at: datetime
 
 
-@dataclass(frozen=True, slots=True)
-class Commit:
+class Commit(Struct, frozen=True):
     sha: str
     tree: str
     parents: tuple[str, ...]
@@ -74,8 +72,7 @@ class Commit:
     message: str
 
 
-@dataclass(frozen=True, slots=True)
-class Tag:
+class Tag(Struct, frozen=True):
     sha: str
     name: str
     target: str
@@ -84,8 +81,7 @@ class Tag:
     message: str
 
 
-@dataclass(frozen=True, slots=True)
-class Change:
+class Change(Struct, frozen=True):
     """One file before and after. `None` means that it is absent."""
 
     path: str
@@ -94,8 +90,7 @@ class Change:
     renamed_from: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class RefUpdate:
+class RefUpdate(Struct, frozen=True):
     """Move `name` from `old` to `new`. `None` means that the ref is absent."""
 
     name: str

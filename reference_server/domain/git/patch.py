@@ -1,20 +1,21 @@
 """Changes in the unified format that `git apply` reads."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from email.utils import format_datetime
 from typing import Self
 
-from reference_server.domain.git.lines import Edit, edits, is_text, split_lines
+from msgspec import Struct
+
+from reference_server.domain.git.lines import LineMatcher, is_text, split_lines
 from reference_server.domain.git.objects import NULL_SHA, Change, Commit
 
 _CONTEXT = 3
 _NEEDS_ESCAPE = re.compile(rb'[^ -~]|["\\]')
 
 
-@dataclass(frozen=True, slots=True)
-class FileDiff:
+class FileDiff(Struct, frozen=True):
     change: Change
     additions: int
     deletions: int
@@ -24,14 +25,9 @@ class FileDiff:
     def between(cls, change: Change, old: bytes, new: bytes) -> Self:
         if not (is_text(old) and is_text(new)):
             return cls(change, 0, 0, None)
-        lines = split_lines(old)
-        found = edits(lines, split_lines(new))
-        return cls(
-            change,
-            additions=sum(len(edit.lines) for edit in found),
-            deletions=sum(edit.end - edit.start for edit in found),
-            hunks=b"".join(_hunks(lines, found)),
-        )
+        lines = list(_hunks(split_lines(old), split_lines(new)))
+        marks = Counter(line[:1] for line in lines)
+        return cls(change, marks[b"+"], marks[b"-"], b"".join(lines))
 
     @property
     def status(self) -> str:
@@ -93,24 +89,14 @@ def _quoted(path: str) -> str:
     return f'"{escaped.decode()}"' if count else path
 
 
-def _hunks(old: Sequence[bytes], found: list[Edit]) -> Iterator[bytes]:
-    groups: list[list[Edit]] = []
-    for edit in found:
-        if not groups or edit.start - groups[-1][-1].end > 2 * _CONTEXT:
-            groups.append([])
-        groups[-1].append(edit)
-    shift = 0
-    for group in groups:
-        start, end = max(group[0].start - _CONTEXT, 0), min(group[-1].end + _CONTEXT, len(old))
-        growth = sum(len(edit.lines) - (edit.end - edit.start) for edit in group)
-        yield b"@@ -%b +%b @@\n" % (_span(start, end), _span(start + shift, end + shift + growth))
-        shift += growth
-        for edit in group:
-            yield from _marked(b" ", old[start : edit.start])
-            yield from _marked(b"-", old[edit.start : edit.end])
-            yield from _marked(b"+", edit.lines)
-            start = edit.end
-        yield from _marked(b" ", old[start:end])
+def _hunks(old: Sequence[bytes], new: Sequence[bytes]) -> Iterator[bytes]:
+    for group in LineMatcher(None, old, new).get_grouped_opcodes(_CONTEXT):
+        first, last = group[0], group[-1]
+        yield b"@@ -%b +%b @@\n" % (_span(first[1], last[2]), _span(first[3], last[4]))
+        for verb, start, end, new_start, new_end in group:
+            yield from _marked(b" " if verb == "equal" else b"-", old[start:end])
+            if verb != "equal":
+                yield from _marked(b"+", new[new_start:new_end])
 
 
 def _span(start: int, end: int) -> bytes:

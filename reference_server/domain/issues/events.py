@@ -4,9 +4,10 @@ from typing import Any
 
 from msgspec import Struct
 
-from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.accounts import Account
 from reference_server.domain.issues.issues import Comment, Issue
-from reference_server.domain.repos.repos import Repo
+from reference_server.domain.node_ids import Identified, Node
+from reference_server.domain.repos import Repo
 from reference_server.domain.times import Timestamp
 from reference_server.domain.wiki.pages import Page
 
@@ -19,10 +20,10 @@ class Source(Struct, frozen=True):
     key: str
 
 
-class Event(Struct, frozen=True):
+class Event(Identified, frozen=True):
     """One entry in an issue's timeline. `kind` and `details` use GitHub's names."""
 
-    id: int
+    node = Node.EVENT
     issue_id: int
     kind: str
     created_at: Timestamp

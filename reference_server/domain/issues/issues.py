@@ -4,9 +4,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from reference_server.domain.accounts.accounts import Account
-from reference_server.domain.node_ids import Node, node_id
-from reference_server.domain.repos.repos import Repo
+from reference_server.domain.accounts import Account
+from reference_server.domain.node_ids import Identified, Node, node_id
+from reference_server.domain.repos import Repo
 from reference_server.domain.times import Timestamp
 
 State = Literal["open", "closed"]
@@ -15,8 +15,8 @@ LockReason = Literal["off-topic", "too heated", "resolved", "spam"]
 MilestoneSort = Literal["due_on", "completeness"]
 
 
-class Label(Struct, frozen=True):
-    id: int
+class Label(Identified, frozen=True):
+    node = Node.LABEL
     repo_id: int
     name: str
     color: str
@@ -25,13 +25,9 @@ class Label(Struct, frozen=True):
     open_issues: int
     closed_issues: int
 
-    @property
-    def node_id(self) -> str:
-        return node_id(Node.LABEL, self.id)
 
-
-class Milestone(Struct, frozen=True):
-    id: int
+class Milestone(Identified, frozen=True):
+    node = Node.MILESTONE
     repo_id: int
     number: int
     title: str
@@ -44,10 +40,6 @@ class Milestone(Struct, frozen=True):
     open_issues: int
     closed_issues: int
     creator: Account
-
-    @property
-    def node_id(self) -> str:
-        return node_id(Node.MILESTONE, self.id)
 
 
 class Issue(Struct, frozen=True, kw_only=True):
@@ -78,13 +70,8 @@ class Issue(Struct, frozen=True, kw_only=True):
         return node_id(Node.PULL_REQUEST if self.is_pull else Node.ISSUE, self.id)
 
 
-class Pin(Struct, frozen=True):
-    at: Timestamp
-    by: Account
-
-
-class Comment(Struct, frozen=True):
-    id: int
+class Comment(Identified, frozen=True):
+    node = Node.COMMENT
     repo_id: int
     issue_id: int
     issue_number: int
@@ -94,11 +81,8 @@ class Comment(Struct, frozen=True):
     body: str
     author_association: str
     author: Account
-    pin: Pin | None = None
-
-    @property
-    def node_id(self) -> str:
-        return node_id(Node.COMMENT, self.id)
+    pinned_at: Timestamp | None
+    pinned_by: Account | None
 
 
 class Snapshot(Struct, frozen=True):

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 import regex
 
-from reference_server.domain.repos.repos import RepoName
+from reference_server.domain.repos import RepoName
 
 T = TypeVar("T")
 

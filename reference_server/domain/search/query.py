@@ -1,14 +1,15 @@
 """Understanding an issue search. No text is ever an error: what is not a qualifier is words."""
 
 import re
-from typing import Any, NamedTuple, cast, get_args
+from typing import Any, cast, get_args
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from reference_server.domain.errors import Invalid
 from reference_server.domain.issues.filters import Bound, Condition, Facet, IssueFilter, IssueSort
 from reference_server.domain.issues.issues import State
-from reference_server.domain.repos.repos import RepoName
+from reference_server.domain.repos import RepoName
 from reference_server.domain.search.qualifiers import Qualifier, extract
 from reference_server.domain.search.words import as_phrase, query_parts, query_terms
 from reference_server.domain.times import parse_time
@@ -35,23 +36,19 @@ _NUMBER = re.compile(r"#([0-9]{1,9})")
 _FILLER = " \t\r\n()"  # gh wraps the text in brackets.
 
 
-class SearchQuery(Struct, frozen=True, kw_only=True):
-    repo: RepoName | None
-    filter: IssueFilter
-    sorted: bool  # The filter's order was asked for, and replaces relevance.
-    text: str
+class Wording(Struct, frozen=True):
     terms: list[str]
     needed: int  # The terms after so many are only parts of identifiers.
     exact: bool  # Every term must match, and every phrase.
     phrases: list[str]  # As `as_phrase` gives them.
+
+
+class SearchQuery(Wording, frozen=True, kw_only=True):
+    repo: RepoName | None
+    filter: IssueFilter
+    sorted: bool  # The filter's order was asked for, and replaces relevance.
+    text: str
     fields: frozenset[str]
-
-
-class Wording(NamedTuple):
-    terms: list[str]
-    needed: int
-    exact: bool
-    phrases: list[str]
 
 
 def wording_of(text: str, *, exact: bool = False) -> Wording:
@@ -74,7 +71,6 @@ def parse_query(query: str, login: str | None) -> SearchQuery:
     if number := _NUMBER.fullmatch(text):
         reader.conditions.append(Condition("number", (number[1],)))
         text = ""
-    terms, needed, exact, phrases = wording_of(text, exact=bool(reader.fields))
     conditions = reader.conditions[-MAX_QUALIFIERS:]
     if reader.owners and not reader.repo:
         conditions.append(Condition("owner", tuple(reader.owners)))
@@ -90,10 +86,7 @@ def parse_query(query: str, login: str | None) -> SearchQuery:
         ),
         sorted=reader.order is not None,
         text=text,
-        terms=terms,
-        needed=needed,
-        exact=exact,
-        phrases=phrases,
+        **asdict(wording_of(text, exact=bool(reader.fields))),
         fields=frozenset(reader.fields or ("title", "body")),
     )
 

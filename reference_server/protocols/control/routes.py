@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from flask import Response, after_this_request, current_app
 from msgspec import Meta, Struct
 
-from reference_server.domain.accounts.accounts import AccountKind
+from reference_server.domain.accounts import AccountKind
 from reference_server.domain.faults import parse_faults
 from reference_server.domain.inputs import Name
 from reference_server.domain.times import clock, now, seconds_of

@@ -6,11 +6,11 @@ import zlib
 from collections.abc import Iterable
 from typing import IO, cast
 
-from flask import Blueprint, Flask, Response, request
+from flask import Blueprint, Response, request
 
 from reference_server.domain.errors import Malformed, NotFound, Refusal, TooLarge, Unauthenticated
 from reference_server.domain.git.objects import MAX_NEGOTIATION_BYTES, MAX_PUSH_BYTES, GitKind
-from reference_server.domain.repos.repos import RepoName
+from reference_server.domain.repos import RepoName
 from reference_server.protocols.caller import context
 from reference_server.protocols.rest.errors import status_of
 from reference_server.services.git import git_transport
@@ -18,10 +18,6 @@ from reference_server.services.git import git_transport
 _SUFFIXES = {".wiki": GitKind.WIKI, ".issues": GitKind.ISSUES}
 
 blueprint = Blueprint("git_http", __name__)
-
-
-def install(app: Flask) -> None:
-    app.register_blueprint(blueprint)
 
 
 @blueprint.get("/<owner>/<name>/info/refs")

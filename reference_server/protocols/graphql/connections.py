@@ -5,18 +5,19 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
-from typing import Annotated, Any, NamedTuple, Protocol, Self, TypeVar
+from typing import Annotated, Any, NamedTuple, Self, TypeVar
 from zlib import crc32
 
 import msgspec
+from msgspec import Struct
 
-from reference_server.domain.cursors import Cut, Key, Sliced
 from reference_server.domain.inputs import MAX_INTEGER
-from reference_server.domain.paging import Paged, Window
+from reference_server.domain.paging import Cut, Key, Paged, Sliced, Window
 from reference_server.protocols.caller import context
 from reference_server.protocols.graphql.errors import QueryError
 from reference_server.services.nodes import loaders
 from reference_server.storage.listings import Listing
+from reference_server.storage.sql import HasId
 
 T = TypeVar("T")
 Paging = Any  # The arguments `first`, `last`, `after` and `before`.
@@ -24,11 +25,6 @@ _Number = Annotated[int, msgspec.Meta(ge=0, le=MAX_INTEGER)]
 _Position = Annotated[int, msgspec.Meta(ge=0, le=2**48)]
 _decode_key = msgspec.msgpack.Decoder(tuple[int, tuple[_Number | str, ...]]).decode
 _decode_position = msgspec.msgpack.Decoder(tuple[int, tuple[_Position]]).decode
-
-
-class Parent(Protocol):
-    @property
-    def id(self) -> int: ...
 
 
 class _Order(NamedTuple):
@@ -70,8 +66,7 @@ class _Order(NamedTuple):
 _BY_POSITION = _Order(tag=0, columns=1)
 
 
-@dataclass(frozen=True, slots=True)
-class Edge:
+class Edge(Struct, frozen=True):
     cursor: str
     node: object
 
@@ -132,7 +127,7 @@ EMPTY = Connection(lambda: 0, Cut(0), _NO_PART)
 
 
 def listed(
-    parents: Sequence[Parent], listing: Listing, loader: loaders.Loader[Any], paging: Paging
+    parents: Sequence[HasId], listing: Listing, loader: loaders.Loader[Any], paging: Paging
 ) -> list[Connection]:
     """Each parent's list from the database. The lists are counted only if a count is asked for."""
     ctx, ids, order = context(), [parent.id for parent in parents], _Order.of(listing)
@@ -150,7 +145,7 @@ def edge(listing: Listing, key: Key, node: object) -> Edge:
     return Edge(_Order.of(listing).cursor(key), node)
 
 
-def only(parents: Sequence[Parent], listing: Listing, loader: loaders.Loader[T]) -> list[T | None]:
+def only(parents: Sequence[HasId], listing: Listing, loader: loaders.Loader[T]) -> list[T | None]:
     """The one item in each parent's list."""
     parts = loaders.pages(context(), listing, loader, [parent.id for parent in parents], Cut(1))
     return [next((item for _, item in parts[parent.id].entries), None) for parent in parents]

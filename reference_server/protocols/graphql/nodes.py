@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.accounts import Account
 from reference_server.domain.errors import NotFound
 from reference_server.domain.issues.issues import Comment
 from reference_server.domain.node_ids import Node, parse_node_id
-from reference_server.domain.repos.repos import Repo
+from reference_server.domain.repos import Repo
 from reference_server.protocols.caller import context
 from reference_server.protocols.graphql.errors import unresolved
 from reference_server.services.nodes import loaders

@@ -3,7 +3,7 @@
 from flask import request
 from msgspec import Struct
 
-from reference_server.domain.accounts.devices import Decision
+from reference_server.domain.accounts import Decision
 from reference_server.domain.errors import Invalid
 from reference_server.domain.inputs import Name
 from reference_server.protocols.caller import context

@@ -9,7 +9,7 @@ from reference_server.domain.errors import NotFound
 from reference_server.domain.git.objects import BRANCHES, TAGS
 from reference_server.domain.git.patch import FileDiff
 from reference_server.domain.paging import EVERYTHING, Paged, Window
-from reference_server.domain.repos.repos import Repo, RepoRef
+from reference_server.domain.repos import Repo, RepoRef
 from reference_server.protocols.caller import Site
 from reference_server.protocols.rest.render.git import GitRenderer
 from reference_server.protocols.rest.replies import RAW, Json, links, raw, reply

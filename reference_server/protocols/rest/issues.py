@@ -3,7 +3,7 @@
 from flask import request
 from msgspec import Struct
 
-from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.accounts import Account
 from reference_server.domain.errors import Invalid
 from reference_server.domain.inputs import Names, parse
 from reference_server.domain.issues.filters import (

@@ -14,8 +14,7 @@ from reference_server.domain.orgs import (
     TeamRole,
     org_role,
 )
-from reference_server.domain.repos.levels import Level
-from reference_server.domain.repos.repos import RepoRef
+from reference_server.domain.repos import Level, RepoRef
 from reference_server.protocols.caller import Site, context
 from reference_server.protocols.rest.render import accounts, sharing
 from reference_server.protocols.rest.render import orgs as render

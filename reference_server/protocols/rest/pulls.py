@@ -7,8 +7,8 @@ from flask import Response, request
 from reference_server.domain.errors import found
 from reference_server.domain.issues.issues import State
 from reference_server.domain.paging import Paged
-from reference_server.domain.pulls import Pull
-from reference_server.domain.repos.repos import RepoRef
+from reference_server.domain.pulls import Pull, PullFilter, PullSort
+from reference_server.domain.repos import RepoRef
 from reference_server.protocols.caller import Site, context
 from reference_server.protocols.rest.git import diff_reply
 from reference_server.protocols.rest.render import pulls as render
@@ -26,9 +26,9 @@ from reference_server.services.context import Context
 from reference_server.services.pulls import pull_merging, pulls, reviews
 
 
-def _filter() -> pulls.PullFilter:
-    sort = choice("sort", pulls.PullSort, "created")
-    return pulls.PullFilter(
+def _filter() -> PullFilter:
+    sort = choice("sort", PullSort, "created")
+    return PullFilter(
         state=choice_or_all("state", State, "open"),
         head=request.args.get("head") or None,
         base=request.args.get("base") or None,

@@ -9,8 +9,14 @@ from msgspec import Struct
 from reference_server.domain.errors import Invalid
 from reference_server.domain.inputs import Name
 from reference_server.domain.paging import Paged, Window
-from reference_server.domain.repos.levels import Level, parse_grant
-from reference_server.domain.repos.repos import Affiliation, RepoFilter, RepoRef, RepoSort
+from reference_server.domain.repos import (
+    Affiliation,
+    Level,
+    RepoFilter,
+    RepoRef,
+    RepoSort,
+    parse_grant,
+)
 from reference_server.protocols.caller import Site, context, site
 from reference_server.protocols.rest.render import accounts, sharing
 from reference_server.protocols.rest.render import repos as render
@@ -58,7 +64,7 @@ _lists.add("POST /user/repos", repos.create, render.repo, 201)
 _lists.add("POST /orgs/<org>/repos", repos.create, render.repo, 201)
 
 _repo = Routes(api, REPO, "Repository")
-_repo.add("GET", repos.get, render.repo)
+_repo.add("GET", lambda ctx, ref: ctx.repo(ref), render.repo)
 _repo.add("PATCH", repos.edit, render.repo)
 _repo.add("DELETE", repos.delete)
 _repo.add("POST /transfer", repos.transfer, render.repo, 202)

@@ -10,7 +10,7 @@ from itertools import count
 import msgspec
 from flask import Response
 
-from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.accounts import Account
 from reference_server.domain.errors import Refusal
 from reference_server.domain.workspace import MAX_STREAMS, MAX_STREAMS_PER_USER, Signal
 from reference_server.protocols.caller import presented_token

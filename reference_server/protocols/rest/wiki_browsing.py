@@ -7,7 +7,7 @@ from flask import request
 from reference_server.domain.errors import Invalid
 from reference_server.domain.inputs import MAX_INTEGER
 from reference_server.domain.paging import Window
-from reference_server.domain.repos.repos import Repo, RepoRef
+from reference_server.domain.repos import Repo, RepoRef
 from reference_server.domain.wiki.pages import Backlink, Page, PageFilter
 from reference_server.protocols.caller import site
 from reference_server.protocols.rest.render import wiki as render
@@ -50,12 +50,13 @@ def get_wiki_catalog(ctx: Context, ref: RepoRef) -> Json:
 
 @_wiki.view("POST /pages/batch")
 def get_wiki_batch(ctx: Context, ref: RepoRef, batch: browsing.Batch) -> Json:
-    repo, pages, missing = browsing.fetch(ctx, ref, batch)
+    repo, pages = browsing.fetch(ctx, ref, batch)
+    found = {page.slug for page in pages}
     include = set[str](batch.include or ("body", "labels"))
     limit = batch.body_limit or _DEFAULT_BODY_LIMIT
     return {
-        "items": [_batch_item(repo, *page, include, limit) for page in pages],
-        "missing": missing,
+        "items": [_batch_item(repo, *page, include, limit) for page in pages.items()],
+        "missing": [slug for slug in dict.fromkeys(batch.slugs) if slug not in found],
         "limits": {"max_slugs": browsing.MAX_BATCH, "body_limit": limit},
     }
 

@@ -7,7 +7,7 @@ from flask import request
 from reference_server.domain.git.objects import printable
 from reference_server.domain.issues.issues import Issue
 from reference_server.domain.orgs import Team
-from reference_server.domain.repos.repos import Repo
+from reference_server.domain.repos import Repo
 
 _SEARCH_PARAMETERS = ("q", "sort", "order", "per_page", "page")
 

@@ -1,12 +1,12 @@
 """What changed between two revisions."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from msgspec.structs import asdict
 
-from reference_server.domain.git.lines import edits, split_lines
+from reference_server.domain.git.lines import LineMatcher, split_lines
 from reference_server.domain.issues.issues import Revision
 
 _CONTEXT_LINES = 3
@@ -14,8 +14,11 @@ _MAX_WORDWISE_BYTES = 4_000
 _WORD = re.compile(rb"\s+|\S+")
 
 
+Kind = Literal["same", "del", "ins"]
+
+
 class Piece(NamedTuple):
-    kind: Literal["same", "del", "ins"]
+    kind: Kind
     text: str
 
 
@@ -29,18 +32,8 @@ def between(before: Revision | None, after: Revision) -> dict[str, list[Piece]]:
 
 def of_texts(old: str, new: str) -> list[Piece]:
     """Line by line, and word by word within a short change."""
-    pieces = []
-    for same, removed, added in _runs(split_lines(old.encode()), split_lines(new.encode())):
-        if len(same) > 2 * _CONTEXT_LINES + 1:
-            same = [*same[:_CONTEXT_LINES], "⋮\n".encode(), *same[-_CONTEXT_LINES:]]
-        pieces += _pieces(same, (), ())
-        before, after = b"".join(removed), b"".join(added)
-        if len(before) + len(after) > _MAX_WORDWISE_BYTES:
-            pieces += _pieces((), removed, added)
-            continue
-        for run in _runs(_WORD.findall(before), _WORD.findall(after)):
-            pieces += _pieces(*run)
-    return pieces
+    pieces = _pieces(split_lines(old.encode()), split_lines(new.encode()), are_lines=True)
+    return [Piece(kind, b"".join(parts).decode()) for kind, parts in pieces if parts]
 
 
 def _fields(revision: Revision | None) -> dict[str, str]:
@@ -54,19 +47,17 @@ def _fields(revision: Revision | None) -> dict[str, str]:
     }
 
 
-def _runs(old: Sequence[bytes], new: Sequence[bytes]) -> Iterator[tuple[Sequence[bytes], ...]]:
-    """What was kept, then removed, then added, again and again."""
-    done = 0
-    for start, end, added in edits(old, new):
-        yield old[done:start], old[start:end], added
-        done = end
-    yield old[done:], (), ()
-
-
-def _pieces(same: Sequence[bytes], removed: Sequence[bytes], added: Sequence[bytes]) -> list[Piece]:
-    pieces = (
-        Piece("same", b"".join(same).decode()),
-        Piece("del", b"".join(removed).decode()),
-        Piece("ins", b"".join(added).decode()),
-    )
-    return [piece for piece in pieces if piece.text]
+def _pieces(
+    old: list[bytes], new: list[bytes], *, are_lines: bool
+) -> Iterator[tuple[Kind, list[bytes]]]:
+    for verb, start, end, new_start, new_end in LineMatcher(None, old, new).get_opcodes():
+        before, after = old[start:end], new[new_start:new_end]
+        if verb == "equal":
+            if are_lines and len(before) > 2 * _CONTEXT_LINES + 1:
+                before[_CONTEXT_LINES:-_CONTEXT_LINES] = ["⋮\n".encode()]
+            yield "same", before
+        elif are_lines and sum(map(len, before + after)) <= _MAX_WORDWISE_BYTES:
+            words = (_WORD.findall(b"".join(side)) for side in (before, after))
+            yield from _pieces(*words, are_lines=False)
+        else:
+            yield from (("del", before), ("ins", after))

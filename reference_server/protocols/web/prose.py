@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from flask import g
 from markupsafe import Markup, escape
 
-from reference_server.domain.repos.repos import Repo
+from reference_server.domain.repos import Repo
 from reference_server.domain.wiki.links import linked_pages
 
 if TYPE_CHECKING:

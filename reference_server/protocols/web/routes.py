@@ -5,9 +5,9 @@ from werkzeug import Response
 from werkzeug.http import HTTP_STATUS_CODES
 from werkzeug.routing import BaseConverter
 
-from reference_server.domain.accounts.accounts import RESERVED_LOGINS
+from reference_server.domain.accounts import RESERVED_LOGINS
 from reference_server.domain.errors import Forbidden, NotFound, Refusal
-from reference_server.domain.repos.repos import RepoName
+from reference_server.domain.repos import RepoName
 from reference_server.protocols.caller import endpoint_at
 from reference_server.protocols.rest.errors import error_reply, status_of
 from reference_server.protocols.web import addresses

@@ -3,12 +3,12 @@
 import secrets
 from typing import NamedTuple
 
-from reference_server.domain.accounts.accounts import Token
-from reference_server.domain.accounts.devices import (
+from reference_server.domain.accounts import (
     LIFETIME_SECONDS,
     Decision,
     Device,
     NoToken,
+    Token,
     new_user_code,
     tidy_user_code,
 )
@@ -33,7 +33,7 @@ def begin(store: Store) -> Codes:
         while devices.showing(user_code := new_user_code()):
             continue
         codes = Codes(secrets.token_hex(20), user_code)
-        devices.add(*codes, now(LIFETIME_SECONDS))
+        devices.add(codes.device_code, user_code=user_code, expires_at=now(LIFETIME_SECONDS))
         return codes
 
 
@@ -52,7 +52,7 @@ def decide(ctx: Context, typed: str, decision: Decision, *, repeatable: bool = F
             return
         if device.state != "pending":
             raise Conflict(f"This code is already {device.state}")
-        tx.devices.decide(device, decision, user)
+        tx.devices.change(device, state=decision, user_id=user.id)
 
 
 def redeem(store: Store, device_code: str) -> Token:

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from reference_server.domain.accounts.accounts import Account, Binding, Token, valid_login
+from reference_server.domain.accounts import Account, Binding, Token, valid_login
 from reference_server.domain.errors import Conflict, Forbidden, Invalid, NotFound, found
 from reference_server.domain.inputs import Name
 from reference_server.domain.paging import Paged, Window
@@ -64,7 +64,7 @@ def confirm(ctx: Context, sent: Confirmation) -> Binding:
         human = found(tx.accounts.get(offer.human_id))
         for org in tx.orgs.owned_by(ctx.user):
             tx.orgs.set_role(org, human, "admin")
-            if invitation := tx.org_invitations.one(org_id=org.id, invitee_id=human.id):
+            if invitation := tx.org_invitations.get(org_id=org.id, invitee_id=human.id):
                 tx.org_invitations.delete(invitation)
         return bindings.bind(ctx.user, offer)
 

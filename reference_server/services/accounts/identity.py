@@ -4,14 +4,13 @@ import re
 import secrets
 from contextlib import suppress
 
-from msgspec import UNSET, Struct, UnsetType
-from msgspec.structs import replace
+from msgspec import UNSET, Struct, UnsetType, field
 
-from reference_server.domain.accounts.accounts import Account, AccountKind, Token
+from reference_server.domain.accounts import Account, AccountKind, Token
 from reference_server.domain.errors import Invalid, NotFound, Unauthenticated, found
-from reference_server.domain.inputs import Line, Name, given, not_blank
+from reference_server.domain.inputs import Line, Name, not_blank, sent_fields
 from reference_server.domain.paging import Paged, Window
-from reference_server.domain.repos.repos import Repo, valid_repo_name
+from reference_server.domain.repos import Repo, valid_repo_name
 from reference_server.domain.times import now, parse_time
 from reference_server.services.context import Context
 from reference_server.services.repos import repos
@@ -33,7 +32,7 @@ class NewToken(Struct):
 
 class ProfileChanges(Struct):
     name: Name | UnsetType | None = UNSET
-    bio: Line | UnsetType | None = UNSET
+    description: Line | UnsetType | None = field(default=UNSET, name="bio")
 
 
 class Registration(Struct, frozen=True):
@@ -81,10 +80,8 @@ def profile(ctx: Context, key: str | int) -> Profile:
 
 def edit_profile(ctx: Context, changes: ProfileChanges) -> Profile:
     with ctx.store.writing() as tx:
-        user = found(tx.accounts.get(ctx.user.id))
-        name, bio = given(changes.name, user.name), given(changes.bio, user.description)
-        tx.accounts.save(replace(user, name=name, description=bio, updated_at=now()))
-    return profile(ctx, user.id)
+        tx.accounts.change(ctx.user, **sent_fields(changes), updated_at=now())
+    return profile(ctx, ctx.user.id)
 
 
 def create_token(ctx: Context, draft: NewToken) -> Token:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.accounts import Account
 from reference_server.domain.git.objects import Commit, Signature
 from reference_server.domain.times import Timestamp, now
 from reference_server.services.context import Context

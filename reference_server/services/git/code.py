@@ -7,9 +7,7 @@ from typing import NamedTuple
 from reference_server.domain.errors import Refusal
 from reference_server.domain.git.names import check_ref_name
 from reference_server.domain.git.objects import BRANCHES, PULLS, RefUpdate
-from reference_server.domain.repos.levels import Level
-from reference_server.domain.repos.repos import Repo, RepoRef
-from reference_server.services.access import authorize
+from reference_server.domain.repos import Level, Repo, RepoRef
 from reference_server.services.context import Context
 from reference_server.services.git.authorship import signature
 from reference_server.services.issues import closing
@@ -24,8 +22,7 @@ class Code(NamedTuple):
 
 
 def read(ctx: Context, ref: RepoRef, needs: Level = Level.READ) -> Code:
-    with ctx.store.reading() as tx:
-        repo = authorize(tx, ctx.actor, ref, needs)
+    repo = ctx.repo(ref, needs)
     return Code(repo, ctx.store.git.open(repo.id))
 
 
@@ -34,7 +31,7 @@ def locked(ctx: Context, ref: RepoRef) -> Iterator[Code]:
     """Keep the refs still for a writer, with the database agreeing with them."""
     repo, git = read(ctx, ref, Level.WRITE)
     with git.locked():
-        repo = read(ctx, repo.id, Level.WRITE).repo  # It may have changed while we waited.
+        repo = ctx.repo(repo.id, Level.WRITE)  # It may have changed while we waited.
         pull_tracking.catch_up(ctx, repo, git)
         yield Code(repo, git)
 
@@ -82,11 +79,10 @@ def add_readme(ctx: Context, repo: Repo) -> None:
         git.commit_files(repo.default_branch, None, files, "Initial commit", signature(ctx.user))
 
 
-def valid_default_branch(ctx: Context, repo: Repo, name: str) -> str:
+def check_default_branch(ctx: Context, repo: Repo, name: str) -> None:
     """It must exist, unless there is no branch yet."""
     if name != repo.default_branch:
         check_ref_name(BRANCHES + name)
         branches = ctx.store.git.open(repo.id).branches()
         if branches and name not in branches:
             raise Refusal(f"The branch {name!r} does not exist")
-    return name

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.accounts import Account
 from reference_server.domain.errors import Conflict, NotFound, Refusal, found
 from reference_server.domain.git.objects import BRANCHES, Commit, Signature, Tag
 from reference_server.domain.git.patch import FileDiff
 from reference_server.domain.paging import Paged, Window
-from reference_server.domain.repos.repos import Repo, RepoRef
+from reference_server.domain.repos import Repo, RepoRef
 from reference_server.domain.times import Timestamp
 from reference_server.services.context import Context
 from reference_server.services.git import code

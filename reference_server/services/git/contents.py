@@ -11,7 +11,7 @@ from reference_server.domain.errors import Conflict, Invalid, NotFound, found
 from reference_server.domain.git.names import check_path
 from reference_server.domain.git.objects import Commit, Entry, Mode, Signature
 from reference_server.domain.inputs import Name, Text, not_blank
-from reference_server.domain.repos.repos import Repo, RepoRef
+from reference_server.domain.repos import Repo, RepoRef
 from reference_server.domain.times import now, parse_time
 from reference_server.services.context import Context
 from reference_server.services.git import code

@@ -10,7 +10,7 @@ from reference_server.domain.errors import found
 from reference_server.domain.git.objects import BRANCHES, GitKind, RefUpdate
 from reference_server.domain.issues.issues import Revision
 from reference_server.domain.issues.memory_page import MemoryPage
-from reference_server.domain.repos.repos import Repo
+from reference_server.domain.repos import Repo
 from reference_server.services.context import Context
 from reference_server.services.git.authorship import signature
 from reference_server.storage.git import GitRepository

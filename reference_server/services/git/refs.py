@@ -8,7 +8,7 @@ from reference_server.domain.errors import Refusal, found
 from reference_server.domain.git.objects import TAGS, ObjectType, RefUpdate
 from reference_server.domain.inputs import Line, Name
 from reference_server.domain.paging import Paged, Window
-from reference_server.domain.repos.repos import Repo, RepoRef
+from reference_server.domain.repos import Repo, RepoRef
 from reference_server.services.context import Context
 from reference_server.services.git import code
 from reference_server.services.git.code import Code

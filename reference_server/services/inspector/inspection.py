@@ -3,15 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.accounts import Account
 from reference_server.domain.errors import found
 from reference_server.domain.inspection import Grant, Holder, Link
 from reference_server.domain.issues.filters import IssueFilter
 from reference_server.domain.issues.issues import Issue, Revision
 from reference_server.domain.orgs import Team
 from reference_server.domain.paging import EVERYTHING, Paged, Window
-from reference_server.domain.repos.levels import Level
-from reference_server.domain.repos.repos import Repo, RepoRef
+from reference_server.domain.repos import Level, Repo, RepoRef
 from reference_server.services.access import authorize
 from reference_server.services.context import Context
 from reference_server.storage.issues.lists import Scope

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from reference_server.domain.issues.filters import Condition, IssueFilter
 from reference_server.domain.issues.issues import Issue
 from reference_server.domain.paging import Window
-from reference_server.domain.repos.repos import RepoName
+from reference_server.domain.repos import RepoName
 from reference_server.domain.search.query import SearchQuery
 from reference_server.services.context import Context
 from reference_server.services.search import search

@@ -2,7 +2,7 @@
 
 import secrets
 
-from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.accounts import Account
 from reference_server.domain.errors import found
 from reference_server.domain.times import now
 from reference_server.services.accounts.identity import authenticate

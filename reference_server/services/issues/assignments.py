@@ -4,7 +4,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.accounts import Account
 from reference_server.services.context import Context
 from reference_server.services.issues import issue_log
 from reference_server.services.pacing import write_in_turns

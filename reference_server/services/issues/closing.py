@@ -7,8 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from reference_server.domain.issues.mentions import closed_issues
-from reference_server.domain.repos.levels import Level
-from reference_server.domain.repos.repos import Repo
+from reference_server.domain.repos import Level, Repo
 from reference_server.domain.times import now
 from reference_server.services.context import Context
 from reference_server.services.issues import issue_log, references

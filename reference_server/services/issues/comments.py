@@ -7,12 +7,10 @@ from reference_server.domain.errors import Invalid, found
 from reference_server.domain.inputs import Text, not_blank
 from reference_server.domain.issues.analysis import analyze
 from reference_server.domain.issues.filters import CommentFilter
-from reference_server.domain.issues.issues import Comment, Pin
+from reference_server.domain.issues.issues import Comment
 from reference_server.domain.paging import Paged, Window
-from reference_server.domain.repos.levels import Level
-from reference_server.domain.repos.repos import Repo, RepoRef
+from reference_server.domain.repos import Repo, RepoRef
 from reference_server.domain.times import now
-from reference_server.services.access import authorize
 from reference_server.services.context import Context
 from reference_server.services.issues import references
 
@@ -26,8 +24,7 @@ class NewComment(CommentText):
 
 
 def get(ctx: Context, ref: RepoRef, key: int) -> tuple[Repo, Comment]:
-    with ctx.store.reading() as tx:
-        repo = authorize(tx, ctx.actor, ref, Level.READ)
+    with ctx.reading(ref) as (tx, repo):
         return repo, found(tx.comments.get(repo, key))
 
 
@@ -35,23 +32,21 @@ def find(
     ctx: Context, ref: RepoRef, number: int | None, wanted: CommentFilter, window: Window
 ) -> tuple[Repo, Paged[Comment]]:
     """The comments on one issue or, with no number, in the whole repository."""
-    with ctx.store.reading() as tx:
-        repo = authorize(tx, ctx.actor, ref, Level.READ)
+    with ctx.reading(ref) as (tx, repo):
         issue_id = None if number is None else found(tx.issues.id_of(repo, number))
         return repo, tx.comments.of(repo, issue_id, wanted, window)
 
 
 def create(ctx: Context, ref: RepoRef, number: int, draft: NewComment) -> tuple[Repo, Comment]:
     analysis = analyze("", draft.body, ctx.host)
-    with ctx.store.writing() as tx:
-        repo = authorize(tx, ctx.actor, ref, Level.WRITE)
+    with ctx.writing(ref) as (tx, repo):
         issue_id = found(tx.issues.id_of(repo, number))
         body = not_blank(draft.body, "IssueComment", "body")
         if draft.in_reply_to is not None:
             parent = tx.comments.get(repo, draft.in_reply_to)
             if parent is None or parent.issue_id != issue_id:
                 raise Invalid("IssueComment", "in_reply_to", "is not a comment on this issue")
-        comment = tx.comments.add(repo, issue_id, ctx.user, body, draft.in_reply_to, now())
+        comment = tx.comments.add(repo, issue_id, ctx.user, body, draft.in_reply_to)
         tx.issues.touch(issue_id, comment.created_at, comments_added=1)
         tx.events.add_comment(comment)
         tx.revisions.log_comment(comment, "commented", ctx.user)
@@ -61,8 +56,7 @@ def create(ctx: Context, ref: RepoRef, number: int, draft: NewComment) -> tuple[
 
 def edit(ctx: Context, ref: RepoRef, key: int, text: CommentText) -> tuple[Repo, Comment]:
     analysis = analyze("", text.body, ctx.host)
-    with ctx.store.writing() as tx:
-        repo = authorize(tx, ctx.actor, ref, Level.WRITE)
+    with ctx.writing(ref) as (tx, repo):
         comment = found(tx.comments.get(repo, key))
         if not_blank(text.body, "IssueComment", "body") != comment.body:
             comment = replace(comment, body=text.body, updated_at=now())
@@ -74,23 +68,19 @@ def edit(ctx: Context, ref: RepoRef, key: int, text: CommentText) -> tuple[Repo,
 
 
 def delete(ctx: Context, ref: RepoRef, key: int) -> None:
-    with ctx.store.writing() as tx:
-        comment = found(tx.comments.get(authorize(tx, ctx.actor, ref, Level.WRITE), key))
+    with ctx.writing(ref) as (tx, repo):
+        comment = found(tx.comments.get(repo, key))
         tx.comments.delete(comment)
         tx.issues.touch(comment.issue_id, now(), comments_added=-1)
         tx.revisions.log_comment(comment, "comment_deleted", ctx.user)
 
 
 def pin(ctx: Context, ref: RepoRef, key: int) -> tuple[Repo, Comment]:
-    with ctx.store.writing() as tx:
-        repo = authorize(tx, ctx.actor, ref, Level.WRITE)
-        comment = found(tx.comments.get(repo, key))
-        if comment.pin is None:
-            tx.comments.pin(comment, new := Pin(now(), ctx.user))
-            comment = replace(comment, pin=new)
-        return repo, comment
+    with ctx.writing(ref) as (tx, repo):
+        tx.comments.pin(found(tx.comments.get(repo, key)), ctx.user)
+        return repo, tx.comments.by_ids([key])[key]
 
 
 def unpin(ctx: Context, ref: RepoRef, key: int) -> None:
-    with ctx.store.writing() as tx:
-        tx.comments.unpin(found(tx.comments.get(authorize(tx, ctx.actor, ref, Level.WRITE), key)))
+    with ctx.writing(ref) as (tx, repo):
+        tx.comments.unpin(found(tx.comments.get(repo, key)))

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from reference_server.domain.issues.analysis import Analysis
 from reference_server.domain.issues.issues import Issue
-from reference_server.domain.repos.repos import Repo
+from reference_server.domain.repos import Repo
 from reference_server.domain.times import now
 from reference_server.services.context import Context
 from reference_server.services.issues import references

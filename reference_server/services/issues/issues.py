@@ -2,22 +2,21 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Annotated
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import replace
 
-from reference_server.domain.accounts.accounts import Account
-from reference_server.domain.errors import Invalid, NotFound, found
+from reference_server.domain.accounts import Account
+from reference_server.domain.errors import Invalid, found
 from reference_server.domain.inputs import Line, Name, Names, Text, given, not_blank
 from reference_server.domain.issues.analysis import Analysis, analyze
 from reference_server.domain.issues.filters import IssueFilter
 from reference_server.domain.issues.issues import Issue, LockReason, Milestone, State, StateReason
 from reference_server.domain.paging import Paged, Window
-from reference_server.domain.repos.levels import Level
-from reference_server.domain.repos.repos import Repo, RepoRef
+from reference_server.domain.repos import Level, Repo, RepoRef
 from reference_server.domain.times import now
-from reference_server.services.access import authorize
 from reference_server.services.context import Context
 from reference_server.services.issues import issue_log, labels
 from reference_server.storage.issues.lists import Scope
@@ -48,13 +47,12 @@ class NewIssue(IssueChanges, kw_only=True):
 
 
 def get(ctx: Context, ref: RepoRef, number: int, needs: Level = Level.READ) -> Issue:
-    with ctx.store.reading() as tx:
-        return found(tx.issues.get(authorize(tx, ctx.actor, ref, needs), number))
+    with ctx.reading(ref, needs) as (tx, repo):
+        return found(tx.issues.get(repo, number))
 
 
 def in_repo(ctx: Context, ref: RepoRef, wanted: IssueFilter, window: Window) -> Paged[Issue]:
-    with ctx.store.reading() as tx:
-        repo = authorize(tx, ctx.actor, ref, Level.READ)
+    with ctx.reading(ref) as (tx, repo):
         return tx.issue_lists.matching(Scope(ctx.actor, repo), wanted, window)
 
 
@@ -66,8 +64,8 @@ def across_repos(ctx: Context, wanted: IssueFilter, window: Window) -> Paged[Iss
 
 def create(ctx: Context, ref: RepoRef, draft: NewIssue) -> Issue:
     text = analyze(draft.title, given(draft.body, None), ctx.host)
-    with ctx.store.writing() as tx:
-        return add(tx, ctx, authorize(tx, ctx.actor, ref, Level.WRITE), draft, text)
+    with ctx.writing(ref) as (tx, repo):
+        return add(tx, ctx, repo, draft, text)
 
 
 def add(
@@ -114,8 +112,8 @@ def editing(
             title, body = given(changes.title, seen.title), given(changes.body, seen.body)
             if (title, body) != (seen.title, seen.body):
                 text = analyze(title, body, ctx.host, is_stored=body == seen.body)
-        with ctx.store.writing() as tx:
-            issue = found(tx.issues.get(authorize(tx, ctx.actor, ref, Level.WRITE), number))
+        with ctx.writing(ref) as (tx, repo):
+            issue = found(tx.issues.get(repo, number))
             # If another writer has changed the text meanwhile, start again.
             if seen is None or (issue.title, issue.body) == (seen.title, seen.body):
                 yield tx, issue, text
@@ -123,34 +121,28 @@ def editing(
 
 
 def add_labels(ctx: Context, ref: RepoRef, number: int, names: LabelNames) -> Issue:
-    def change(tx: Transaction, issue: Issue) -> Issue:
-        wanted = [label.name for label in issue.labels] + plain_names(names)
-        return replace(issue, labels=labels.resolve(tx, issue.repo, wanted))
-
-    return _change(ctx, ref, number, change)
+    return _relabel(ctx, ref, number, lambda held: held + plain_names(names))
 
 
 def set_labels(ctx: Context, ref: RepoRef, number: int, names: LabelNames) -> Issue:
-    return edit(ctx, ref, number, IssueChanges(labels=names))
+    return _relabel(ctx, ref, number, lambda _: plain_names(names))
 
 
 def remove_label(ctx: Context, ref: RepoRef, number: int, name: str) -> Issue:
-    def change(_: Transaction, issue: Issue) -> Issue:
-        kept = tuple(label for label in issue.labels if label.name.casefold() != name.casefold())
-        if kept == issue.labels:
-            raise NotFound("Label does not exist")
-        return replace(issue, labels=kept)
-
-    return _change(ctx, ref, number, change)
+    return _relabel(ctx, ref, number, partial(labels.without, name))
 
 
 def remove_labels(ctx: Context, ref: RepoRef, number: int, names: list[str]) -> Issue:
     """Unlike `remove_label`, it passes over a label that the issue lacks."""
+    return _relabel(ctx, ref, number, lambda held: [it for it in held if it not in names])
 
-    def change(_: Transaction, issue: Issue) -> Issue:
-        return replace(issue, labels=tuple(it for it in issue.labels if it.name not in names))
 
-    return _change(ctx, ref, number, change)
+def _relabel(ctx: Context, ref: RepoRef, number: int, change: labels.Change) -> Issue:
+    def relabeled(tx: Transaction, issue: Issue) -> Issue:
+        names = change([label.name for label in issue.labels])
+        return replace(issue, labels=labels.resolve(tx, issue.repo, names))
+
+    return _change(ctx, ref, number, relabeled)
 
 
 def add_assignees(ctx: Context, ref: RepoRef, number: int, logins: list[str]) -> Issue:
@@ -198,8 +190,8 @@ def apply(tx: Transaction, ctx: Context, issue: Issue, changes: IssueChanges) ->
 def _change(
     ctx: Context, ref: RepoRef, number: int, change: Callable[[Transaction, Issue], Issue]
 ) -> Issue:
-    with ctx.store.writing() as tx:
-        issue = found(tx.issues.get(authorize(tx, ctx.actor, ref, Level.WRITE), number))
+    with ctx.writing(ref) as (tx, repo):
+        issue = found(tx.issues.get(repo, number))
         return issue_log.record_change(tx, ctx, issue, change(tx, issue))
 
 

@@ -1,22 +1,23 @@
 """A repository's labels."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
-from reference_server.domain.errors import AlreadyExists, Invalid, found
+from reference_server.domain.errors import AlreadyExists, Invalid, NotFound, found
 from reference_server.domain.inputs import Line, Name, given, not_blank
 from reference_server.domain.issues.issues import Label
 from reference_server.domain.paging import Paged, Window
-from reference_server.domain.repos.levels import Level
-from reference_server.domain.repos.repos import Repo, RepoRef
+from reference_server.domain.repos import Level, Repo, RepoRef
 from reference_server.services.access import authorize
 from reference_server.services.context import Context
 from reference_server.services.issues import issue_log
 from reference_server.services.pacing import write_in_turns
 from reference_server.storage.transaction import Transaction
+
+Change = Callable[[list[str]], Sequence[str]]  # From the names held to those wanted.
 
 MAX_PER_ISSUE = 100
 
@@ -38,31 +39,27 @@ class LabelChanges(Struct):
 
 
 def get(ctx: Context, ref: RepoRef, name: str) -> tuple[Repo, Label]:
-    with ctx.store.reading() as tx:
-        repo = authorize(tx, ctx.actor, ref, Level.READ)
+    with ctx.reading(ref) as (tx, repo):
         return repo, found(tx.labels.get(repo, name))
 
 
 def in_repo(ctx: Context, ref: RepoRef, window: Window) -> tuple[Repo, Paged[Label]]:
-    with ctx.store.reading() as tx:
-        repo = authorize(tx, ctx.actor, ref, Level.READ)
+    with ctx.reading(ref) as (tx, repo):
         return repo, tx.labels.of(repo, window)
 
 
 def create(ctx: Context, ref: RepoRef, draft: NewLabel) -> tuple[Repo, Label]:
     # Plugins create each label before each write, so most calls are refused: without the lock.
-    with ctx.store.reading() as tx:
-        _free_name(tx, authorize(tx, ctx.actor, ref, Level.WRITE), draft.name)
-    with ctx.store.writing() as tx:
-        repo = authorize(tx, ctx.actor, ref, Level.WRITE)
+    with ctx.reading(ref, Level.WRITE) as (tx, repo):
+        _free_name(tx, repo, draft.name)
+    with ctx.writing(ref) as (tx, repo):
         color = _color(_DEFAULT_COLOR if draft.color is None else draft.color)
         return repo, tx.labels.add(repo, _free_name(tx, repo, draft.name), color, draft.description)
 
 
 def edit(ctx: Context, ref: RepoRef, name: str, changes: LabelChanges) -> tuple[Repo, Label]:
     """A writer may restyle a label. Renaming it changes every issue that has it, so takes admin."""
-    with ctx.store.writing() as tx:
-        repo = authorize(tx, ctx.actor, ref, Level.WRITE)
+    with ctx.writing(ref) as (tx, repo):
         before = found(tx.labels.get(repo, name))
         label = replace(
             before,
@@ -81,8 +78,7 @@ def edit(ctx: Context, ref: RepoRef, name: str, changes: LabelChanges) -> tuple[
 
 
 def delete(ctx: Context, ref: RepoRef, name: str) -> None:
-    with ctx.store.writing() as tx:
-        repo = authorize(tx, ctx.actor, ref, Level.ADMIN)
+    with ctx.writing(ref, Level.ADMIN) as (tx, repo):
         label = found(tx.labels.get(repo, name))
         affected = tx.labels.issue_ids(label)
         tx.labels.delete(label)
@@ -100,6 +96,13 @@ def resolve(tx: Transaction, repo: Repo, names: Sequence[str]) -> tuple[Label, .
     if len(labels) > MAX_PER_ISSUE:
         raise Invalid("Issue", "labels", f"cannot be more than {MAX_PER_ISSUE}")
     return tuple(sorted(labels.values(), key=lambda label: label.id))
+
+
+def without(name: str, held: list[str]) -> list[str]:
+    kept = [other for other in held if other.casefold() != name.casefold()]
+    if kept == held:
+        raise NotFound("Label does not exist")
+    return kept
 
 
 def _free_name(tx: Transaction, repo: Repo, name: str, holder: Label | None = None) -> str:

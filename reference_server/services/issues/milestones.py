@@ -1,15 +1,15 @@
 """Milestones."""
 
+from typing import Any
+
 from msgspec import UNSET, Struct, UnsetType
 
 from reference_server.domain.errors import AlreadyExists, found
-from reference_server.domain.inputs import Name, Text, given, not_blank
+from reference_server.domain.inputs import Name, Text, not_blank, sent_fields
 from reference_server.domain.issues.issues import Milestone, MilestoneSort, State
 from reference_server.domain.paging import Paged, Window
-from reference_server.domain.repos.levels import Level
-from reference_server.domain.repos.repos import Repo, RepoRef
-from reference_server.domain.times import Timestamp, now, parse_time
-from reference_server.services.access import authorize
+from reference_server.domain.repos import Repo, RepoRef
+from reference_server.domain.times import now, parse_time
 from reference_server.services.context import Context
 from reference_server.services.issues import issue_log
 from reference_server.services.pacing import write_in_turns
@@ -31,8 +31,7 @@ class MilestoneChanges(Struct):
 
 
 def get(ctx: Context, ref: RepoRef, number: int) -> tuple[Repo, Milestone]:
-    with ctx.store.reading() as tx:
-        repo = authorize(tx, ctx.actor, ref, Level.READ)
+    with ctx.reading(ref) as (tx, repo):
         return repo, found(tx.milestones.get(repo, number))
 
 
@@ -44,54 +43,32 @@ def in_repo(
     descending: bool,
     window: Window,
 ) -> tuple[Repo, Paged[Milestone]]:
-    with ctx.store.reading() as tx:
-        repo = authorize(tx, ctx.actor, ref, Level.READ)
+    with ctx.reading(ref) as (tx, repo):
         return repo, tx.milestones.of(repo, state, sort, descending, window)
 
 
 def create(ctx: Context, ref: RepoRef, draft: NewMilestone) -> tuple[Repo, Milestone]:
-    with ctx.store.writing() as tx:
-        repo, at = authorize(tx, ctx.actor, ref, Level.WRITE), now()
-        number = tx.milestones.add(
-            repo,
-            ctx.user,
-            title=_free_title(tx, repo, draft.title),
-            description=draft.description,
-            state=draft.state,
-            due_on=_due(draft.due_on),
-            created_at=at,
-            updated_at=at,
-            closed_at=at if draft.state == "closed" else None,
-        )
+    with ctx.writing(ref) as (tx, repo):
+        fields = _checked(tx, repo, sent_fields(draft))
+        number = tx.milestones.add(repo, ctx.user, **fields, created_at=fields["updated_at"])
         return repo, found(tx.milestones.get(repo, number))
 
 
 def edit(
     ctx: Context, ref: RepoRef, number: int, changes: MilestoneChanges
 ) -> tuple[Repo, Milestone]:
-    with ctx.store.writing() as tx:
-        repo, at = authorize(tx, ctx.actor, ref, Level.WRITE), now()
+    with ctx.writing(ref) as (tx, repo):
         before = found(tx.milestones.get(repo, number))
-        title, state = given(changes.title, before.title), given(changes.state, before.state)
-        tx.milestones.change(
-            before,
-            title=_free_title(tx, repo, title, before),
-            description=given(changes.description, before.description),
-            state=state,
-            due_on=_due(given(changes.due_on, before.due_on)),
-            updated_at=at,
-            closed_at=(before.closed_at or at) if state == "closed" else None,
-        )
-        affected = tx.milestones.issue_ids(before) if title != before.title else []
-        left_over = issue_log.record_side_effect(tx, ctx, repo, affected)
+        tx.milestones.change(before, **_checked(tx, repo, sent_fields(changes), before))
         milestone = found(tx.milestones.get(repo, number))
+        affected = tx.milestones.issue_ids(before) if milestone.title != before.title else []
+        left_over = issue_log.record_side_effect(tx, ctx, repo, affected)
     write_in_turns(ctx.store, left_over)
     return repo, milestone
 
 
 def delete(ctx: Context, ref: RepoRef, number: int) -> None:
-    with ctx.store.writing() as tx:
-        repo = authorize(tx, ctx.actor, ref, Level.WRITE)
+    with ctx.writing(ref) as (tx, repo):
         milestone = found(tx.milestones.get(repo, number))
         affected = tx.milestones.issue_ids(milestone)
         tx.milestones.delete(milestone)
@@ -99,11 +76,16 @@ def delete(ctx: Context, ref: RepoRef, number: int) -> None:
     write_in_turns(ctx.store, left_over)
 
 
-def _free_title(tx: Transaction, repo: Repo, title: str, holder: Milestone | None = None) -> str:
-    if tx.milestones.get(repo, not_blank(title, "Milestone", "title")) not in (None, holder):
-        raise AlreadyExists("Milestone", "title")
-    return title
-
-
-def _due(text: str | None) -> Timestamp | None:
-    return None if text is None else parse_time(text, "Milestone", "due_on")
+def _checked(
+    tx: Transaction, repo: Repo, fields: dict[str, Any], before: Milestone | None = None
+) -> dict[str, Any]:
+    """The fields that were sent as they are stored, with the times that follow from them."""
+    if "title" in fields:
+        title = not_blank(fields["title"], "Milestone", "title")
+        if tx.milestones.get(repo, title) not in (None, before):
+            raise AlreadyExists("Milestone", "title")
+    if fields.get("due_on") is not None:
+        fields["due_on"] = parse_time(fields["due_on"], "Milestone", "due_on")
+    if "state" in fields and fields["state"] != (before and before.state):
+        fields["closed_at"] = now() if fields["state"] == "closed" else None
+    return fields | {"updated_at": now()}

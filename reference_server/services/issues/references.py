@@ -7,7 +7,7 @@ from reference_server.domain.issues.analysis import Analysis
 from reference_server.domain.issues.events import Source
 from reference_server.domain.issues.issues import Comment, Issue
 from reference_server.domain.issues.mentions import IssueRef
-from reference_server.domain.repos.repos import Repo, RepoName
+from reference_server.domain.repos import Repo, RepoName
 from reference_server.services.access import readable
 from reference_server.services.context import Context
 from reference_server.storage.transaction import Transaction

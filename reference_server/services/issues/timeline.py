@@ -6,9 +6,7 @@ from reference_server.domain.errors import NotFound, found
 from reference_server.domain.issues.events import Event
 from reference_server.domain.issues.issues import Issue
 from reference_server.domain.paging import Paged, Window
-from reference_server.domain.repos.levels import Level
-from reference_server.domain.repos.repos import Repo, RepoRef
-from reference_server.services.access import authorize
+from reference_server.domain.repos import Repo, RepoRef
 from reference_server.services.context import Context
 from reference_server.storage.transaction import Transaction
 
@@ -22,27 +20,23 @@ def everything(
     ctx: Context, ref: RepoRef, number: int, window: Window
 ) -> tuple[Repo, Paged[Event]]:
     """An issue's changes, comments and cross-references, oldest first."""
-    with ctx.store.reading() as tx:
-        repo = authorize(tx, ctx.actor, ref, Level.READ)
+    with ctx.reading(ref) as (tx, repo):
         return repo, tx.events.timeline(found(tx.issues.id_of(repo, number)), ctx.actor, window)
 
 
 def changes(ctx: Context, ref: RepoRef, number: int, window: Window) -> tuple[Repo, Paged[Event]]:
-    with ctx.store.reading() as tx:
-        repo = authorize(tx, ctx.actor, ref, Level.READ)
+    with ctx.reading(ref) as (tx, repo):
         return repo, tx.events.of_issue(found(tx.issues.id_of(repo, number)), window)
 
 
 def changes_in_repo(ctx: Context, ref: RepoRef, window: Window) -> Paged[Occurrence]:
-    with ctx.store.reading() as tx:
-        repo = authorize(tx, ctx.actor, ref, Level.READ)
+    with ctx.reading(ref) as (tx, repo):
         page = tx.events.of_repo(repo, window)
         return Paged(_with_issues(tx, repo, page.items), page.total)
 
 
 def change(ctx: Context, ref: RepoRef, key: int) -> Occurrence:
-    with ctx.store.reading() as tx:
-        repo = authorize(tx, ctx.actor, ref, Level.READ)
+    with ctx.reading(ref) as (tx, repo):
         if events := tx.events.of_repo(repo, Window(0, 1), key).items:
             return _with_issues(tx, repo, events)[0]
         raise NotFound

@@ -3,17 +3,18 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from msgspec import Struct
+
 from reference_server.domain.git.objects import BRANCHES, TAGS, Commit
 from reference_server.domain.git.patch import FileDiff
 from reference_server.domain.issues.issues import Issue
 from reference_server.domain.pulls import Pull, PullDetails
-from reference_server.domain.repos.repos import Repo
+from reference_server.domain.repos import Repo
 from reference_server.services.context import Context
 from reference_server.services.pulls import pulls
 
 
-@dataclass(frozen=True, slots=True)
-class Ref:
+class Ref(Struct, frozen=True):
     repo: Repo
     prefix: str
     name: str

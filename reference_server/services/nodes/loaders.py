@@ -1,14 +1,15 @@
 """Reading many things at once, by id or by parent. What the caller may not read is left out."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
-from reference_server.domain.accounts.accounts import Account
-from reference_server.domain.cursors import Cut, Sliced
+from msgspec import Struct
+
+from reference_server.domain.accounts import Account
 from reference_server.domain.issues.issues import Comment, Issue, Label, Milestone
+from reference_server.domain.paging import Cut, Sliced
 from reference_server.domain.pulls import Review
-from reference_server.domain.repos.repos import Repo
+from reference_server.domain.repos import Repo
 from reference_server.services.context import Context
 from reference_server.services.nodes.git_nodes import ProposedChange
 from reference_server.storage.listings import Listing
@@ -25,14 +26,12 @@ Part = TypeVar("Part", bound=_OfRepo)
 Loader = Callable[[Transaction, Context, Sequence[int]], Mapping[int, T]]
 
 
-@dataclass(frozen=True, slots=True)
-class InRepo(Generic[T]):
+class InRepo(Struct, Generic[T], frozen=True):
     repo: Repo
     item: T
 
 
-@dataclass(frozen=True, slots=True)
-class OnPull:
+class OnPull(Struct, frozen=True):
     issue: Issue
     review: Review
 

@@ -1,6 +1,6 @@
 """Who belongs to an organization. Membership is never public."""
 
-from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.accounts import Account
 from reference_server.domain.errors import Conflict, Invalid, NotFound, found
 from reference_server.domain.orgs import Membership, MembershipState, OrgRole
 from reference_server.domain.paging import Paged, Window
@@ -55,7 +55,7 @@ def put(ctx: Context, login: str, username: str, role: OrgRole) -> Membership:
 def accept(ctx: Context, login: str) -> Membership:
     with ctx.store.writing() as tx:
         org = found(tx.orgs.get(login))
-        if invitation := tx.org_invitations.one(org_id=org.id, invitee_id=ctx.user.id):
+        if invitation := tx.org_invitations.get(org_id=org.id, invitee_id=ctx.user.id):
             org_invitations.admit(tx, invitation)
         return _membership(tx, org, ctx.user)
 
@@ -70,7 +70,7 @@ def remove(ctx: Context, login: str, username: str) -> None:
             _require_an_owner(tx, org)
         else:
             offers = tx.org_invitations
-            offers.delete(found(offers.one(org_id=org.id, invitee_id=user.id)))
+            offers.delete(found(offers.get(org_id=org.id, invitee_id=user.id)))
     assignments.drop_lapsed(ctx, org)
 
 
@@ -92,7 +92,7 @@ def remove_outside_collaborator(ctx: Context, login: str, username: str) -> None
 def _membership(tx: Transaction, org: Account, user: Account) -> Membership:
     if role := tx.orgs.role(org, user):
         return Membership(org, user, role, "active")
-    if invitation := tx.org_invitations.one(org_id=org.id, invitee_id=user.id):
+    if invitation := tx.org_invitations.get(org_id=org.id, invitee_id=user.id):
         return Membership(org, user, invitation.role, "pending")
     raise NotFound
 

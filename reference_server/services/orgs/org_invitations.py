@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.accounts import Account
 from reference_server.domain.errors import Invalid, NotFound, found
 from reference_server.domain.inputs import Name
 from reference_server.domain.orgs import (
@@ -62,11 +62,11 @@ def invite(
 ) -> OrgInvitation:
     """Invite, or renew a pending invitation: its teams stay, and its role if none is given."""
     offers = tx.org_invitations
-    if earlier := offers.one(org_id=org.id, invitee_id=invitee.id):
+    if earlier := offers.get(org_id=org.id, invitee_id=invitee.id):
         role, teams = role or earlier.role, earlier.teams | teams
     expires_at = now((days or _DEFAULT_DAYS) * _DAY_SECONDS)
     offers.put(org, invitee, inviter, role or "member", teams, expires_at)
-    return found(offers.one(org_id=org.id, invitee_id=invitee.id))
+    return found(offers.get(org_id=org.id, invitee_id=invitee.id))
 
 
 def pending(ctx: Context, login: str, window: Window) -> Paged[OrgInvitation]:
@@ -92,7 +92,7 @@ def own(ctx: Context, window: Window) -> Paged[OrgInvitation]:
 
 def answer(ctx: Context, key: int, *, accept: bool) -> None:
     with ctx.store.writing() as tx:
-        invitation = found(tx.org_invitations.one(id=key, invitee_id=ctx.user.id))
+        invitation = found(tx.org_invitations.get(id=key, invitee_id=ctx.user.id))
         if accept:
             admit(tx, invitation)
         else:
@@ -108,4 +108,4 @@ def admit(tx: Transaction, invitation: OrgInvitation) -> None:
 
 def _sent(tx: Transaction, ctx: Context, login: str, key: int) -> OrgInvitation:
     org = authorize_org(tx, ctx.user, login, "owner")
-    return found(tx.org_invitations.one(id=key, org_id=org.id))
+    return found(tx.org_invitations.get(id=key, org_id=org.id))

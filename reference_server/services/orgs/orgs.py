@@ -3,14 +3,13 @@
 from typing import Literal
 
 from msgspec import UNSET, Struct, UnsetType
-from msgspec.structs import replace
 
-from reference_server.domain.accounts.accounts import Account, valid_login
+from reference_server.domain.accounts import Account, valid_login
 from reference_server.domain.errors import AlreadyExists, Forbidden, found
-from reference_server.domain.inputs import Line, Name, given
+from reference_server.domain.inputs import Line, Name, sent_fields
 from reference_server.domain.orgs import OrgProfile
 from reference_server.domain.paging import Paged, Window
-from reference_server.domain.repos.levels import Level, parse_grant
+from reference_server.domain.repos import Level, parse_grant
 from reference_server.domain.times import now
 from reference_server.services.context import Context
 from reference_server.services.issues import assignments
@@ -48,8 +47,8 @@ def create(ctx: Context, draft: NewOrg) -> OrgProfile:
     with ctx.store.writing() as tx:
         if tx.accounts.get(login):
             raise AlreadyExists("Organization", "login")
-        org = tx.accounts.add(login, "organization", draft.name, draft.description)
-        tx.orgs.set_default_level(org, level)
+        org = tx.accounts.add(login, "organization", name=draft.name, description=draft.description)
+        tx.accounts.change(org, default_level=level)
         for owner in filter(None, (ctx.user, tx.bindings.human_of(ctx.user))):
             tx.orgs.set_role(org, owner, "admin")
         return tx.orgs.profile(org, ctx.user)
@@ -58,18 +57,12 @@ def create(ctx: Context, draft: NewOrg) -> OrgProfile:
 def edit(ctx: Context, login: str, changes: OrgChanges) -> OrgProfile:
     with ctx.store.writing() as tx:
         org = authorize_org(tx, ctx.user, login, "owner")
-        org = replace(
-            org,
-            name=given(changes.name, org.name),
-            description=given(changes.description, org.description),
-            updated_at=now(),
-        )
-        tx.accounts.save(org)
-        if changes.default_repository_permission is not UNSET:
-            tx.orgs.set_default_level(org, _default_level(changes.default_repository_permission))
-        profile = tx.orgs.profile(org, ctx.user)
+        fields = sent_fields(changes)
+        if (word := fields.pop("default_repository_permission", None)) is not None:
+            fields["default_level"] = _default_level(word)
+        tx.accounts.change(org, **fields, updated_at=now())
     assignments.drop_lapsed(ctx, org)
-    return profile
+    return get(ctx, org.id)
 
 
 def authorize_org(

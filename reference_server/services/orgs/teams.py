@@ -4,15 +4,13 @@ from typing import Literal
 
 from msgspec import UNSET, Struct, UnsetType
 
-from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.accounts import Account
 from reference_server.domain.errors import AlreadyExists, Invalid, found
-from reference_server.domain.inputs import Line, Name, Names, given
+from reference_server.domain.inputs import Line, Name, Names, given, sent_fields
 from reference_server.domain.orgs import MembershipState, Privacy, Team, TeamRole, team_slug
 from reference_server.domain.paging import Paged, Window
-from reference_server.domain.repos.levels import Level
-from reference_server.domain.repos.repos import Repo, RepoRef
+from reference_server.domain.repos import Level, Repo, RepoRef
 from reference_server.domain.times import now
-from reference_server.services.access import authorize
 from reference_server.services.context import Context
 from reference_server.services.issues import assignments
 from reference_server.services.orgs import org_invitations
@@ -42,22 +40,16 @@ class TeamMembership(Struct, frozen=True):
 
 def create(ctx: Context, login: str, draft: NewTeam) -> Team:
     with ctx.store.writing() as tx:
-        org, at = authorize_org(tx, ctx.user, login, "owner"), now()
-        slug = _free_slug(tx, org, draft.name)
-        tx.teams.add(
-            org,
-            slug=slug,
-            name=draft.name,
-            description=draft.description,
-            privacy=draft.privacy or "closed",
-            created_at=at,
-            updated_at=at,
+        org = authorize_org(tx, ctx.user, login, "owner")
+        slug, privacy = _free_slug(tx, org, draft.name), draft.privacy or "closed"
+        key = tx.teams.add(
+            org, slug=slug, name=draft.name, description=draft.description, privacy=privacy
         )
         for username in draft.maintainers or ():
             user = tx.accounts.user(username)
             if not user or not tx.orgs.role(org, user):
                 raise Invalid("Team", "maintainers", f"names {username!r}, who is not a member")
-            tx.teams.set_role(found(tx.teams.holder_of(org, slug)), user, "maintainer")
+            tx.teams.set_role(key, user, "maintainer")
         return _team(tx, ctx, login, slug)
 
 
@@ -79,16 +71,8 @@ def own(ctx: Context, window: Window) -> Paged[Team]:
 def edit(ctx: Context, login: str, slug: str, changes: TeamChanges) -> Team:
     with ctx.store.writing() as tx:
         team = _team(tx, ctx, login, slug, "maintainer")
-        name = given(changes.name, team.name)
-        slug = _free_slug(tx, team.org, name, team)
-        tx.teams.change(
-            team,
-            slug=slug,
-            name=name,
-            description=given(changes.description, team.description),
-            privacy=given(changes.privacy, team.privacy),
-            updated_at=now(),
-        )
+        slug = _free_slug(tx, team.org, given(changes.name, team.name), team)
+        tx.teams.change(team, **sent_fields(changes), slug=slug, updated_at=now())
         return _team(tx, ctx, login, slug)
 
 
@@ -111,7 +95,7 @@ def membership(ctx: Context, login: str, slug: str, username: str) -> TeamMember
         team, user = _team(tx, ctx, login, slug), found(tx.accounts.user(username))
         if role := tx.teams.role(team, user):
             return TeamMembership(team, user, role, "active")
-        invitation = found(tx.org_invitations.one(org_id=team.org.id, invitee_id=user.id))
+        invitation = found(tx.org_invitations.get(org_id=team.org.id, invitee_id=user.id))
         return TeamMembership(team, user, found(invitation.teams.get(team.id)), "pending")
 
 
@@ -134,7 +118,7 @@ def remove_member(ctx: Context, login: str, slug: str, username: str) -> None:
         team = _team(tx, ctx, login, slug, None if ctx.is_caller(username) else "maintainer")
         user = found(tx.accounts.user(username))
         tx.teams.set_role(team.id, user, None)
-        if invitation := tx.org_invitations.one(org_id=team.org.id, invitee_id=user.id):
+        if invitation := tx.org_invitations.get(org_id=team.org.id, invitee_id=user.id):
             tx.org_invitations.drop_team(invitation, team.id)
     assignments.drop_lapsed(ctx, team.org)
 
@@ -145,15 +129,15 @@ def repos(ctx: Context, login: str, slug: str, window: Window) -> Paged[tuple[Re
 
 
 def grant(ctx: Context, login: str, slug: str, ref: RepoRef) -> tuple[Repo, Level]:
-    with ctx.store.reading() as tx:
-        team, repo = _team(tx, ctx, login, slug), authorize(tx, ctx.actor, ref, Level.READ)
+    with ctx.reading(ref) as (tx, repo):
+        team = _team(tx, ctx, login, slug)
         return repo, found(tx.teams.levels(repo).get(team.id))
 
 
 def set_grant(ctx: Context, login: str, slug: str, ref: RepoRef, level: Level) -> None:
     """Give the team a level in one of its organization's repositories, or none."""
-    with ctx.store.writing() as tx:
-        repo, team = authorize(tx, ctx.actor, ref, Level.ADMIN), _team(tx, ctx, login, slug)
+    with ctx.writing(ref, Level.ADMIN) as (tx, repo):
+        team = _team(tx, ctx, login, slug)
         if repo.owner.id != team.org.id:
             raise Invalid("Team", "repository", f"must belong to {team.org.login}")
         tx.teams.set_level(team, repo, level)
@@ -161,8 +145,8 @@ def set_grant(ctx: Context, login: str, slug: str, ref: RepoRef, level: Level) -
 
 
 def with_access(ctx: Context, ref: RepoRef, window: Window) -> Paged[tuple[Team, Level]]:
-    with ctx.store.reading() as tx:
-        levels = tx.teams.levels(authorize(tx, ctx.actor, ref, Level.READ))
+    with ctx.reading(ref) as (tx, repo):
+        levels = tx.teams.levels(repo)
         page = tx.teams.by_ids(levels, ctx.user, window)
         return Paged([(team, levels[team.id]) for team in page.items], page.total)
 

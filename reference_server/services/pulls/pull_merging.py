@@ -7,7 +7,7 @@ from reference_server.domain.errors import Conflict
 from reference_server.domain.git.objects import BRANCHES, MergeConflict, RefUpdate
 from reference_server.domain.inputs import Line, Name, Text
 from reference_server.domain.pulls import MergeMethod, NotMergeable, Pull
-from reference_server.domain.repos.repos import RepoRef
+from reference_server.domain.repos import RepoRef
 from reference_server.services.context import Context
 from reference_server.services.git import code
 from reference_server.services.git.authorship import signature

@@ -8,11 +8,11 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.accounts import Account
 from reference_server.domain.errors import found
 from reference_server.domain.git.objects import BRANCHES, RefUpdate
 from reference_server.domain.pulls import Proposal, Pull
-from reference_server.domain.repos.repos import Repo
+from reference_server.domain.repos import Repo
 from reference_server.domain.times import now
 from reference_server.services.context import Context
 from reference_server.services.issues import closing, issue_log

@@ -1,7 +1,6 @@
 """Opening, reading and editing pull requests."""
 
 from collections.abc import Callable
-from typing import Literal
 
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
@@ -12,10 +11,9 @@ from reference_server.domain.git.patch import FileDiff, mailed
 from reference_server.domain.inputs import Line, Name, Text, given
 from reference_server.domain.issues.analysis import analyze
 from reference_server.domain.issues.issues import Issue, State
-from reference_server.domain.paging import Paged, Window
-from reference_server.domain.pulls import Proposal, Pull, PullDetails
-from reference_server.domain.repos.levels import Level
-from reference_server.domain.repos.repos import Repo, RepoRef
+from reference_server.domain.paging import EVERYTHING, Paged, Window
+from reference_server.domain.pulls import Proposal, Pull, PullDetails, PullFilter
+from reference_server.domain.repos import Level, Repo, RepoRef
 from reference_server.services.context import Context
 from reference_server.services.git import code, commits
 from reference_server.services.git.authorship import signature
@@ -24,8 +22,6 @@ from reference_server.services.git.commits import Authored
 from reference_server.services.issues import issue_log, issues
 from reference_server.services.pulls import pull_tracking
 from reference_server.storage.git import GitRepository
-
-PullSort = Literal["created", "updated", "popularity", "long-running"]
 
 
 class NewPull(Struct):
@@ -44,14 +40,6 @@ class PullChanges(Struct):
     draft: bool | UnsetType = UNSET
 
 
-class PullFilter(Struct, frozen=True, kw_only=True):
-    state: State | None = None
-    head: str | None = None
-    base: str | None = None
-    sort: PullSort = "created"
-    descending: bool = True
-
-
 def get(ctx: Context, ref: RepoRef, number: int, needs: Level = Level.READ) -> Pull:
     return load(ctx, _current(ctx, ref, needs), number)
 
@@ -64,16 +52,9 @@ def load(ctx: Context, repo: Repo, number: int) -> Pull:
 
 def find(ctx: Context, ref: RepoRef, wanted: PullFilter, window: Window) -> Paged[Pull]:
     repo = _current(ctx, ref, Level.READ)
+    wanted = replace(wanted, head=wanted.head and code.own_branch(repo, wanted.head))
     with ctx.store.reading() as tx:
-        return tx.pulls.matching(
-            repo,
-            window,
-            state=wanted.state,
-            head=wanted.head and code.own_branch(repo, wanted.head),
-            base=wanted.base,
-            sort=wanted.sort,
-            descending=wanted.descending,
-        )
+        return tx.pulls.matching(repo, wanted, window)
 
 
 def create(ctx: Context, ref: RepoRef, draft: NewPull) -> Pull:
@@ -185,7 +166,7 @@ def _propose(ctx: Context, source: Code, head: str, base: str) -> Proposal:
     if fork == head_sha:
         raise Invalid("PullRequest", "head", f"has no commits that {base} lacks", "custom")
     with ctx.store.reading() as tx:
-        rivals = tx.pulls.matching(repo, Window(0, 1), state="open", head=head, base=base)
+        rivals = tx.pulls.matching(repo, PullFilter(state="open", head=head, base=base), EVERYTHING)
     if rivals.items:
         raise Invalid("PullRequest", "head", "has a pull request that already exists", "custom")
     return Proposal(0, head, head_sha, base, base_sha, draft=False)

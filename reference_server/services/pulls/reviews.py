@@ -8,8 +8,7 @@ from reference_server.domain.errors import Invalid, Refusal, found
 from reference_server.domain.inputs import Name, Text, not_blank
 from reference_server.domain.paging import Paged, Window
 from reference_server.domain.pulls import Pull, Review, ReviewState
-from reference_server.domain.repos.levels import Level
-from reference_server.domain.repos.repos import RepoRef
+from reference_server.domain.repos import Level, RepoRef
 from reference_server.domain.times import now
 from reference_server.services.context import Context
 from reference_server.services.pulls import pulls

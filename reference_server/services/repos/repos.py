@@ -6,13 +6,13 @@ from typing import Literal
 
 from msgspec import UNSET, Struct, UnsetType
 
-from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.accounts import Account
 from reference_server.domain.errors import Forbidden, Invalid, found
-from reference_server.domain.inputs import Line, Name, given
+from reference_server.domain.inputs import Line, Name, given, sent_fields
 from reference_server.domain.paging import Paged, Window
-from reference_server.domain.repos.levels import Level
-from reference_server.domain.repos.repos import (
+from reference_server.domain.repos import (
     DEFAULT_BRANCH,
+    Level,
     Repo,
     RepoFilter,
     RepoRef,
@@ -57,11 +57,6 @@ class Transfer(Struct):
     new_repo_name: Name | None = None  # The OpenClaw plugin's word for `new_name`.
 
 
-def get(ctx: Context, ref: RepoRef, needs: Level = Level.READ) -> Repo:
-    with ctx.store.reading() as tx:
-        return authorize(tx, ctx.actor, ref, needs)
-
-
 def find(ctx: Context, wanted: RepoFilter, window: Window) -> Paged[Repo]:
     with ctx.store.reading() as tx:
         if wanted.owner is not None:
@@ -95,31 +90,21 @@ def add(tx: Transaction, creator: Account, owner: Account, draft: NewRepo) -> Re
 
 
 def edit(ctx: Context, ref: RepoRef, changes: RepoChanges) -> Repo:
-    with ctx.store.writing() as tx:
-        repo = authorize(tx, ctx.actor, ref, Level.ADMIN)
+    with ctx.writing(ref, Level.ADMIN) as (tx, repo):
         if (name := given(changes.name, repo.name)) != repo.name:
             tx.repos.move(repo, repo.owner, _free_name(tx, repo.owner, name, repo))
-        private = given(changes.private, repo.private)
-        if changes.visibility:
+        fields = sent_fields(changes)
+        if visibility := fields.pop("visibility"):
             # When the two settings disagree, the one that exposes nothing wins.
-            private = changes.visibility == "private" or changes.private is True
-        branch = given(changes.default_branch, repo.default_branch)
-        tx.repos.change(
-            repo,
-            description=given(changes.description, repo.description),
-            homepage=given(changes.homepage, repo.homepage),
-            private=private,
-            has_issues=given(changes.has_issues, repo.has_issues),
-            has_wiki=given(changes.has_wiki, repo.has_wiki),
-            default_branch=code.valid_default_branch(ctx, repo, branch),
-        )
+            fields["private"] = visibility == "private" or changes.private is True
+        code.check_default_branch(ctx, repo, given(changes.default_branch, repo.default_branch))
+        tx.repos.change(repo, **fields)
         return authorize(tx, ctx.actor, repo.id, Level.ADMIN)
 
 
 def transfer(ctx: Context, ref: RepoRef, to: Transfer) -> Repo:
     """Hand a repository over at once. Direct grants stay; the former owner keeps nothing."""
-    with ctx.store.writing() as tx:
-        repo = authorize(tx, ctx.actor, ref, Level.ADMIN)
+    with ctx.writing(ref, Level.ADMIN) as (tx, repo):
         owner = tx.accounts.get(to.new_owner)
         if owner is None:
             raise Invalid("Repository", "new_owner", "is not a user or an organization")
@@ -133,8 +118,7 @@ def transfer(ctx: Context, ref: RepoRef, to: Transfer) -> Repo:
 
 
 def delete(ctx: Context, ref: RepoRef) -> None:
-    with ctx.store.writing() as tx:
-        repo = authorize(tx, ctx.actor, ref, Level.ADMIN)
+    with ctx.writing(ref, Level.ADMIN) as (tx, repo):
         tx.repos.disown(repo)
     purge(ctx.store, repo.id)
 

@@ -2,8 +2,7 @@
 
 import logging
 
-from reference_server.domain.search.embedded_text import embedded_text
-from reference_server.domain.search.embedder import CannotEmbed
+from reference_server.domain.search.meaning import CannotEmbed, embedded_text
 from reference_server.domain.search.query import SearchQuery
 from reference_server.storage.issues.lists import Scope
 from reference_server.storage.store import Store

@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from reference_server.domain.issues.issues import Issue
 from reference_server.domain.paging import Paged, Window
-from reference_server.domain.repos.repos import Repo, RepoFilter, RepoName, RepoSort
-from reference_server.domain.search.blending import blend
+from reference_server.domain.repos import Repo, RepoFilter, RepoName, RepoSort
+from reference_server.domain.search.meaning import blend
 from reference_server.domain.search.qualifiers import Qualifier, extract
 from reference_server.domain.search.query import SearchQuery, parse_query
 from reference_server.services.access import readable

@@ -4,8 +4,7 @@ import logging
 import threading
 import time
 
-from reference_server.domain.search.embedded_text import embedded_text_of_issue
-from reference_server.domain.search.embedder import CannotEmbed, Embedder
+from reference_server.domain.search.meaning import CannotEmbed, Embedder, embedded_text_of_issue
 from reference_server.storage.search.vectors import Job
 from reference_server.storage.store import Store
 

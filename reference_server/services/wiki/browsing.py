@@ -1,13 +1,13 @@
 """Many pages at once: lists, the tree, the catalog and batches."""
 
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from reference_server.domain.errors import NotFound
 from reference_server.domain.inputs import Line
 from reference_server.domain.paging import EVERYTHING, Paged, Window
-from reference_server.domain.repos.repos import Repo, RepoRef
+from reference_server.domain.repos import Repo, RepoRef
 from reference_server.domain.wiki.pages import Backlink, Page, PageFilter, TreeEntry
 from reference_server.domain.wiki.slugs import valid_slug
 from reference_server.services.context import Context
@@ -23,18 +23,6 @@ class Batch(Struct):
     include: list[Literal["body", "labels", "backlinks", "backlink_count"]] | None = None
     body_limit: Annotated[int, Meta(ge=0, le=100_000)] | None = None
     ref: Line | None = None
-
-
-class Catalog(NamedTuple):
-    repo: Repo
-    tree: list[TreeEntry]
-    pages: list[Page]
-
-
-class Fetched(NamedTuple):
-    repo: Repo
-    pages: list[tuple[Page, list[Backlink]]]
-    missing: list[str]
 
 
 def summaries(
@@ -57,21 +45,20 @@ def tree(ctx: Context, ref: RepoRef, path: str, commit: str | None) -> tuple[Rep
     return wiki.repo, children(wiki.git, commit or head, path)
 
 
-def catalog(ctx: Context, ref: RepoRef, wanted: PageFilter) -> Catalog:
+def catalog(
+    ctx: Context, ref: RepoRef, wanted: PageFilter
+) -> tuple[Repo, list[TreeEntry], list[Page]]:
     with gate.reading(ctx, ref) as wiki:
         _check_path(wanted.path)
         entries = children(wiki.git, wiki.revisions.head(), wanted.path)
-        return Catalog(wiki.repo, entries, wiki.pages.summaries(wanted, EVERYTHING).items)
+        return wiki.repo, entries, wiki.pages.summaries(wanted, EVERYTHING).items
 
 
-def fetch(ctx: Context, ref: RepoRef, batch: Batch) -> Fetched:
+def fetch(ctx: Context, ref: RepoRef, batch: Batch) -> tuple[Repo, dict[Page, list[Backlink]]]:
+    """Those of the pages that exist."""
     with gate.reading(ctx, ref) as wiki:
-        pages = {slug: lookup(wiki, slug, batch.ref) for slug in batch.slugs}
-        return Fetched(
-            wiki.repo,
-            [(page, wiki.pages.backlinks([slug])) for slug, page in pages.items() if page],
-            [slug for slug, page in pages.items() if page is None],
-        )
+        pages = (lookup(wiki, slug, batch.ref) for slug in dict.fromkeys(batch.slugs))
+        return wiki.repo, {page: wiki.pages.backlinks([page.slug]) for page in pages if page}
 
 
 def _check_path(path: str) -> None:

@@ -6,11 +6,9 @@ from itertools import count
 
 from reference_server.domain.errors import NotFound
 from reference_server.domain.git.objects import NULL_SHA, GitKind
-from reference_server.domain.repos.levels import Level
-from reference_server.domain.repos.repos import Repo, RepoRef
+from reference_server.domain.repos import Level, Repo, RepoRef
 from reference_server.domain.wiki.pages import BRANCH, check_size
 from reference_server.domain.wiki.slugs import file_of
-from reference_server.services.access import authorize
 from reference_server.services.context import Context
 from reference_server.services.git.authorship import signature
 from reference_server.services.wiki import index
@@ -67,9 +65,8 @@ def prepare(ctx: Context, repo: Repo, git: GitRepository) -> None:
 @contextmanager
 def reading(ctx: Context, ref: RepoRef) -> Iterator[Wiki]:
     for attempt in count():
-        with ctx.store.reading() as tx:
-            repo = _authorize(ctx, tx, ref, Level.READ)
-            wiki = Wiki(tx, repo, ctx.store.git.open(repo.id, GitKind.WIKI))
+        with ctx.reading(ref) as (tx, repo):
+            wiki = Wiki(tx, require_wiki(repo), ctx.store.git.open(repo.id, GitKind.WIKI))
             # After one wait, a whole index has every write that was acknowledged before this read.
             is_whole = attempt and wiki.revisions.head() != NULL_SHA
             if is_whole or index.is_current(tx, repo, wiki.git):
@@ -80,15 +77,9 @@ def reading(ctx: Context, ref: RepoRef) -> Iterator[Wiki]:
 
 @contextmanager
 def writing(ctx: Context, ref: RepoRef) -> Iterator[Writer]:
-    with ctx.store.reading() as tx:
-        repo = _authorize(ctx, tx, ref, Level.WRITE)
+    repo = require_wiki(ctx.repo(ref, Level.WRITE))
     git = ctx.store.git.open(repo.id, GitKind.WIKI)
     with git.locked():
-        with ctx.store.reading() as tx:
-            repo = _authorize(ctx, tx, repo.id, Level.WRITE)  # It may have changed as we waited.
+        repo = require_wiki(ctx.repo(repo.id, Level.WRITE))  # It may have changed as we waited.
         index.catch_up(ctx, repo, git)
         yield Writer(ctx, repo, git)
-
-
-def _authorize(ctx: Context, tx: Transaction, ref: RepoRef, needs: Level) -> Repo:
-    return require_wiki(authorize(tx, ctx.actor, ref, needs))

@@ -5,11 +5,11 @@ from functools import cache, partial
 
 from msgspec.structs import replace
 
-from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.accounts import Account
 from reference_server.domain.errors import found
 from reference_server.domain.git.objects import NULL_SHA
 from reference_server.domain.issues.events import Source
-from reference_server.domain.repos.repos import Repo
+from reference_server.domain.repos import Repo
 from reference_server.domain.times import parse_time
 from reference_server.domain.wiki.analysis import analyze_page
 from reference_server.domain.wiki.pages import BRANCH, CITATION, PageFilter, Revision
@@ -110,7 +110,7 @@ class _Indexer:
     def _settling(self, slug: str, last: Revision | None) -> Write:
         repo = self._repo
         if last is None or last.blob is None:
-            return lambda tx: tx.wiki_pages(repo.id).delete(slug)
+            return lambda tx: tx.wiki_pages(repo.id).forget(slug)
         body = history.text_of(self._git, last.blob)
         analysis = analyze_page(slug, body, self._ctx.host)
 

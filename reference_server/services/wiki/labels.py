@@ -1,9 +1,10 @@
 """A page's labels. They are the repository's labels, and are kept outside Git."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import partial
 
-from reference_server.domain.errors import NotFound, found
-from reference_server.domain.repos.repos import Repo, RepoRef
+from reference_server.domain.errors import found
+from reference_server.domain.repos import Repo, RepoRef
 from reference_server.domain.wiki.pages import Page
 from reference_server.services.context import Context
 from reference_server.services.issues import labels
@@ -19,18 +20,10 @@ def replace(ctx: Context, ref: RepoRef, slug: str, names: Sequence[str]) -> tupl
 
 
 def remove(ctx: Context, ref: RepoRef, slug: str, name: str) -> tuple[Repo, Page]:
-    def without(held: list[str]) -> list[str]:
-        kept = [other for other in held if other.casefold() != name.casefold()]
-        if kept == held:
-            raise NotFound("Label does not exist")
-        return kept
-
-    return _relabel(ctx, ref, slug, without)
+    return _relabel(ctx, ref, slug, partial(labels.without, name))
 
 
-def _relabel(
-    ctx: Context, ref: RepoRef, slug: str, change: Callable[[list[str]], Sequence[str]]
-) -> tuple[Repo, Page]:
+def _relabel(ctx: Context, ref: RepoRef, slug: str, change: labels.Change) -> tuple[Repo, Page]:
     with gate.writing(ctx, ref) as writer, ctx.store.writing() as tx:
         pages = tx.wiki_pages(writer.repo.id)
         page = found(pages.get(slug))

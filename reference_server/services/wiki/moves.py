@@ -7,7 +7,7 @@ from msgspec import field
 
 from reference_server.domain.errors import Invalid, NotFound, Refusal
 from reference_server.domain.inputs import Line, not_blank
-from reference_server.domain.repos.repos import Repo, RepoRef
+from reference_server.domain.repos import Repo, RepoRef
 from reference_server.domain.wiki.links import with_links_moved
 from reference_server.domain.wiki.pages import BlockedMove, MoveConflict, Obstacle, Page, PageFilter
 from reference_server.domain.wiki.slugs import valid_slug

@@ -7,7 +7,7 @@ from msgspec import Struct
 from reference_server.domain.errors import Invalid, NotFound, found
 from reference_server.domain.inputs import Name, Text
 from reference_server.domain.paging import Paged, Window
-from reference_server.domain.repos.repos import Repo, RepoRef
+from reference_server.domain.repos import Repo, RepoRef
 from reference_server.domain.wiki.analysis import check_page
 from reference_server.domain.wiki.pages import Backlink, Page, PageCollision, Revision, StalePage
 from reference_server.domain.wiki.slugs import valid_slug

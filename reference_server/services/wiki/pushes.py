@@ -4,12 +4,10 @@ from collections.abc import Sequence
 
 from reference_server.domain.errors import Invalid, Refusal, TooLarge
 from reference_server.domain.git.objects import BRANCHES, Change, RefUpdate, printable
-from reference_server.domain.repos.repos import Repo
+from reference_server.domain.repos import Repo
 from reference_server.domain.wiki.analysis import check_page
 from reference_server.domain.wiki.pages import BRANCH, PageCollision, check_size
 from reference_server.domain.wiki.slugs import SLUG_RULE, directories_of, is_page_file, slug_of
-from reference_server.services.context import Context
-from reference_server.services.wiki import index
 from reference_server.services.wiki.gate import require_wiki
 from reference_server.storage.git import GitRepository
 from reference_server.storage.wiki import history
@@ -29,10 +27,6 @@ def check(repo: Repo, git: GitRepository, updates: Sequence[RefUpdate]) -> None:
                 if change.new and is_page_file(change.path):
                     _check_page(git, change)
             _check_no_page_is_a_directory(git, update.new)
-
-
-def record(ctx: Context, repo: Repo, git: GitRepository) -> None:
-    index.catch_up(ctx, repo, git, ctx.user)
 
 
 def _check_work(git: GitRepository, update: RefUpdate) -> None:

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from reference_server.domain.paging import Window
-from reference_server.domain.repos.repos import Repo, RepoRef
+from reference_server.domain.repos import Repo, RepoRef
 from reference_server.domain.search.query import Wording, wording_of
 from reference_server.domain.search.ranking import rank
 from reference_server.domain.search.words import missing_phrases, terms

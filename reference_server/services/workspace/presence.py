@@ -1,8 +1,8 @@
 """Who is at an issue, and who is typing there. Issues are named by id, not by number."""
 
-from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.accounts import Account
 from reference_server.domain.errors import found
-from reference_server.domain.repos.levels import Level
+from reference_server.domain.repos import Level
 from reference_server.domain.times import clock, now
 from reference_server.domain.workspace import PRESENT_SECONDS, Heartbeat, Signal, Typists
 from reference_server.services.access import authorize, readable

@@ -2,11 +2,10 @@
 
 from msgspec import Struct
 
-from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.accounts import Account
 from reference_server.domain.errors import Invalid, found
 from reference_server.domain.issues.issues import Issue
-from reference_server.domain.repos.levels import Level
-from reference_server.domain.repos.repos import RepoRef
+from reference_server.domain.repos import Level, RepoRef
 from reference_server.domain.times import now
 from reference_server.domain.workspace import ReadMark
 from reference_server.services.access import authorize

@@ -1,9 +1,8 @@
 """Which human each agent belongs to, and the invites that lead there."""
 
-from reference_server.domain.accounts.accounts import Account, AgentInvite, Binding
+from reference_server.domain.accounts import Account, AgentInvite, Binding
 from reference_server.domain.paging import Paged, Window
 from reference_server.domain.times import Timestamp, now
-from reference_server.storage.accounts.accounts import Accounts
 from reference_server.storage.accounts.tokens import digest
 from reference_server.storage.sql import Queries, account
 
@@ -18,8 +17,7 @@ class Bindings(Queries):
     def invite(self, secret: str) -> AgentInvite | None:
         sql = """SELECT id, human_id, used AS "used [bool]" FROM agent_invites
             WHERE digest = ? AND expires_at > ?"""
-        row = self.row(sql, (digest(secret), now()))
-        return AgentInvite(**row) if row else None
+        return self.one(AgentInvite, sql, (digest(secret), now()))
 
     def bind(self, agent: Account, invite: AgentInvite) -> Binding:
         at = now()
@@ -28,14 +26,12 @@ class Bindings(Queries):
         return Binding(invite.human_id, at, agent)
 
     def unbind(self, agent: Account) -> None:
-        self.execute("DELETE FROM bindings WHERE agent_id = ?", (agent.id,))
+        self.delete_where("bindings", agent_id=agent.id)
 
     def human_of(self, agent: Account) -> Account | None:
-        key = self.value("SELECT human_id FROM bindings WHERE agent_id = ?", (agent.id,))
-        return Accounts(self).get(key) if key else None
+        return self.look_up(account("human", "human_id"), "bindings", agent_id=agent.id)
 
     def of(self, human: Account, window: Window) -> Paged[Binding]:
-        source = "bindings b JOIN accounts a ON a.id = b.agent_id WHERE b.human_id = :human"
-        columns = f"b.human_id, b.bound_at, {account('agent')}"
-        page = self.page(columns, source, "a.id", {"human": human.id}, window)
-        return page.map(lambda row: Binding(**row))
+        source = "bindings b WHERE b.human_id = :human"
+        columns = f"b.human_id, b.bound_at, {account('agent', 'b.agent_id')}"
+        return self.page(Binding, columns, source, "b.agent_id", {"human": human.id}, window)

@@ -1,7 +1,6 @@
 """Device codes. Like tokens, they are stored hashed."""
 
-from reference_server.domain.accounts.accounts import Account
-from reference_server.domain.accounts.devices import Decision, Device
+from reference_server.domain.accounts import Account, Device
 from reference_server.domain.times import Timestamp
 from reference_server.storage.accounts.tokens import digest
 from reference_server.storage.sql import Queries
@@ -10,25 +9,16 @@ _SELECT = "SELECT id, state, user_id, expires_at FROM device_codes WHERE "
 
 
 class Devices(Queries):
-    def add(self, secret: str, user_code: str, expires_at: Timestamp) -> None:
-        self.insert(
-            "device_codes",
-            digest=digest(secret),
-            user_code=user_code,
-            state="pending",
-            expires_at=expires_at,
-        )
+    table = "device_codes"
+
+    def add(self, secret: str, **fields: str) -> None:
+        self.insert("device_codes", digest=digest(secret), state="pending", **fields)
 
     def holding(self, secret: str) -> Device | None:
-        row = self.row(_SELECT + "digest = ?", (digest(secret),))
-        return Device(**row) if row else None
+        return self.one(Device, _SELECT + "digest = ?", (digest(secret),))
 
     def showing(self, user_code: str) -> Device | None:
-        row = self.row(_SELECT + "user_code = ?", (user_code,))
-        return Device(**row) if row else None
-
-    def decide(self, device: Device, decision: Decision, user: Account) -> None:
-        self.update("device_codes", device.id, state=decision, user_id=user.id)
+        return self.one(Device, _SELECT + "user_code = ?", (user_code,))
 
     def withdraw_approvals(self, user: Account) -> None:
         self.execute("UPDATE device_codes SET state = 'rejected' WHERE user_id = ?", (user.id,))

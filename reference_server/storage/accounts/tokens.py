@@ -3,14 +3,13 @@
 import hashlib
 import secrets
 
-from reference_server.domain.accounts.accounts import Account, Token
+from reference_server.domain.accounts import Account, Token
 from reference_server.domain.paging import Paged, Window
 from reference_server.domain.times import Timestamp, now
 from reference_server.storage.sql import Queries, account
 
 _TOKEN = "t.id, t.name, t.created_at, t.last_used_at, t.expires_at"
-_WITH_USER = f"""SELECT {_TOKEN}, {account("user")}
-    FROM tokens t JOIN accounts a ON a.id = t.user_id WHERE t.digest = ?"""
+_WITH_USER = f"SELECT {_TOKEN}, {account('user', 't.user_id')} FROM tokens t WHERE t.digest = ?"
 
 
 def digest(secret: str) -> bytes:
@@ -37,11 +36,7 @@ class Tokens(Queries):
         return self.with_digest(digest(secret))
 
     def with_digest(self, hashed: bytes) -> tuple[Token, Account] | None:
-        row = self.row(_WITH_USER, (hashed,))
-        if row is None:
-            return None
-        user = row.pop("user")
-        return Token(**row), user
+        return self.one(lambda user, **row: (Token(**row), user), _WITH_USER, (hashed,))
 
     def was_issued(self, secret: str) -> bool:
         """Even if it has since been revoked."""
@@ -51,8 +46,7 @@ class Tokens(Queries):
 
     def of(self, user: Account, window: Window) -> Paged[Token]:
         source = "tokens t WHERE t.user_id = :user"
-        rows = self.page(_TOKEN, source, "t.id DESC", {"user": user.id}, window)
-        return rows.map(lambda row: Token(**row))
+        return self.page(Token, _TOKEN, source, "t.id DESC", {"user": user.id}, window)
 
     def mark_used(self, token: Token) -> None:
         self.update("tokens", token.id, last_used_at=now())
@@ -64,4 +58,4 @@ class Tokens(Queries):
         return self.execute(sql, (user.id, value)).rowcount > 0
 
     def revoke_all(self, user: Account) -> None:
-        self.execute("DELETE FROM tokens WHERE user_id = ?", (user.id,))
+        self.delete_where("tokens", user_id=user.id)

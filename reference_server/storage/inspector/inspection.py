@@ -3,12 +3,11 @@
 from reference_server.domain.inspection import Link, Place
 from reference_server.domain.issues.filters import IssueFilter
 from reference_server.domain.paging import Paged, Window
-from reference_server.domain.repos.levels import Level
-from reference_server.domain.repos.repos import Repo
+from reference_server.domain.repos import Level, Repo
 from reference_server.domain.wiki.pages import CITATION
 from reference_server.storage.issues.lists import Scope, where_clause
 from reference_server.storage.repos.grants import READABLE, grants
-from reference_server.storage.sql import Queries
+from reference_server.storage.sql import Queries, Row
 
 _LINKS = f"""(
     SELECT e.source_repo_id AS repo_id, e.source_issue_id AS source_id, e.issue_id AS target_id,
@@ -48,6 +47,7 @@ class Inspection(Queries):
             else "e.repo_id = :repo OR e.source_repo_id = :repo"
         )
         rows = self.page(
+            Row,
             f"""{_place("k.repo_id", "s")} AS "source [json]",
                 {_place("t.repo_id", "t")} AS "target [json]" """,
             _LINKS.format(touching=touching),

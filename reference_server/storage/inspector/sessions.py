@@ -1,6 +1,6 @@
 """Browsers' sessions. Like tokens, they are stored hashed."""
 
-from reference_server.domain.accounts.accounts import Token
+from reference_server.domain.accounts import Token
 from reference_server.storage.accounts.tokens import digest
 from reference_server.storage.sql import Queries
 
@@ -17,10 +17,8 @@ class Sessions(Queries):
         )
 
     def token_digest(self, secret: str) -> bytes | None:
-        sql = """SELECT t.digest FROM sessions s JOIN tokens t ON t.id = s.token_id
-            WHERE s.digest = ?"""
-        hashed: bytes | None = self.value(sql, (digest(secret),))
-        return hashed
+        token = "(SELECT t.digest FROM tokens t WHERE t.id = token_id)"
+        return self.look_up(token, "sessions", digest=digest(secret))
 
     def remove(self, secret: str) -> None:
-        self.execute("DELETE FROM sessions WHERE digest = ?", (digest(secret),))
+        self.delete_where("sessions", digest=digest(secret))

@@ -3,41 +3,31 @@
 import time
 from collections.abc import Iterable
 
-from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.accounts import Account
 from reference_server.domain.issues.filters import CommentFilter
-from reference_server.domain.issues.issues import Comment, Pin
+from reference_server.domain.issues.issues import Comment
 from reference_server.domain.paging import Paged, Window
-from reference_server.domain.repos.repos import Repo
-from reference_server.domain.times import Timestamp
-from reference_server.storage.accounts.accounts import Accounts
+from reference_server.domain.repos import Repo
+from reference_server.domain.times import now
 from reference_server.storage.repos.grants import association
-from reference_server.storage.sql import Queries, Row, account, as_json, direction
+from reference_server.storage.sql import Queries, Row, account, direction
 
 _BY_IDS = f"""SELECT c.id, c.repo_id, c.issue_id, i.number AS issue_number, c.in_reply_to,
         c.created_at, c.updated_at, c.body, {association("c.author_id")} AS author_association,
-        {account("author")}, p.at AS pinned_at, p.user_id AS pinned_by
+        {account("author", "c.author_id")}, p.at AS pinned_at, {account("pinned_by", "p.user_id")}
     FROM json_each(?) j CROSS JOIN comments c ON c.id = j.value JOIN issues i ON i.id = c.issue_id
-    JOIN repos r ON r.id = c.repo_id JOIN accounts a ON a.id = c.author_id
-    LEFT JOIN pins p ON p.comment_id = c.id"""
-
-
-def _comment(row: Row, pinners: dict[int, Account]) -> Comment:
-    at, by = row.pop("pinned_at"), row.pop("pinned_by")
-    return Comment(**row, pin=Pin(at, pinners[by]) if by else None)
+    JOIN repos r ON r.id = c.repo_id LEFT JOIN pins p ON p.comment_id = c.id"""
 
 
 class Comments(Queries):
+    table = "comments"
+
     def get(self, repo: Repo, key: int) -> Comment | None:
         comment = self.by_ids([key]).get(key)
         return comment if comment and comment.repo_id == repo.id else None
 
     def by_ids(self, ids: Iterable[int | None]) -> dict[int, Comment]:
-        """In the order asked for."""
-        wanted = [key for key in ids if key is not None]
-        rows = self.rows(_BY_IDS, (as_json(wanted),)) if wanted else []
-        pinned_by = [row["pinned_by"] for row in rows if row["pinned_by"]]
-        pinners = Accounts(self).by_ids(pinned_by) if pinned_by else {}
-        return {row["id"]: _comment(row, pinners) for row in rows}
+        return self.keyed(Comment, _BY_IDS, ids)
 
     def of(
         self, repo: Repo, issue_id: int | None, wanted: CommentFilter, window: Window
@@ -50,19 +40,15 @@ class Comments(Queries):
         if wanted.threaded:
             order = "coalesce(thread_id, id) {0}, id"
         params = {"repo": repo.id, "issue": issue_id, "since": wanted.since}
-        rows = self.page("id", source, order.format(direction(wanted.descending)), params, window)
+        rows = self.page(
+            Row, "id", source, order.format(direction(wanted.descending)), params, window
+        )
         return Paged(list(self.by_ids(row["id"] for row in rows.items).values()), rows.total)
 
     def add(
-        self,
-        repo: Repo,
-        issue_id: int,
-        author: Account,
-        body: str,
-        in_reply_to: int | None,
-        at: Timestamp,
+        self, repo: Repo, issue_id: int, author: Account, body: str, in_reply_to: int | None
     ) -> Comment:
-        thread = "SELECT coalesce(thread_id, id) FROM comments WHERE id = ?"
+        thread, at = "SELECT coalesce(thread_id, id) FROM comments WHERE id = ?", now()
         key = self.insert(
             "comments",
             repo_id=repo.id,
@@ -81,11 +67,9 @@ class Comments(Queries):
         times = {"updated_at": comment.updated_at, "updated_ns": time.time_ns()}
         self.update("comments", comment.id, body=comment.body, **times)
 
-    def pin(self, comment: Comment, pin: Pin) -> None:
-        self.insert("pins", comment_id=comment.id, user_id=pin.by.id, at=pin.at)
+    def pin(self, comment: Comment, user: Account) -> None:
+        sql = "INSERT OR IGNORE INTO pins (comment_id, user_id, at) VALUES (?, ?, ?)"
+        self.execute(sql, (comment.id, user.id, now()))
 
     def unpin(self, comment: Comment) -> None:
-        self.execute("DELETE FROM pins WHERE comment_id = ?", (comment.id,))
-
-    def delete(self, comment: Comment) -> None:
-        self.execute("DELETE FROM comments WHERE id = ?", (comment.id,))
+        self.delete_where("pins", comment_id=comment.id)

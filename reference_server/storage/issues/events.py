@@ -5,11 +5,11 @@ from typing import Any
 
 import msgspec
 
-from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.accounts import Account
 from reference_server.domain.issues.events import Event, Source
 from reference_server.domain.issues.issues import Comment, Issue
 from reference_server.domain.paging import Paged, Window
-from reference_server.domain.repos.repos import Repo
+from reference_server.domain.repos import Repo
 from reference_server.domain.times import Timestamp, now
 from reference_server.domain.wiki.pages import CITATION
 from reference_server.storage.accounts.accounts import Accounts
@@ -90,7 +90,7 @@ class Events(Queries):
     def timeline(self, issue_id: int, viewer: Account | None, window: Window) -> Paged[Event]:
         """Everything, oldest first, except references from places that the viewer cannot read."""
         params = {"issue": issue_id, "viewer": viewer_id(viewer)}
-        return self._build(self.page(_EVENT, _TIMELINE, "e.id", params, window), viewer)
+        return self._build(self.page(Row, _EVENT, _TIMELINE, "e.id", params, window), viewer)
 
     def comment_positions(self, issue_id: int, viewer: Account | None, most: int) -> dict[int, int]:
         """Where in the first `most` entries of the timeline each comment is, by its id."""
@@ -100,13 +100,13 @@ class Events(Queries):
 
     def of_issue(self, issue_id: int, window: Window) -> Paged[Event]:
         source = f"{_CHANGES} AND e.issue_id = :issue"
-        return self._build(self.page(_EVENT, source, "e.id", {"issue": issue_id}, window))
+        return self._build(self.page(Row, _EVENT, source, "e.id", {"issue": issue_id}, window))
 
     def of_repo(self, repo: Repo, window: Window, key: int | None = None) -> Paged[Event]:
         """Newest first, or only the event with this id."""
         source = f"{_CHANGES} AND e.repo_id = :repo" + ("" if key is None else " AND e.id = :id")
         params = {"repo": repo.id, "id": key}
-        return self._build(self.page(_EVENT, source, "e.id DESC", params, window))
+        return self._build(self.page(Row, _EVENT, source, "e.id DESC", params, window))
 
     def _add(self, common: tuple[int, int, str, int, Timestamp], **particular: object) -> None:
         columns = ("repo_id", "issue_id", "kind", "actor_id", "created_at")

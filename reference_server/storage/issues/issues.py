@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.accounts import Account
 from reference_server.domain.issues.issues import Issue
-from reference_server.domain.repos.repos import Repo
+from reference_server.domain.repos import Repo
 from reference_server.storage.accounts.accounts import Accounts
 from reference_server.storage.issues.labels import Labels
 from reference_server.storage.issues.milestones import Milestones
@@ -30,18 +30,17 @@ _NEXT = f"""SELECT r.last_issue + 1 AS number, {association(":author")} AS autho
 
 
 class Issues(Queries):
+    table = "issues"
+
     def get(self, repo: Repo, number: int) -> Issue | None:
         rows = self.rows(_BY_NUMBER, (repo.id, number))
         return self._build(rows, {repo.id: repo})[0] if rows else None
 
     def id_of(self, repo: Repo, number: int) -> int | None:
-        sql = "SELECT id FROM issues WHERE repo_id = ? AND number = ?"
-        key: int | None = self.value(sql, (repo.id, number))
-        return key
+        return self.look_up("id", "issues", repo_id=repo.id, number=number)
 
     def repo_id_of(self, issue_id: int) -> int | None:
-        key: int | None = self.value("SELECT repo_id FROM issues WHERE id = ?", (issue_id,))
-        return key
+        return self.look_up("repo_id", "issues", id=issue_id)
 
     def ids_of(self, repo: Repo, numbers: Sequence[int]) -> list[int]:
         return self.column(
@@ -88,10 +87,6 @@ class Issues(Queries):
         self.update("issues", after.id, **_editable(after))
         self._link(before, after)
 
-    def delete(self, issue: Issue) -> None:
-        """Keys and triggers take its comments, events, revisions and search entries with it."""
-        self.execute("DELETE FROM issues WHERE id = ?", (issue.id,))
-
     def touch(self, issue_id: int, at: str, comments_added: int = 0) -> None:
         self.execute(
             "UPDATE issues SET updated_at = ?, updated_ns = ?, comments = comments + ?"
@@ -112,12 +107,11 @@ class Issues(Queries):
     def _link(self, before: Issue, after: Issue) -> None:
         had, has = ({label.id for label in issue.labels} for issue in (before, after))
         for key in had - has:
-            sql = "DELETE FROM issue_labels WHERE issue_id = ? AND label_id = ?"
-            self.execute(sql, (after.id, key))
+            self.delete_where("issue_labels", issue_id=after.id, label_id=key)
         for key in has - had:
             self.insert("issue_labels", issue_id=after.id, label_id=key, state=after.state)
         if before.assignees != after.assignees:
-            self.execute("DELETE FROM assignees WHERE issue_id = ?", (after.id,))
+            self.delete_where("assignees", issue_id=after.id)
             for user in after.assignees:
                 self.insert("assignees", issue_id=after.id, user_id=user.id)
 

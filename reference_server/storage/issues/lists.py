@@ -5,15 +5,15 @@ from typing import Any
 
 from msgspec import Struct
 
-from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.accounts import Account
 from reference_server.domain.issues.filters import Condition, IssueFilter
 from reference_server.domain.issues.issues import Issue, Label
 from reference_server.domain.paging import Paged, Window
-from reference_server.domain.repos.repos import Repo
+from reference_server.domain.repos import Repo
 from reference_server.storage.issues.issues import Issues
 from reference_server.storage.issues.labels import Labels
 from reference_server.storage.repos.grants import GRANTED_IDS, READABLE_IDS, viewer_id
-from reference_server.storage.sql import Queries, as_json, direction
+from reference_server.storage.sql import Queries, Row, as_json, direction
 
 # In these templates `{0}` is the set of values wanted.
 _PEOPLE = "(SELECT id FROM accounts WHERE login IN {0})"
@@ -92,7 +92,7 @@ class IssueLists(Queries):
             counted = rarest if len(wanted.conditions) == 1 else None
         total = _count(counted, wanted) if counted and not wanted.bounds else None
         order = self._order(scope, wanted, created)
-        rows = self.page("i.id", f"{source} WHERE {where}", order, params, window, total)
+        rows = self.page(Row, "i.id", f"{source} WHERE {where}", order, params, window, total)
         return Paged(self.load(scope, [row["id"] for row in rows.items]), rows.total)
 
     def among(self, scope: Scope, wanted: IssueFilter, ids: Iterable[int]) -> dict[int, int]:

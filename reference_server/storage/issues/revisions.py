@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import msgspec
 
-from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.accounts import Account
 from reference_server.domain.issues.issues import (
     Action,
     Comment,
@@ -13,12 +13,12 @@ from reference_server.domain.issues.issues import (
     Revision,
     Snapshot,
 )
-from reference_server.domain.repos.repos import Repo
+from reference_server.domain.repos import Repo
 from reference_server.domain.times import now
 from reference_server.storage.sql import Queries, account
 
-_SELECT = f"""SELECT v.id, i.number, i.is_pull, v.action, v.at, v.snapshot, {account("actor")}
-    FROM revisions v JOIN issues i ON i.id = v.issue_id JOIN accounts a ON a.id = v.actor_id"""
+_SELECT = f"""SELECT v.id, i.number, i.is_pull, v.action, v.at, v.snapshot,
+    {account("actor", "v.actor_id")} FROM revisions v JOIN issues i ON i.id = v.issue_id"""
 
 
 class Revisions(Queries):

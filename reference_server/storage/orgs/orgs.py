@@ -1,15 +1,16 @@
 """Organizations and their members."""
 
-from reference_server.domain.accounts.accounts import Account
+from functools import partial
+
+from reference_server.domain.accounts import Account
 from reference_server.domain.orgs import Membership, MembershipState, OrgProfile, OrgRole
 from reference_server.domain.paging import Paged, Window
-from reference_server.domain.repos.levels import Level
 from reference_server.domain.times import now
 from reference_server.storage.accounts.accounts import Accounts
 from reference_server.storage.sql import Queries, account
 
 PUBLIC_REPOS = "(SELECT count(*) FROM repos WHERE owner_id = a.id AND NOT private)"
-_PROFILE = f"""{account("account")}, {PUBLIC_REPOS} AS public_repos,
+_PROFILE = f"""{account("account", "a.id")}, {PUBLIC_REPOS} AS public_repos,
     a.default_level AS "default_level [level]"
 """
 
@@ -27,27 +28,21 @@ class Orgs(Queries):
 
     def joined_by(self, user: Account, window: Window) -> Paged[OrgProfile]:
         source = "members m JOIN accounts a ON a.id = m.org_id WHERE m.user_id = :user"
-        page = self.page(_PROFILE, source, "a.login", {"user": user.id}, window)
-        return page.map(lambda row: OrgProfile(**row))
+        return self.page(OrgProfile, _PROFILE, source, "a.login", {"user": user.id}, window)
 
     def owned_by(self, user: Account) -> list[Account]:
-        sql = "SELECT org_id FROM members WHERE user_id = ? AND role = 'admin'"
-        return list(Accounts(self).by_ids(self.column(sql, (user.id,))).values())
-
-    def set_default_level(self, org: Account, level: Level) -> None:
-        self.update("accounts", org.id, default_level=level)
+        sql = f"SELECT {account('org', 'org_id')} FROM members WHERE user_id = ? AND role = 'admin'"
+        return self.column(sql, (user.id,))
 
     def role(self, org: Account, user: Account | None) -> OrgRole | None:
-        sql = "SELECT role FROM members WHERE org_id = ? AND user_id = ?"
-        role: OrgRole | None = self.value(sql, (org.id, user and user.id))
-        return role
+        return self.look_up("role", "members", org_id=org.id, user_id=user and user.id)
 
     def set_role(self, org: Account, user: Account, role: OrgRole) -> None:
         self.execute("REPLACE INTO members VALUES (?, ?, ?)", (org.id, user.id, role))
 
     def remove(self, org: Account, user: Account) -> None:
         """End a membership, and with it every place in the organization's teams."""
-        self.execute("DELETE FROM members WHERE org_id = ? AND user_id = ?", (org.id, user.id))
+        self.delete_where("members", org_id=org.id, user_id=user.id)
         self.execute(
             "DELETE FROM team_members"
             " WHERE team_id IN (SELECT id FROM teams WHERE org_id = ?) AND user_id = ?",
@@ -83,5 +78,5 @@ class Orgs(Queries):
             WHERE invitee_id = :user AND expires_at > :now
         ) m JOIN accounts a ON a.id = m.org_id WHERE m.state = coalesce(:state, m.state)"""
         params = {"user": user.id, "state": state, "now": now()}
-        page = self.page(f"m.role, m.state, {account('org')}", source, "a.login", params, window)
-        return page.map(lambda row: Membership(**row, user=user))
+        columns = f"m.role, m.state, {account('org', 'a.id')}"
+        return self.page(partial(Membership, user=user), columns, source, "a.login", params, window)

@@ -2,22 +2,22 @@
 
 from collections.abc import Iterable
 
-from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.accounts import Account
 from reference_server.domain.orgs import Team, TeamRole
 from reference_server.domain.paging import Paged, Window
-from reference_server.domain.repos.levels import Level
-from reference_server.domain.repos.repos import Repo
+from reference_server.domain.repos import Level, Repo
+from reference_server.domain.times import now
 from reference_server.storage.accounts.accounts import Accounts
 from reference_server.storage.orgs.orgs import PUBLIC_REPOS
 from reference_server.storage.repos.grants import READABLE
 from reference_server.storage.repos.repos import Repos
-from reference_server.storage.sql import Queries, account, as_json
+from reference_server.storage.sql import Queries, Row, account, as_json
 
 _READABLE_REPOS = f"team_repos x JOIN repos r ON r.id = x.repo_id WHERE {READABLE}"
 _TEAM = f"""t.id, t.slug, t.name, t.description, t.privacy, t.created_at, t.updated_at,
     (SELECT count(*) FROM team_members WHERE team_id = t.id) AS members_count,
     (SELECT count(*) FROM {_READABLE_REPOS} AND x.team_id = t.id) AS repos_count,
-    {PUBLIC_REPOS} AS org_public_repos, {account("org")}"""
+    {PUBLIC_REPOS} AS org_public_repos, {account("org", "a.id")}"""
 _JOINED = "t.id IN (SELECT team_id FROM team_members WHERE user_id = :viewer)"
 # Members see their organization's teams, but a secret one only if they are in it or are owners.
 _VISIBLE = f"""teams t JOIN accounts a ON a.id = t.org_id
@@ -26,10 +26,11 @@ _VISIBLE = f"""teams t JOIN accounts a ON a.id = t.org_id
 
 
 class Teams(Queries):
+    table = "teams"
+
     def get(self, org: Account, slug: str, viewer: Account) -> Team | None:
         sql = f"SELECT {_TEAM} FROM {_VISIBLE} AND t.org_id = :org AND t.slug = :slug"
-        row = self.row(sql, {"org": org.id, "slug": slug, "viewer": viewer.id})
-        return Team(**row) if row else None
+        return self.one(Team, sql, {"org": org.id, "slug": slug, "viewer": viewer.id})
 
     def of_org(self, org: Account, viewer: Account, window: Window) -> Paged[Team]:
         return self._where("t.org_id = :key", org.id, viewer, window)
@@ -42,30 +43,20 @@ class Teams(Queries):
         return self._where(wanted, as_json(ids), viewer, window)
 
     def holder_of(self, org: Account, slug: str) -> int | None:
-        sql = "SELECT id FROM teams WHERE org_id = ? AND slug = ?"
-        key: int | None = self.value(sql, (org.id, slug))
-        return key
+        return self.look_up("id", "teams", org_id=org.id, slug=slug)
 
-    def add(self, org: Account, **fields: object) -> None:
-        self.insert("teams", org_id=org.id, **fields)
-
-    def change(self, team: Team, **fields: object) -> None:
-        self.update("teams", team.id, **fields)
-
-    def delete(self, team: Team) -> None:
-        self.execute("DELETE FROM teams WHERE id = ?", (team.id,))
+    def add(self, org: Account, **fields: object) -> int:
+        times = dict.fromkeys(("created_at", "updated_at"), now())
+        return self.insert("teams", org_id=org.id, **fields, **times)
 
     def role(self, team: Team, user: Account) -> TeamRole | None:
-        sql = "SELECT role FROM team_members WHERE team_id = ? AND user_id = ?"
-        role: TeamRole | None = self.value(sql, (team.id, user.id))
-        return role
+        return self.look_up("role", "team_members", team_id=team.id, user_id=user.id)
 
     def set_role(self, team_id: int, user: Account, role: TeamRole | None) -> None:
         if role:
             self.execute("REPLACE INTO team_members VALUES (?, ?, ?)", (team_id, user.id, role))
         else:
-            sql = "DELETE FROM team_members WHERE team_id = ? AND user_id = ?"
-            self.execute(sql, (team_id, user.id))
+            self.delete_where("team_members", team_id=team_id, user_id=user.id)
 
     def members(self, team: Team, role: TeamRole | None, window: Window) -> Paged[Account]:
         source = """team_members m JOIN accounts a ON a.id = m.user_id
@@ -81,18 +72,18 @@ class Teams(Queries):
         if level:
             self.execute("REPLACE INTO team_repos VALUES (?, ?, ?)", (team.id, repo.id, level))
         else:
-            sql = "DELETE FROM team_repos WHERE team_id = ? AND repo_id = ?"
-            self.execute(sql, (team.id, repo.id))
+            self.delete_where("team_repos", team_id=team.id, repo_id=repo.id)
 
     def repos(self, team: Team, viewer: Account, window: Window) -> Paged[tuple[Repo, Level]]:
         """The team's grants, on those repositories that the viewer can read."""
         source = f"{_READABLE_REPOS} AND x.team_id = :team"
         params = {"team": team.id, "viewer": viewer.id}
-        page = self.page("r.id, x.level", source, "r.name", params, window)
+        page = self.page(Row, "r.id, x.level", source, "r.name", params, window)
         repos = Repos(self).by_ids((row["id"] for row in page.items), viewer)
         return page.map(lambda row: (repos[row["id"]], Level(row["level"])))
 
     def _where(self, condition: str, key: object, viewer: Account, window: Window) -> Paged[Team]:
         params = {"key": key, "viewer": viewer.id}
-        rows = self.page(_TEAM, f"{_VISIBLE} AND {condition}", "a.login, t.slug", params, window)
-        return rows.map(lambda row: Team(**row))
+        return self.page(
+            Team, _TEAM, f"{_VISIBLE} AND {condition}", "a.login, t.slug", params, window
+        )

@@ -2,10 +2,9 @@
 
 from typing import Literal
 
-from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.accounts import Account
 from reference_server.domain.paging import Paged, Window
-from reference_server.domain.repos.levels import Level
-from reference_server.domain.repos.repos import Collaborator, Repo
+from reference_server.domain.repos import Collaborator, Level, Repo
 from reference_server.storage.sql import Queries, account
 
 _ADMIN = Level.ADMIN.value
@@ -70,7 +69,7 @@ def association(author: str) -> str:
 
 _IS_MEMBER = "EXISTS (SELECT 1 FROM members WHERE org_id = :owner AND user_id = a.id)"
 _COLLABORATOR = f"""g.level AS "level [level]", {_IS_MEMBER} AS "is_member [bool]",
-    {account("user")}"""
+    {account("user", "a.id")}"""
 _AFFILIATIONS = {
     "all": "1",
     "direct": "g.direct",
@@ -97,16 +96,15 @@ class Grants(Queries):
         ) g JOIN accounts a ON a.id = g.user_id
         WHERE a.kind != 'organization' AND g.level >= :level AND {_AFFILIATIONS[affiliation]}"""
         params = {"repo": repo.id, "owner": repo.owner.id, "level": at_least}
-        page = self.page(_COLLABORATOR, source, "a.id != :owner, a.login", params, window)
-        return page.map(lambda row: Collaborator(**row))
+        return self.page(
+            Collaborator, _COLLABORATOR, source, "a.id != :owner, a.login", params, window
+        )
 
     def is_direct(self, repo: Repo, user: Account) -> bool:
-        sql = "SELECT 1 FROM collaborators WHERE repo_id = ? AND user_id = ?"
-        return bool(self.value(sql, (repo.id, user.id)))
+        return bool(self.look_up("level", "collaborators", repo_id=repo.id, user_id=user.id))
 
     def set_direct(self, repo: Repo, user: Account, level: Level) -> None:
         if level:
             self.execute("REPLACE INTO collaborators VALUES (?, ?, ?)", (repo.id, user.id, level))
         else:
-            sql = "DELETE FROM collaborators WHERE repo_id = ? AND user_id = ?"
-            self.execute(sql, (repo.id, user.id))
+            self.delete_where("collaborators", repo_id=repo.id, user_id=user.id)

@@ -1,12 +1,12 @@
 """Repositories. Each is loaded for a viewer, and carries that viewer's level."""
 
 from collections.abc import Iterable
-from typing import Any
 
-from reference_server.domain.accounts.accounts import Account
+from msgspec.structs import asdict
+
+from reference_server.domain.accounts import Account
 from reference_server.domain.paging import Paged, Window
-from reference_server.domain.repos.levels import Level
-from reference_server.domain.repos.repos import Repo, RepoFilter, RepoRef
+from reference_server.domain.repos import Affiliation, Level, Repo, RepoFilter, RepoRef
 from reference_server.domain.times import now
 from reference_server.storage.accounts.accounts import Accounts
 from reference_server.storage.repos.grants import (
@@ -17,12 +17,12 @@ from reference_server.storage.repos.grants import (
     grants,
     viewer_id,
 )
-from reference_server.storage.sql import Queries, account, as_json, direction
+from reference_server.storage.sql import HasId, Queries, account, as_json, direction, those
 
 _REPO = f"""r.id, r.name, r.description, r.homepage, r.private AS "private [bool]",
     r.has_issues AS "has_issues [bool]", r.has_wiki AS "has_wiki [bool]",
     r.default_branch, r.open_issues, r.closed_issues, r.created_at, r.updated_at, r.pushed_at,
-    {GRANTED} AS "granted [level]", {account("owner")}"""
+    {GRANTED} AS "granted [level]", {account("owner", "a.id")}"""
 _TABLES = "repos r JOIN accounts a ON a.id = r.owner_id"
 _SELECT = f"SELECT {_REPO} FROM {_TABLES} WHERE "
 _BY_ID = _SELECT + "r.id = :id"
@@ -36,23 +36,32 @@ _ORDERS = {
     "updated": "r.updated_at {0}, r.id {0}",
     "pushed": "r.pushed_at {0}, r.id {0}",
 }
+_AFFILIATED = f"""r.id IN (SELECT repo_id FROM {grants(user=":viewer")}
+    WHERE source IN (SELECT value FROM json_each(:sources)))"""
+_HAS_WORDS = """NOT EXISTS (SELECT 1 FROM json_each(:words) WHERE NOT instr(casefold(
+    iif(:in_names, r.name, '') || ' ' || iif(:in_descriptions, coalesce(r.description, ''), '')
+), value))"""
 _NOBODY = "deleted:"  # No login can start so.
-GRANT_SOURCES = {
+_GRANT_SOURCES = {
     "owner": ["owner"],
     "collaborator": ["direct"],
     "organization_member": ["team", "organization"],
 }
 
 
+def sources_of(affiliations: Iterable[Affiliation]) -> str:
+    return as_json(source for each in affiliations for source in _GRANT_SOURCES[each])
+
+
 class Repos(Queries):
+    table = "repos"
+
     def get(self, ref: RepoRef, viewer: Account | None) -> Repo | None:
         """The repository, whether or not the viewer may see it: services use `authorize`."""
         if isinstance(ref, int):
-            row = self.row(_BY_ID, {"id": ref, "viewer": viewer_id(viewer)})
-        else:
-            params = {"owner": ref.owner, "name": ref.name, "viewer": viewer_id(viewer)}
-            row = self.row(_BY_NAME, params) or self.row(_BY_FORMER_NAME, params)
-        return Repo(**row) if row else None
+            return self.one(Repo, _BY_ID, {"id": ref, "viewer": viewer_id(viewer)})
+        params = {"owner": ref.owner, "name": ref.name, "viewer": viewer_id(viewer)}
+        return self.one(Repo, _BY_NAME, params) or self.one(Repo, _BY_FORMER_NAME, params)
 
     def by_ids(self, ids: Iterable[int | None], viewer: Account | None) -> dict[int, Repo]:
         rows = self.rows(
@@ -62,36 +71,23 @@ class Repos(Queries):
         return {row["id"]: Repo(**row) for row in rows}
 
     def readable(self, viewer: Account | None, wanted: RepoFilter, window: Window) -> Paged[Repo]:
-        params: dict[str, Any] = {"viewer": viewer_id(viewer)}
         narrowed = wanted.owner is not None or wanted.ids is not None or wanted.affiliations
-        where = [READABLE if narrowed else f"r.id IN ({READABLE_IDS})"]
-        if wanted.owner is not None:
-            where.append("a.login = :owner")
-            params["owner"] = wanted.owner
-        if wanted.ids is not None:
-            where.append("r.id IN (SELECT value FROM json_each(:ids))")
-            params["ids"] = as_json(wanted.ids)
-        if wanted.private is not None:
-            where.append("r.private = :private")
-            params["private"] = wanted.private
-        if wanted.affiliations:
-            where.append(
-                f"r.id IN (SELECT repo_id FROM {grants(user=':viewer')}"
-                " WHERE source IN (SELECT value FROM json_each(:sources)))"
-            )
-            params["sources"] = as_json(s for a in wanted.affiliations for s in GRANT_SOURCES[a])
-        if wanted.words:
-            name = "r.name" if wanted.in_names else "''"
-            description = "coalesce(r.description, '')" if wanted.in_descriptions else "''"
-            text = f"{name} || ' ' || {description}"
-            where.append(
-                "NOT EXISTS (SELECT 1 FROM json_each(:words)"
-                f" WHERE NOT instr(casefold({text}), value))"
-            )
-            params["words"] = as_json(word.casefold() for word in wanted.words)
+        conditions = {
+            READABLE if narrowed else f"r.id IN ({READABLE_IDS})": True,
+            "a.login = :owner": wanted.owner is not None,
+            "r.id IN (SELECT value FROM json_each(:ids))": wanted.ids is not None,
+            "r.private = :private": wanted.private is not None,
+            _AFFILIATED: wanted.affiliations,
+            _HAS_WORDS: wanted.words,
+        }
+        params = asdict(wanted) | {
+            "viewer": viewer_id(viewer),
+            "ids": as_json(wanted.ids or ()),
+            "sources": sources_of(wanted.affiliations),
+            "words": as_json(word.casefold() for word in wanted.words),
+        }
         order = _ORDERS[wanted.sort].format(direction(wanted.descending))
-        rows = self.page(_REPO, f"{_TABLES} WHERE {' AND '.join(where)}", order, params, window)
-        return rows.map(lambda row: Repo(**row))
+        return self.page(Repo, _REPO, f"{_TABLES} WHERE {those(conditions)}", order, params, window)
 
     def count(self, owner: Account, viewer: Account | None, *, private: bool) -> int:
         """How many of the owner's public or private repositories the viewer can read."""
@@ -102,9 +98,7 @@ class Repos(Queries):
 
     def holder_of(self, owner: Account, name: str) -> int | None:
         """The id of the repository that now has this name."""
-        sql = "SELECT id FROM repos WHERE owner_id = ? AND name = ?"
-        key: int | None = self.value(sql, (owner.id, name))
-        return key
+        return self.look_up("id", "repos", owner_id=owner.id, name=name)
 
     def add(self, owner: Account, name: str, **settings: object) -> int:
         self._claim(owner, name)
@@ -112,7 +106,7 @@ class Repos(Queries):
         times = {"created_at": at, "updated_at": at, "pushed_at": at}
         return self.insert("repos", owner_id=owner.id, name=name, **settings, **times)
 
-    def change(self, repo: Repo, **settings: object) -> None:
+    def change(self, repo: HasId, /, **settings: object) -> None:
         self.update("repos", repo.id, **settings, updated_at=now())
 
     def mark_pushed(self, repo: Repo) -> None:
@@ -126,9 +120,9 @@ class Repos(Queries):
         self._claim(owner, name)
         self.change(repo, owner_id=owner.id, name=name)
         if owner.id != repo.owner.id:
-            self.execute("DELETE FROM team_repos WHERE repo_id = ?", (repo.id,))
+            self.delete_where("team_repos", repo_id=repo.id)
             # Offers made on the last owner's behalf lapse, and an owner needs no grant.
-            self.execute("DELETE FROM repo_invitations WHERE repo_id = ?", (repo.id,))
+            self.delete_where("repo_invitations", repo_id=repo.id)
             Grants(self).set_direct(repo, owner, Level.NONE)
 
     def disown(self, repo: Repo) -> None:
@@ -136,7 +130,7 @@ class Repos(Queries):
         nobody = Accounts(self).add(f"{_NOBODY}{repo.id}", "organization")
         self.update("repos", repo.id, owner_id=nobody.id, private=True)
         for table in ("collaborators", "team_repos", "repo_invitations", "former_names"):
-            self.execute(f"DELETE FROM {table} WHERE repo_id = ?", (repo.id,))
+            self.delete_where(table, repo_id=repo.id)
 
     def disowned(self) -> list[int]:
         return self.column(f"SELECT r.id FROM {_TABLES} WHERE a.login LIKE '{_NOBODY}%'")
@@ -150,10 +144,10 @@ class Repos(Queries):
 
     def delete_disowned(self, repo_id: int) -> None:
         self.delete_row("repos", repo_id)
-        self.execute("DELETE FROM accounts WHERE login = ?", (f"{_NOBODY}{repo_id}",))
+        self.delete_where("accounts", login=f"{_NOBODY}{repo_id}")
 
     def delete_row(self, table: str, key: int) -> None:
-        self.execute(f"DELETE FROM {table} WHERE id = ?", (key,))
+        self.delete_where(table, id=key)
 
     def deleted_among(self, ids: Iterable[int]) -> list[int]:
         """Those of the ids that this database gave out and no longer has."""
@@ -164,4 +158,4 @@ class Repos(Queries):
         )
 
     def _claim(self, owner: Account, name: str) -> None:
-        self.execute("DELETE FROM former_names WHERE owner_id = ? AND name = ?", (owner.id, name))
+        self.delete_where("former_names", owner_id=owner.id, name=name)

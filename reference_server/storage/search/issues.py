@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from reference_server.storage.issues.lists import Scope
-from reference_server.storage.search.text_index import CommentText, IssueText
+from reference_server.storage.search.text_index import TextIndex
 from reference_server.storage.sql import Queries, as_json
 
 _TEXTS = {
@@ -20,9 +20,9 @@ class IssueSearch(Queries):
     ) -> list[Counter[int]]:
         """For each term, its count by issue. `IssueLists.among` then applies access and filters."""
         repo_id = scope.repo.id if scope.repo else None
-        in_issues = IssueText(self).occurrences(repo_id, terms, fields)
+        in_issues = TextIndex(self, "issue_text").occurrences(repo_id, terms, fields)
         if "comments" in fields:
-            in_comments = CommentText(self).occurrences(repo_id, terms, ["body"])
+            in_comments = TextIndex(self, "comment_text").occurrences(repo_id, terms, ["body"])
             sql = "SELECT id, issue_id FROM comments WHERE id IN (SELECT value FROM json_each(?))"
             issue_of = self.pairs(sql, (as_json(set().union(*in_comments)),))
             for by_issue, by_comment in zip(in_issues, in_comments, strict=True):

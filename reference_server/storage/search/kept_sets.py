@@ -11,7 +11,7 @@ from operator import or_
 from typing import TypeVar
 
 from reference_server.domain.issues.filters import IssueFilter
-from reference_server.domain.repos.repos import Repo
+from reference_server.domain.repos import Repo
 from reference_server.domain.search.query import SearchQuery
 from reference_server.domain.search.ranking import Corpus, Holders, Ranking
 from reference_server.storage.cache import WeighedCache

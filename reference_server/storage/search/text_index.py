@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import msgspec
 
-from reference_server.storage.sql import Queries, as_json
+from reference_server.storage.sql import Connected, Queries, as_json
 
 _HIT = "iif(v.col = 'title', v.doc || ',' || v.doc, v.doc)"  # A word in a title counts twice.
 _STORED_TERM = re.compile(r"([^_]+)_\d+ ")
@@ -18,7 +18,10 @@ _decode_ids = msgspec.json.Decoder(list[int]).decode
 
 
 class TextIndex(Queries):
-    table: str  # It has the columns `title` and `body`, and an fts5vocab named `TABLE_terms`.
+    def __init__(self, within: Connected, table: str) -> None:
+        """The table has the columns `title` and `body`, and an fts5vocab named `TABLE_terms`."""
+        super().__init__(within)
+        self.table = table
 
     def put(self, repo_id: int, key: int, title: list[str], body: list[str]) -> None:
         sql = f"REPLACE INTO {self.table} (rowid, title, body) VALUES (?, ?, ?)"
@@ -54,18 +57,6 @@ class TextIndex(Queries):
             FROM json_each(?) j CROSS JOIN {self.table} t ON t.rowid = j.value"""
         for key, title, body in self.execute(sql, (as_json(keys),)):
             yield key, Counter(_STORED_TERM.findall(title + title + body))
-
-
-class IssueText(TextIndex):
-    table = "issue_text"
-
-
-class CommentText(TextIndex):
-    table = "comment_text"
-
-
-class WikiText(TextIndex):
-    table = "wiki_text"
 
 
 def stored(repo_id: int, terms: list[str]) -> str:

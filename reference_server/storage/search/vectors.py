@@ -37,13 +37,13 @@ class Vectors(Queries):
         return self.pairs(sql, params)
 
     def due(self, limit: int) -> list[Job]:
-        rows = self.rows(
+        return self.each(
+            Job,
             """SELECT q.ticket, q.attempts, i.title, coalesce(i.body, '') AS body
             FROM vector_queue q CROSS JOIN issues i ON i.id = q.issue_id
             WHERE q.due <= ? ORDER BY q.due, q.ticket LIMIT ?""",
             (time.time(), limit),
         )
-        return [Job(**row) for row in rows]
 
     def lease(self, job: Job) -> None:
         """Unless it is finished, the job falls due again: after a failure as after a crash."""
@@ -55,4 +55,4 @@ class Vectors(Queries):
         if vector:
             sql = "INSERT INTO vectors SELECT issue_id, ? FROM vector_queue WHERE ticket = ?"
             self.execute(sql, (vector, job.ticket))
-        self.execute("DELETE FROM vector_queue WHERE ticket = ?", (job.ticket,))
+        self.delete_where("vector_queue", ticket=job.ticket)

@@ -9,12 +9,12 @@ from reference_server.domain.paging import Paged, Window
 from reference_server.domain.wiki.analysis import PageAnalysis
 from reference_server.domain.wiki.pages import Backlink, Page, PageFilter, Revision
 from reference_server.domain.wiki.slugs import directories_of
-from reference_server.storage.accounts.accounts import Accounts
 from reference_server.storage.issues.labels import Labels
-from reference_server.storage.search.text_index import WikiText
-from reference_server.storage.sql import Connected, Queries, Row, as_json
+from reference_server.storage.search.text_index import TextIndex
+from reference_server.storage.sql import Connected, Queries, Row, account, as_json, those
 
-_COLUMNS = "p.id, p.slug, p.blob_sha AS sha, p.updated_at, p.author_id"
+_COLUMNS = f"""p.id, p.slug, p.blob_sha AS sha, p.updated_at, {account("author", "p.author_id")},
+    (SELECT json_group_array(label_id) FROM wiki_labels WHERE page_id = p.id) AS "labels [json]" """
 _SUMMARY = f"{_COLUMNS}, NULL AS body"
 _WHOLE = f"{_COLUMNS}, p.body"
 _BELOW = "p.slug > :path || '/' AND p.slug < :path || '0'"  # '0' is the character after '/'.
@@ -39,7 +39,7 @@ class WikiPages(Queries):
 
     def summaries(self, wanted: PageFilter, window: Window) -> Paged[Page]:
         source, params = self._filtered(wanted)
-        rows = self.page(_SUMMARY, source, "p.slug", params, window)
+        rows = self.page(Row, _SUMMARY, source, "p.slug", params, window)
         return Paged(self._build(rows.items), rows.total)
 
     def shas(self, wanted: PageFilter) -> dict[str, str]:
@@ -63,13 +63,13 @@ class WikiPages(Queries):
         return next((other for (other,) in cursor if other not in leaving), None)
 
     def backlinks(self, slugs: Iterable[str]) -> list[Backlink]:
-        rows = self.rows(
+        return self.each(
+            Backlink,
             """SELECT p.slug, k.snippet FROM json_each(?) j
             CROSS JOIN wiki_links k ON k.repo_id = ? AND k.target = j.value
             CROSS JOIN wiki_pages p ON p.id = k.page_id ORDER BY p.slug""",
             (as_json(slugs), self.repo_id),
         )
-        return [Backlink(**row) for row in rows]
 
     def by_label(self) -> dict[Label, list[int]]:
         """The ids of the pages that have each label."""
@@ -93,8 +93,10 @@ class WikiPages(Queries):
             ) RETURNING id""",
             (self.repo_id, slug, revision.blob, revision.at, author_id, len(slug + body), body),
         )
-        WikiText(self).put(self.repo_id, key, analysis.text.title_terms, analysis.text.body_terms)
-        self.execute("DELETE FROM wiki_links WHERE page_id = ?", (key,))
+        TextIndex(self, "wiki_text").put(
+            self.repo_id, key, analysis.text.title_terms, analysis.text.body_terms
+        )
+        self.delete_where("wiki_links", page_id=key)
         self.db.executemany(
             "INSERT INTO wiki_links (page_id, repo_id, target, snippet) VALUES (?, ?, ?, ?)",
             ((key, self.repo_id, *link) for link in analysis.links.items()),
@@ -105,11 +107,11 @@ class WikiPages(Queries):
         sql = "UPDATE OR IGNORE wiki_pages SET slug = ? WHERE repo_id = ? AND slug = ?"
         self.execute(sql, (destination, self.repo_id, source))
 
-    def delete(self, slug: str) -> None:
-        self.execute("DELETE FROM wiki_pages WHERE repo_id = ? AND slug = ?", (self.repo_id, slug))
+    def forget(self, slug: str) -> None:
+        self.delete_where("wiki_pages", repo_id=self.repo_id, slug=slug)
 
     def set_labels(self, page: Page, labels: Iterable[Label]) -> None:
-        self.execute("DELETE FROM wiki_labels WHERE page_id = ?", (page.id,))
+        self.delete_where("wiki_labels", page_id=page.id)
         self.execute(
             "INSERT INTO wiki_labels SELECT ?, value FROM json_each(?)",
             (page.id, as_json(label.id for label in labels)),
@@ -124,8 +126,7 @@ class WikiPages(Queries):
             f"{_LABELS_AMONG.format(':labels')} = json_array_length(:labels)": labels,
             f"{_LABELS_AMONG.format(':without')} = 0": wanted.without_labels,
         }
-        where = " AND ".join(sql for sql, applies in conditions.items() if applies)
-        return f"wiki_pages p WHERE {where}", {
+        return f"wiki_pages p WHERE {those(conditions)}", {
             "repo": self.repo_id,
             "path": wanted.path,
             "labels": as_json(labels),
@@ -138,20 +139,8 @@ class WikiPages(Queries):
         return self._build(self.rows(sql, (as_json(keys), self.repo_id)))
 
     def _build(self, rows: list[Row]) -> list[Page]:
-        if not rows:
-            return []
-        people = Accounts(self).by_ids(row["author_id"] for row in rows)
-        attached = self.rows(
-            """SELECT w.page_id, w.label_id FROM json_each(?) j
-            CROSS JOIN wiki_labels w ON w.page_id = j.value
-            CROSS JOIN labels l ON l.id = w.label_id ORDER BY l.folded_name""",
-            (as_json(row["id"] for row in rows),),
-        )
-        known = Labels(self).by_ids(link["label_id"] for link in attached)
-        labels = defaultdict(list)
-        for link in attached:
-            labels[link["page_id"]].append(known[link["label_id"]])
-        return [
-            Page(author=people.get(row.pop("author_id")), labels=tuple(labels[row["id"]]), **row)
-            for row in rows
-        ]
+        known = Labels(self).by_ids(key for row in rows for key in row["labels"])
+        for row in rows:
+            labels = (known[key] for key in row["labels"])
+            row["labels"] = tuple(sorted(labels, key=lambda label: label.name.casefold()))
+        return [Page(**row) for row in rows]

@@ -2,10 +2,10 @@
 
 from reference_server.domain.paging import Paged, Window
 from reference_server.domain.wiki.pages import Revision
-from reference_server.storage.accounts.accounts import Accounts
-from reference_server.storage.sql import Connected, Queries, Row
+from reference_server.storage.sql import Connected, Queries, account
 
-_REVISION = 'commit_sha AS "commit", blob_sha AS blob, size, at, author_id, committer_id'
+_REVISION = f"""commit_sha AS "commit", blob_sha AS blob, size, at,
+    {account("author", "author_id")}, {account("committer", "committer_id")}"""
 _LINEAGE = "wiki_revisions WHERE repo_id = :repo AND lineage = :slug"
 
 
@@ -15,32 +15,29 @@ class WikiRevisions(Queries):
         self.repo_id = repo_id
 
     def head(self) -> str | None:
-        head: str | None = self.value("SELECT head FROM wikis WHERE repo_id = ?", (self.repo_id,))
-        return head
+        return self.look_up("head", "wikis", repo_id=self.repo_id)
 
     def set_head(self, head: str | None) -> None:
         self.execute("REPLACE INTO wikis VALUES (?, ?)", (self.repo_id, head))
 
     def of(self, slug: str, window: Window) -> Paged[Revision]:
         """Newest first, including those made under the page's earlier slugs."""
-        rows = self.page(
-            _REVISION, _LINEAGE, "id DESC", {"repo": self.repo_id, "slug": slug}, window
-        )
-        return Paged(self._build(rows.items), rows.total)
+        params = {"repo": self.repo_id, "slug": slug}
+        return self.page(Revision, _REVISION, _LINEAGE, "id DESC", params, window)
 
     def latest(self, slug: str) -> Revision | None:
         sql = f"SELECT {_REVISION} FROM {_LINEAGE} ORDER BY id DESC LIMIT 1"
-        return next(iter(self._build(self.rows(sql, {"repo": self.repo_id, "slug": slug}))), None)
+        return self.one(Revision, sql, {"repo": self.repo_id, "slug": slug})
 
     def get(self, slug: str, commit: str) -> Revision | None:
         """What a commit did to the page that had this slug then or, failing that, has it now."""
-        rows = self.rows(
+        return self.one(
+            Revision,
             f"""SELECT {_REVISION} FROM wiki_revisions
             WHERE repo_id = :repo AND commit_sha = :commit AND :slug IN (slug, lineage)
             ORDER BY slug != :slug LIMIT 1""",
             {"repo": self.repo_id, "commit": commit, "slug": slug},
         )
-        return self._build(rows)[0] if rows else None
 
     def add(self, slug: str, revision: Revision) -> None:
         self.insert(
@@ -61,17 +58,4 @@ class WikiRevisions(Queries):
         self.execute(sql, (destination, self.repo_id, source))
 
     def clear(self) -> None:
-        self.execute("DELETE FROM wiki_revisions WHERE repo_id = ?", (self.repo_id,))
-
-    def _build(self, rows: list[Row]) -> list[Revision]:
-        people = Accounts(self).by_ids(
-            row[column] for row in rows for column in ("author_id", "committer_id")
-        )
-        return [
-            Revision(
-                author=people.get(row.pop("author_id")),
-                committer=people.get(row.pop("committer_id")),
-                **row,
-            )
-            for row in rows
-        ]
+        self.delete_where("wiki_revisions", repo_id=self.repo_id)

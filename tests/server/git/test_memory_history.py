@@ -3,10 +3,9 @@
 import pytest
 
 from reference_server.domain.git.objects import GitKind
-from reference_server.domain.repos.repos import RepoName
+from reference_server.domain.repos import RepoName
 from reference_server.services.context import Context
 from reference_server.services.git import git_transport, memory_history
-from reference_server.services.repos import repos
 from tests.server.git.program import Git
 
 PAGE = "issues/0000-0099/1.md"
@@ -58,7 +57,7 @@ def build(store, alice):
     """Bring Alice's history up to date, and return git in the server's own copy of it."""
     with store.reading() as tx:
         ctx = Context(store, tx.accounts.get(alice.login))
-    repo = repos.get(ctx, RepoName(*alice.repo.split("/")))
+    repo = ctx.repo(RepoName(*alice.repo.split("/")))
 
     def build():
         git_transport.advertise_fetch(ctx, repo.id, GitKind.ISSUES, version=2)

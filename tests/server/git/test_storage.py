@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reference_server.domain.errors import Refusal
-from reference_server.domain.git.lines import edits
+from reference_server.domain.git.lines import LineMatcher
 from reference_server.domain.git.objects import (
     Entry,
     MergeConflict,
@@ -251,9 +251,10 @@ def test_ancestry_agrees_with_git_even_when_dates_run_backwards(repository):
 def test_edits_turn_one_text_into_the_other_whatever_the_budget(old, new, steps):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("reference_server.domain.git.lines._STEPS_PER_LINE", steps)
-        found = edits(old, new)
-    for start, end, lines in reversed(found):
-        old[start:end] = lines
+        found = LineMatcher(None, old, new).get_opcodes()
+    for verb, start, end, new_start, new_end in reversed(found):
+        if verb != "equal":
+            old[start:end] = new[new_start:new_end]
     assert old == new
 
 

@@ -7,8 +7,7 @@ from reference_server.domain.errors import Invalid
 from reference_server.domain.inputs import parse
 from reference_server.domain.issues.issues import Issue
 from reference_server.domain.node_ids import Node
-from reference_server.domain.repos.levels import Level
-from reference_server.domain.repos.repos import Repo
+from reference_server.domain.repos import Level, Repo
 from reference_server.protocols.caller import context
 from reference_server.protocols.graphql.connections import edge
 from reference_server.protocols.graphql.fields import Input, Payload, mutation, present, renamed
@@ -16,14 +15,13 @@ from reference_server.protocols.graphql.nodes import require, require_all
 from reference_server.protocols.graphql.queries.issues import LOCK_REASONS, issue_of
 from reference_server.services.issues import comments, erasure, issues
 from reference_server.services.nodes.loaders import InRepo
-from reference_server.services.repos import repos
 from reference_server.storage import listings
 
 
 def writable(node_id: str, *kinds: Node) -> Issue:
     """So that a caller who may not write hears that first, whatever else is wrong."""
     issue = issue_of(require(node_id, *(kinds or (Node.ISSUE, Node.PULL_REQUEST))))
-    repos.get(context(), issue.repo.id, Level.WRITE)
+    context().repo(issue.repo.id, Level.WRITE)
     return issue
 
 
@@ -75,7 +73,7 @@ def _logins(ids: list[str]) -> list[str]:
 @mutation
 def create_issue(sent: Input) -> Payload:
     ctx = context()
-    repo = repos.get(ctx, require(sent["repository_id"], Node.REPOSITORY).id, Level.WRITE)
+    repo = ctx.repo(require(sent["repository_id"], Node.REPOSITORY).id, Level.WRITE)
     draft = parse(texts(sent) | links(repo, sent), issues.NewIssue, "Issue")
     return {"issue": issues.create(ctx, repo.id, draft)}
 

@@ -1,7 +1,7 @@
 """Users and organizations."""
 
-from reference_server.domain.accounts.accounts import Account
-from reference_server.domain.repos.repos import Repo, RepoSort
+from reference_server.domain.accounts import Account
+from reference_server.domain.repos import Repo, RepoSort
 from reference_server.protocols.caller import context, site
 from reference_server.protocols.graphql.connections import Connection, Paging, listed, only
 from reference_server.protocols.graphql.fields import Fields, Input, is_descending, lowered

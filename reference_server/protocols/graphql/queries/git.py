@@ -3,7 +3,7 @@
 from datetime import UTC
 
 from reference_server.domain.git.objects import BRANCHES, Signature
-from reference_server.domain.repos.repos import Repo
+from reference_server.domain.repos import Repo
 from reference_server.protocols.caller import context
 from reference_server.protocols.graphql.connections import at_hand
 from reference_server.protocols.graphql.fields import Fields

@@ -5,8 +5,7 @@ from typing import Any
 
 from reference_server.domain.issues.filters import Bound, Condition, Facet, IssueFilter, IssueSort
 from reference_server.domain.issues.issues import Comment, Issue, Label, Milestone
-from reference_server.domain.repos.levels import Level
-from reference_server.domain.repos.repos import Repo
+from reference_server.domain.repos import Level, Repo
 from reference_server.domain.times import parse_time
 from reference_server.protocols.caller import context, site
 from reference_server.protocols.graphql.connections import Connection, Paging, at_hand, listed, only

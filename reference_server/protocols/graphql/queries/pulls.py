@@ -2,7 +2,7 @@
 
 from reference_server.domain.git.objects import printable
 from reference_server.domain.issues.filters import IssueFilter
-from reference_server.domain.repos.repos import Repo
+from reference_server.domain.repos import Repo
 from reference_server.protocols.caller import context, site
 from reference_server.protocols.graphql.connections import Connection, Paging, at_hand, listed
 from reference_server.protocols.graphql.fields import Fields, Input, is_descending, lowered

@@ -3,8 +3,7 @@
 from urllib.parse import quote
 
 from reference_server.domain.issues.issues import Label, Milestone
-from reference_server.domain.repos.levels import Level
-from reference_server.domain.repos.repos import Repo
+from reference_server.domain.repos import Level, Repo
 from reference_server.protocols.caller import site
 from reference_server.protocols.graphql.connections import Connection, Paging, listed, only
 from reference_server.protocols.graphql.fields import Fields, Input, is_descending, lowered

@@ -5,11 +5,11 @@ from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
-from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.accounts import Account
 from reference_server.domain.errors import NotFound
 from reference_server.domain.inputs import not_blank
 from reference_server.domain.paging import Paged, Window
-from reference_server.domain.repos.repos import Repo, RepoName
+from reference_server.domain.repos import Repo, RepoName
 from reference_server.domain.times import clock, now
 from reference_server.protocols.caller import context
 from reference_server.protocols.graphql import connections
@@ -20,7 +20,6 @@ from reference_server.protocols.graphql.nodes import look_up, require
 from reference_server.protocols.rest import replies
 from reference_server.services.accounts import identity
 from reference_server.services.nodes import loaders
-from reference_server.services.repos import repos
 from reference_server.services.search import search as searching
 
 QUERY = Fields("Query")
@@ -58,7 +57,7 @@ def organization(_: None, login: str) -> Account:
 @QUERY.field
 def repository(_: None, owner: str, name: str) -> Repo:
     try:
-        return repos.get(context(), RepoName(owner, name))
+        return context().repo(RepoName(owner, name))
     except NotFound:
         raise unresolved(f"a Repository with the name '{owner}/{name}'") from None
 

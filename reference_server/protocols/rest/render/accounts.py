@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from reference_server.domain.accounts.accounts import Account, Binding, Token
-from reference_server.domain.repos.levels import Level
+from reference_server.domain.accounts import Account, Binding, Token
+from reference_server.domain.repos import Level
 from reference_server.protocols.caller import Site
 from reference_server.protocols.rest.replies import Json
 from reference_server.services.accounts.identity import Profile, Registration

@@ -1,8 +1,7 @@
 """Entries in a timeline."""
 
 from reference_server.domain.issues.events import Event, Source
-from reference_server.domain.node_ids import Node, node_id
-from reference_server.domain.repos.repos import Repo
+from reference_server.domain.repos import Repo
 from reference_server.protocols.caller import Site
 from reference_server.protocols.rest.render import issues, repos, wiki
 from reference_server.protocols.rest.render.accounts import user
@@ -22,7 +21,7 @@ def event(site: Site, repo: Repo, it: Event) -> Json:
     )
     return {
         "id": it.id,
-        "node_id": node_id(Node.EVENT, it.id),
+        "node_id": it.node_id,
         "url": f"{repos.repo_url(site, repo)}/issues/events/{it.id}",
         **common,
         **dict.fromkeys(("commit_id", "commit_url", "performed_via_github_app")),

@@ -13,7 +13,7 @@ from reference_server.domain.git.objects import (
     printable,
 )
 from reference_server.domain.git.patch import FileDiff
-from reference_server.domain.repos.repos import Repo
+from reference_server.domain.repos import Repo
 from reference_server.protocols.caller import Site
 from reference_server.protocols.rest.render.accounts import user
 from reference_server.protocols.rest.render.repos import repo_url

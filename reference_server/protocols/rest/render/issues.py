@@ -4,7 +4,7 @@ from functools import lru_cache
 from urllib.parse import quote
 
 from reference_server.domain.issues.issues import Comment, Issue, Label, Milestone
-from reference_server.domain.repos.repos import Repo
+from reference_server.domain.repos import Repo
 from reference_server.protocols.caller import Site
 from reference_server.protocols.rest.render import repos
 from reference_server.protocols.rest.render.accounts import user
@@ -108,7 +108,7 @@ def issue_with_repo(site: Site, it: Issue) -> Json:
 
 
 def comment(site: Site, repo: Repo, it: Comment) -> Json:
-    base = repo_url(site, repo)
+    base, by = repo_url(site, repo), it.pinned_by
     return {
         "id": it.id,
         "node_id": it.node_id,
@@ -119,9 +119,9 @@ def comment(site: Site, repo: Repo, it: Comment) -> Json:
         "user": user(site, it.author),
         "author_association": it.author_association,
         **({"in_reply_to_id": it.in_reply_to} if it.in_reply_to else {}),
-        "pin": it.pin and {"pinned_at": it.pin.at, "pinned_by": user(site, it.pin.by)},
-        **dict.fromkeys(("is_pinned", "isPinned"), it.pin is not None),
-        **dict.fromkeys(("pinned_at", "pinnedAt"), it.pin and it.pin.at),
+        "pin": by and {"pinned_at": it.pinned_at, "pinned_by": user(site, by)},
+        **dict.fromkeys(("is_pinned", "isPinned"), by is not None),
+        **dict.fromkeys(("pinned_at", "pinnedAt"), it.pinned_at),
         "created_at": it.created_at,
         "updated_at": it.updated_at,
     }

@@ -2,11 +2,9 @@
 
 from urllib.parse import quote
 
-from reference_server.domain.accounts.accounts import Account
-from reference_server.domain.node_ids import Node, node_id
+from reference_server.domain.accounts import Account
 from reference_server.domain.orgs import Membership, OrgInvitation, OrgProfile, Team
-from reference_server.domain.repos.levels import Level
-from reference_server.domain.repos.repos import Repo
+from reference_server.domain.repos import Level, Repo
 from reference_server.protocols.caller import Site
 from reference_server.protocols.rest.render import repos
 from reference_server.protocols.rest.render.accounts import permissions, user
@@ -65,7 +63,7 @@ def invitation(site: Site, it: OrgInvitation) -> Json:
     organization = org(site, it.org)
     return {
         "id": it.id,
-        "node_id": node_id(Node.ORGANIZATION_INVITATION, it.id),
+        "node_id": it.node_id,
         "login": it.invitee.login,
         "email": None,
         "role": "admin" if it.role == "admin" else "direct_member",

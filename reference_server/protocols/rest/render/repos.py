@@ -1,6 +1,6 @@
 """Repositories."""
 
-from reference_server.domain.repos.repos import Repo
+from reference_server.domain.repos import Repo
 from reference_server.protocols.caller import Site
 from reference_server.protocols.rest.render.accounts import permissions, user
 from reference_server.protocols.rest.replies import Json

@@ -1,9 +1,7 @@
 """Collaborators, and invitations to repositories."""
 
-from reference_server.domain.accounts.accounts import Account
-from reference_server.domain.node_ids import Node, node_id
-from reference_server.domain.repos.levels import Level
-from reference_server.domain.repos.repos import Collaborator, Repo, RepoInvitation
+from reference_server.domain.accounts import Account
+from reference_server.domain.repos import Collaborator, Level, Repo, RepoInvitation
 from reference_server.protocols.caller import Site
 from reference_server.protocols.rest.render import repos
 from reference_server.protocols.rest.render.accounts import permissions, user
@@ -38,7 +36,7 @@ def permission(site: Site, account: Account, level: Level) -> Json:
 def invitation(site: Site, it: RepoInvitation) -> Json:
     return {
         "id": it.id,
-        "node_id": node_id(Node.REPOSITORY_INVITATION, it.id),
+        "node_id": it.node_id,
         "url": f"{site.api}/user/repository_invitations/{it.id}",
         "html_url": f"{site.web}/{it.repo.full_name}/invitations",
         "repository": repos.repo(site, it.repo),

@@ -2,7 +2,7 @@
 
 from flask import request
 
-from reference_server.domain.repos.repos import Repo
+from reference_server.domain.repos import Repo
 from reference_server.domain.wiki.pages import Backlink, BlockedMove, Page, Revision, TreeEntry
 from reference_server.domain.wiki.slugs import title_of
 from reference_server.protocols.caller import Site

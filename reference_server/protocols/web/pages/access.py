@@ -3,8 +3,7 @@
 from flask import Response
 
 from reference_server.domain.paging import EVERYTHING
-from reference_server.domain.repos.levels import Level
-from reference_server.domain.repos.repos import RepoName
+from reference_server.domain.repos import Level, RepoName
 from reference_server.protocols.web.paging import window
 from reference_server.protocols.web.replies import page
 from reference_server.protocols.web.routes import web

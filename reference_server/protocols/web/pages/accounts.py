@@ -4,7 +4,7 @@ import werkzeug
 from flask import Response, redirect
 
 from reference_server.domain.paging import EVERYTHING
-from reference_server.domain.repos.repos import RepoFilter
+from reference_server.domain.repos import RepoFilter
 from reference_server.protocols.web.paging import window
 from reference_server.protocols.web.replies import page
 from reference_server.protocols.web.routes import web

@@ -8,7 +8,7 @@ from reference_server.domain.errors import NotFound
 from reference_server.domain.git.lines import is_text
 from reference_server.domain.git.objects import BRANCHES
 from reference_server.domain.paging import Paged, Window
-from reference_server.domain.repos.repos import RepoName
+from reference_server.domain.repos import RepoName
 from reference_server.protocols.web.paging import window
 from reference_server.protocols.web.replies import page, plain
 from reference_server.protocols.web.routes import web

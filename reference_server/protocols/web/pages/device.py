@@ -2,7 +2,7 @@
 
 from flask import Response, request
 
-from reference_server.domain.accounts.devices import Decision
+from reference_server.domain.accounts import Decision
 from reference_server.domain.errors import Refusal, Unauthenticated
 from reference_server.protocols.caller import presented_token, store
 from reference_server.protocols.oauth import MAX_FORM_BYTES, VERIFICATION_PATH

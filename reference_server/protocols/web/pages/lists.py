@@ -6,14 +6,13 @@ from msgspec.structs import replace
 from reference_server.domain.issues.filters import Condition, IssueFilter
 from reference_server.domain.issues.issues import State
 from reference_server.domain.paging import Window
-from reference_server.domain.repos.repos import RepoName
+from reference_server.domain.repos import RepoName
 from reference_server.protocols.web.paging import window
 from reference_server.protocols.web.replies import page
 from reference_server.protocols.web.routes import web
 from reference_server.protocols.web.session import viewer
 from reference_server.services.inspector import inspection
 from reference_server.services.issues import issues, labels, milestones
-from reference_server.services.repos import repos
 
 _STATES: tuple[State, ...] = ("open", "closed")
 _MAX_LABELS = 20
@@ -71,7 +70,7 @@ def _listing(
         "list.html",
         title=title,
         about=about,
-        repo=repos.get(ctx, ref),
+        repo=ctx.repo(ref),
         issues=issues.in_repo(ctx, ref, wanted, window()),
         state=wanted.state or "all",
         states={

@@ -6,7 +6,7 @@ from flask import Response
 
 from reference_server.domain.issues.events import Event
 from reference_server.domain.paging import EVERYTHING, Paged, Window
-from reference_server.domain.repos.repos import RepoName
+from reference_server.domain.repos import RepoName
 from reference_server.protocols.web import differences
 from reference_server.protocols.web.paging import first_item, window
 from reference_server.protocols.web.prose import MAX_PER_PAGE, MAX_TEXT
@@ -16,7 +16,6 @@ from reference_server.protocols.web.session import viewer
 from reference_server.services.inspector import inspection
 from reference_server.services.issues import comments, issues, timeline
 from reference_server.services.pulls import pulls, reviews
-from reference_server.services.repos import repos
 
 _EVENTS = 500
 _SIGNPOSTS = 5000
@@ -82,6 +81,4 @@ def revisions(ref: RepoName, number: int) -> Response:
 @web.get("/<home:ref>/graph")
 def graph(ref: RepoName) -> Response:
     links = inspection.links(viewer(), ref, None, window(_LINKS))
-    return page(
-        "graph.html", title="Graph", repo=repos.get(viewer(), ref), links=links, size=_LINKS
-    )
+    return page("graph.html", title="Graph", repo=viewer().repo(ref), links=links, size=_LINKS)

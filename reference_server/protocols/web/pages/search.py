@@ -8,7 +8,7 @@ from flask import Response, request
 
 from reference_server.domain.errors import NotFound
 from reference_server.domain.issues.issues import Issue
-from reference_server.domain.repos.repos import RepoName
+from reference_server.domain.repos import RepoName
 from reference_server.domain.search.query import SearchQuery
 from reference_server.protocols.rest import requests
 from reference_server.protocols.rest.render.search import explanation
@@ -18,7 +18,6 @@ from reference_server.protocols.web.routes import web
 from reference_server.protocols.web.session import viewer
 from reference_server.services.inspector import recall
 from reference_server.services.issues import issues
-from reference_server.services.repos import repos
 from reference_server.services.search import search
 
 # `12`, `#12`, `OWNER/NAME#12`, or the address of its page or of it in the API.
@@ -70,7 +69,7 @@ def _about_the_memory(query: SearchQuery) -> dict[str, object]:
 
 def _is_readable(name: RepoName) -> bool:
     try:
-        repos.get(viewer(), name)
+        viewer().repo(name)
     except NotFound:
         return False
     return True

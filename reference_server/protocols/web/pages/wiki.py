@@ -2,7 +2,7 @@
 
 from flask import Response, request
 
-from reference_server.domain.repos.repos import RepoName
+from reference_server.domain.repos import RepoName
 from reference_server.domain.wiki.pages import PageFilter
 from reference_server.domain.wiki.slugs import title_of
 from reference_server.protocols.web.paging import window

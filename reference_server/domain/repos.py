@@ -1,15 +1,45 @@
-"""Repositories, their names, and who has been given access."""
+"""Repositories, their names, and who may do how much in them."""
 
 import re
+from enum import IntEnum
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from reference_server.domain.accounts.accounts import Account
+from reference_server.domain.accounts import Account
 from reference_server.domain.errors import Invalid
-from reference_server.domain.node_ids import Node, node_id
-from reference_server.domain.repos.levels import Level
+from reference_server.domain.node_ids import Identified, Node
 from reference_server.domain.times import Timestamp
+
+
+class Level(IntEnum):
+    NONE = 0
+    READ = 1
+    WRITE = 2
+    ADMIN = 3
+
+    @property
+    def word(self) -> str:
+        return self.name.lower()
+
+
+_GRANTS = {
+    "read": Level.READ,
+    "pull": Level.READ,
+    "triage": Level.READ,
+    "write": Level.WRITE,
+    "push": Level.WRITE,
+    "maintain": Level.WRITE,
+    "admin": Level.ADMIN,
+}
+
+
+def parse_grant(word: str, resource: str, field: str = "permission") -> Level:
+    """Read a level above none, in ClawMem's words or GitHub's."""
+    if word not in _GRANTS:
+        raise Invalid(resource, field, f"must be one of {', '.join(_GRANTS)}")
+    return _GRANTS[word]
+
 
 DEFAULT_BRANCH = "main"
 
@@ -26,8 +56,8 @@ RepoRef = RepoName | int
 """A repository by its name, present or former, or by its id."""
 
 
-class Repo(Struct, frozen=True):
-    id: int
+class Repo(Identified, frozen=True):
+    node = Node.REPOSITORY
     name: str
     description: str | None
     homepage: str | None
@@ -51,10 +81,6 @@ class Repo(Struct, frozen=True):
     @property
     def full_name(self) -> str:
         return f"{self.owner.login}/{self.name}"
-
-    @property
-    def node_id(self) -> str:
-        return node_id(Node.REPOSITORY, self.id)
 
 
 RepoSort = Literal["full_name", "created", "updated", "pushed"]
@@ -81,8 +107,8 @@ class Collaborator(Struct, frozen=True):
     is_member: bool  # Of the organization that owns the repository.
 
 
-class RepoInvitation(Struct, frozen=True):
-    id: int
+class RepoInvitation(Identified, frozen=True):
+    node = Node.REPOSITORY_INVITATION
     repo: Repo
     invitee: Account
     inviter: Account

@@ -1,1 +1,0 @@
-"""Repositories, and who has access to them."""
