@@ -10,11 +10,12 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pytest
+from msgspec.structs import replace
 
 from conformance.client.redaction import visible
 from conformance.errors import CannotJudge
 from conformance.plugin.controller import Controller
-from conformance.replay.script import with_replays
+from conformance.replay.script import write_replays
 from conformance.report.clients import works_with
 from conformance.report.deciding import decide
 from conformance.report.model import Report, Result
@@ -36,24 +37,36 @@ def execute(
     report_dir: Path | None = None,  # Where the replay scripts go, if any are wanted.
     at_the_end: Callable[[Run], None] = lambda _: None,
 ) -> Report:
+    scripts: dict[str, str] = {}
+
+    def work(run: Run, tally: Tally) -> None:
+        if _pytest(run, jobs, Controller(run, tally, on_result)) == pytest.ExitCode.INTERRUPTED:
+            raise KeyboardInterrupt
+        if report_dir:
+            scripts.update(write_replays(run, tally.results(), report_dir))
+        at_the_end(run)
+
+    report = reported(session, work, strict=strict)
+    for result in (result for result in report.requirements if result.id in scripts):
+        result.findings[0] = replace(result.findings[0], replay=scripts[result.id])
+    return report
+
+
+def reported(session: Session, work: Callable[[Run, Tally], None], strict: bool = False) -> Report:
     """Always returns a report, so that a stale one never stands for a run that broke off."""
     started_at, started = datetime.now(UTC), time.monotonic()
     tally = Tally(session.selection.requirements(), session.baseline)
-    cut_short, results = None, None
+    cut_short = None
     try:
         with session.open() as run:
-            if _pytest(run, jobs, Controller(run, tally, on_result)) == pytest.ExitCode.INTERRUPTED:
-                cut_short = "the run was interrupted"
-            elif report_dir:
-                results = with_replays(run, tally.results(), report_dir)
-            at_the_end(run)
+            work(run, tally)
     except CannotJudge as error:
         cut_short = visible(str(error))
     except KeyboardInterrupt:
         cut_short = "the run was interrupted"
     if tally.faults:
         cut_short = f"a fault in the suite:\n{tally.faults[0]}"
-    results = results or tally.results()
+    results = tally.results()
     verdict, reason = decide(results, cut_short, session.selection.clients, strict)
     return Report(
         verdict=verdict,

@@ -4,6 +4,7 @@ import re
 import ssl
 import tomllib
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 import httpx
 import msgspec
@@ -82,6 +83,17 @@ def load_settings(path: Path | None) -> Settings:
     if "ca_file" in files:
         _check_certificates(files["ca_file"])
     return msgspec.structs.replace(settings, **files)
+
+
+def save_privately(path: Path, content: bytes) -> None:
+    """Readable by its owner alone, and replaced whole or not at all."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with NamedTemporaryFile(dir=path.parent, prefix=f"{path.name}.", delete=False) as draft:
+            draft.write(content)
+        Path(draft.name).replace(path)
+    except OSError as error:
+        raise CannotJudge(f"cannot save {path}: {error.strerror}") from error
 
 
 def checked_token(name: str, token: str) -> str:

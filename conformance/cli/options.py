@@ -28,6 +28,14 @@ level = click.option(
     metavar="MUST|SHOULD",
     help="Only the requirements of this level.",
 )
+target = click.option("--target", metavar="URL", help="An origin, or a URL that ends in /api/v3.")
+token = click.option(
+    "--token",
+    "tokens",
+    multiple=True,
+    metavar="TOKEN",
+    help="Use this account instead of registering. Repeatable, or set CLAWMEM_CONFORMANCE_TOKENS.",
+)
 config = click.option("--config", type=Path, metavar="FILE", help="Settings, in TOML.")
 report_dir = click.option(
     "--report-dir",

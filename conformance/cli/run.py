@@ -3,6 +3,7 @@
 import signal
 import sys
 from pathlib import Path
+from typing import NoReturn
 
 import click
 
@@ -13,17 +14,17 @@ from conformance.report.console import plain_console, print_report, print_verdic
 from conformance.report.failure import option_in
 from conformance.report.files import read_report, write_report
 from conformance.report.folding import check_same_backend, folded, left_to_do
-from conformance.report.model import EXIT_STATUS
+from conformance.report.model import EXIT_STATUS, Report
 from conformance.runner import execute
 from conformance.spec.catalogue import Strength
 from conformance.spec.selection import Depth, Profile, Selection
-from conformance.world.session import TOKENS_VARIABLE, Session
+from conformance.world.session import Session
 
 _REQUIREMENTS_WORTH_A_SECOND_JOB = 100
 
 
 @click.command()
-@click.option("--target", metavar="URL", help="An origin, or a URL that ends in /api/v3.")
+@options.target
 @options.client
 @options.depth
 @options.area
@@ -41,13 +42,7 @@ _REQUIREMENTS_WORTH_A_SECOND_JOB = 100
     metavar="N",
     help="Checks at a time.  [default: 2, or 1 for a short run]",
 )
-@click.option(
-    "--token",
-    "tokens",
-    multiple=True,
-    metavar="TOKEN",
-    help=f"Use this account instead of registering. Repeatable, or set {TOKENS_VARIABLE}.",
-)
+@options.token
 @options.config
 @click.option("--baseline", type=Path, metavar="FILE", help="Known failures, in TOML.")
 @click.option(
@@ -108,14 +103,19 @@ def run(
     jobs = jobs or (2 if len(selected) >= _REQUIREMENTS_WORTH_A_SECOND_JOB else 1)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # A cancelled CI job cleans up too.
 
-    console = plain_console()
-    with progress(console, selected) as advance:
+    with progress(plain_console(), selected) as advance:
         report = execute(session, jobs, advance, strict=strict, report_dir=report_dir)
-    if all(result.outcome == "skipped" and not result.checks for result in report.requirements):
-        if last is None:  # Otherwise the last report still says what is left to do.
-            write_report(report, report_dir)
+    if last and not _has_started(report):  # The last report still says what is left to do.
         raise CannotJudge(report.reason)
-    report = folded(last, report) if last else report
+    conclude(folded(last, report) if last else report, report_dir, new_baseline)
+
+
+def conclude(report: Report, report_dir: Path, new_baseline: Path | None = None) -> NoReturn:
+    """Show and write the report, and exit with its verdict."""
+    if not _has_started(report):
+        write_report(report, report_dir)
+        raise CannotJudge(report.reason)
+    console = plain_console()
     print_report(console, report, report_dir)
     write_report(report, report_dir)
     if new_baseline:
@@ -123,3 +123,7 @@ def run(
         console.print(f"Baseline: {new_baseline}. Give each new entry its real reason.")
     print_verdict(console, report)
     sys.exit(EXIT_STATUS[report.verdict])
+
+
+def _has_started(report: Report) -> bool:
+    return any(result.outcome != "skipped" or result.checks for result in report.requirements)

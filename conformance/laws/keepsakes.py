@@ -36,7 +36,7 @@ def revisit(
     """A thing that has changed is blamed on `requirement`, and a door on its own."""
     scene = Scene(world, Findings(), agents)
     scene.muted |= keepsake.symptoms
-    kept = State({key: Fields(_frozen(thing)) for key, thing in keepsake.things})
+    kept = State({key: Fields(frozen(thing)) for key, thing in keepsake.things})
     # Nothing that was fetched then is taken on trust now.
     trusted = kept.without(*kept.of("commit"))
     scene.become(trusted.put_all({key: {"texts": {}} for key in kept.of("page")}))
@@ -52,8 +52,8 @@ def revisit(
     return scene
 
 
-def _frozen(value: Any) -> Any:
+def frozen(value: Any) -> Any:
     """JSON has lists where the state has tuples."""
     if isinstance(value, dict):
-        return {name: _frozen(it) for name, it in value.items()}
-    return tuple(map(_frozen, value)) if isinstance(value, list | tuple) else value
+        return {name: frozen(it) for name, it in value.items()}
+    return tuple(map(frozen, value)) if isinstance(value, list | tuple) else value

@@ -17,7 +17,8 @@ from conformance.replay.history import RECENT, History
 from conformance.replay.journal import is_read
 from conformance.replay.origins import Origin, Origins
 from conformance.replay.words import Words
-from conformance.report.model import Finding, Result
+from conformance.report.failure import culprit_of
+from conformance.report.model import Result
 from conformance.world.run import CAST, Run
 
 FOLDER = "replay"
@@ -32,21 +33,15 @@ _templates = Environment(
 )
 
 
-def with_replays(run: Run, results: list[Result], report_dir: Path) -> list[Result]:
-    """Write a script for each result that a request is to blame for, and name it there."""
-    history = History(run)
-
-    def replayed(result: Result) -> Result:
-        if not result.findings or (finding := result.findings[0]).culprit is None:
-            return result
-        actions = history.leading_to(finding.transcript[finding.culprit])
-        if not actions:
-            return result
-        name = f"{FOLDER}/{result.id}.sh"
-        _write(report_dir / name, _script(run, result, finding, actions))
-        return replace(result, findings=[replace(finding, replay=name), *result.findings[1:]])
-
-    return list(map(replayed, results))
+def write_replays(run: Run, results: list[Result], report_dir: Path) -> dict[str, str]:
+    """Write a script for each result that a request is to blame for. Return their paths, by id."""
+    history, written = History(run), {}
+    for result in results:
+        culprit = culprit_of(result.findings[0]) if result.findings else None
+        if culprit and (actions := history.leading_to(culprit)):
+            written[result.id] = f"{FOLDER}/{result.id}.sh"
+            _write(report_dir / written[result.id], _script(run, result, actions))
+    return written
 
 
 def _write(file: Path, script: str) -> None:
@@ -58,7 +53,7 @@ def _write(file: Path, script: str) -> None:
         raise CannotJudge(f"cannot write {file}: {error.strerror}") from error
 
 
-def _script(run: Run, result: Result, finding: Finding, actions: list[Action]) -> str:
+def _script(run: Run, result: Result, actions: list[Action]) -> str:
     for action in actions:  # The job that met these tokens may have been another process.
         if isinstance(action, Request):
             keep_secrets_in(action.reply, action.url)
@@ -75,7 +70,7 @@ def _script(run: Run, result: Result, finding: Finding, actions: list[Action]) -
     )
     return _templates.get_template("replay.sh").render(
         result=result,
-        finding=finding,
+        finding=result.findings[0],
         target=run.target if unusual else None,
         orgs=[org for org in run.orgs.values() if any(org in line for line in lines)],
         cast=[(part, place) for place, part in enumerate(CAST, 1) if part in words.parts],

@@ -89,7 +89,7 @@ def lines(table: list[Support], only: Collection[str] = ()) -> list[str]:
             cells = [f"{heading}: {text}" for heading, text in columns.items() if text]
             found += [f"  {'' if at else client:<13}{cell}" for at, cell in enumerate(cells)]
     if not found:
-        return ["Works with: this selection does not show it; try --client."]
+        return ["Works with: no feature of a client was judged whole."]
     return ["Works with (in brackets, what to fix first):", *found]
 
 

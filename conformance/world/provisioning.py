@@ -1,6 +1,5 @@
 """Finds the run's accounts: from supplied tokens, from an earlier run, or by registering."""
 
-import os
 from pathlib import Path
 
 import msgspec
@@ -8,7 +7,7 @@ import msgspec
 from conformance.client.http import Http
 from conformance.client.reply import Reply
 from conformance.errors import CannotJudge, Unjudged, Violation
-from conformance.settings import checked_token
+from conformance.settings import checked_token, save_privately
 from conformance.world.ledger import Ledger
 from conformance.world.run import CAST, MAX_ACCOUNTS, Account
 
@@ -115,12 +114,4 @@ def load_identities(path: Path, api_url: str) -> Identities | None:
 
 
 def save_identities(path: Path, identities: Identities) -> None:
-    """Readable by its owner alone, and replaced whole or not at all."""
-    draft = path.with_name(f"{path.name}.new")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-            file.write(msgspec.json.format(msgspec.json.encode(identities)))
-        draft.replace(path)
-    except OSError as error:
-        raise CannotJudge(f"cannot save the identities to {path}: {error.strerror}") from error
+    save_privately(path, msgspec.json.format(msgspec.json.encode(identities)))
