@@ -17,6 +17,7 @@ class Violation(AssertionError):
         self.expected = expected
         self.got = got
         self.exchange = exchange  # Index into the transcript; None means its last entry.
+        self.routes: set[str] = set()  # If a law spans many routes: those that broke it.
 
 
 class SetupFailed(Exception):

@@ -3,7 +3,7 @@
 from conformance.client.target import Target
 from conformance.spec.operations import Operation, operation_at
 
-GRAPHQL = "GraphQL"
+GRAPHQL, GIT = "GraphQL", "Git at /{owner}/{repo}.git"
 UNROUTED = (404, 405, 501)  # How a backend says that it lacks a route.
 
 

@@ -1,7 +1,9 @@
 """Plays a chapter of the sweep on a scene of its own."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from typing import TypeVar
 
 from conformance.errors import SetupFailed, Unsupported
 from conformance.laws.faces import judging as faces
@@ -13,10 +15,15 @@ from conformance.laws.reads import judge_doors
 from conformance.laws.scene import Scene
 from conformance.laws.writes import EVENTS_ARE_TRUE, Step, furnish
 from conformance.model.chapter import Chapter, Place
+from conformance.model.command import Command
 from conformance.model.differences import between
+from conformance.model.query import Query
 from conformance.model.state import ORG, OWNER, person
 from conformance.spec.catalogue import catalogue
+from conformance.spec.clients import clients
 from conformance.world.world import World
+
+Use = TypeVar("Use", Command, Query)
 
 
 def findings_of(world: World, chapter: Chapter) -> Findings:
@@ -28,6 +35,22 @@ def requirements_of(chapter: Chapter) -> list[str]:
     found = chapter.requirements | ({EVENTS_ARE_TRUE} if "log" in chapter.kinds else set())
     found |= faces.REQUIREMENTS if chapter.faces else set()
     return [id for id in catalogue() if id in found]
+
+
+def for_clients(world: World, uses: Sequence[Use]) -> list[Use]:
+    """A run for some clients spends no request on judging a route that none of them calls."""
+    names = world.run.selection.clients
+    routes = {route for name in names for it in clients()[name].values() for route in it.routes}
+    return [use for use in uses if use.route in routes or not names]
+
+
+def narrowed(world: World, chapter: Chapter) -> Chapter:
+    return replace(
+        chapter,
+        steps=for_clients(world, chapter.steps),
+        doors=for_clients(world, chapter.doors),
+        varied=for_clients(world, chapter.varied),
+    )
 
 
 def open_scene(world: World, chapter: Chapter, findings: Findings) -> Scene:
@@ -64,7 +87,9 @@ def own_loans(world: World) -> Iterator[None]:
 
 
 def _play(world: World, chapter: Chapter) -> Findings:
-    findings = Findings()
+    findings, chapter = Findings(), narrowed(world, chapter)
+    if not (chapter.steps or chapter.varied):
+        return findings
     world.recast()
     with own_loans(world):
         try:

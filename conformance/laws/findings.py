@@ -16,6 +16,7 @@ class Breach(msgspec.Struct):
     expected: str
     got: str
     exchanges: list[Exchange]  # The culprit is the last.
+    routes: set[str] = set()  # All that broke its requirement, in this breach or a later one.
 
     @classmethod
     def of(cls, world: World, violation: Violation, *earlier: int | None) -> "Breach":
@@ -27,7 +28,9 @@ class Breach(msgspec.Struct):
     def recalled(self, world: World) -> Violation:
         """Another check, perhaps in another job, may have made the requests."""
         world.transcript.raw += self.exchanges
-        return Violation(self.expected, self.got, exchange=len(world.transcript.raw) - 1)
+        violation = Violation(self.expected, self.got, exchange=len(world.transcript.raw) - 1)
+        violation.routes = self.routes
+        return violation
 
 
 class Findings(msgspec.Struct):

@@ -123,7 +123,7 @@ class _Trial:
             violation = violation_for(
                 change, before, scene.read_at.get(change.key), ", after a read,"
             )
-            scene.blame(self._query.for_reading, violation, culprit)
+            scene.blame(self._query.for_reading, violation, cause=culprit)
             scene.become(observed)
             self._view = with_derived(observed)
             self._plain = self._read([])

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import permutations
 
 from conformance.errors import Unsupported, Violation
-from conformance.laws.chapters import furnished
+from conformance.laws.chapters import for_clients, furnished
 from conformance.laws.findings import Findings, violation_for
 from conformance.laws.looking import look
 from conformance.laws.scene import Scene
@@ -35,7 +35,7 @@ def _outcome(
     scene: Scene, chapter: Chapter, given: Sequence[Command], *, at_once: bool
 ) -> Violation | None:
     before, commands = scene.state, []
-    for command in given:
+    for command in for_clients(scene.world, given):
         with suppress(Missing):
             command.bound(before).request(before)
             commands.append(command.bound(before))
@@ -57,5 +57,7 @@ def _outcome(
     found = min((between(before, it, observed, SCENE) for it in outcomes), key=len, default=[])
     for difference in found:
         where = ", in the nearest order of the writes,"
-        return violation_for(difference, observed, scene.read_at.get(difference.key), where)
+        violation = violation_for(difference, observed, scene.read_at.get(difference.key), where)
+        violation.routes = scene.routes_of(*(answer.exchange for answer in answers))
+        return violation
     return None

@@ -6,6 +6,7 @@ from typing import Any
 
 from conformance.client.agent import Agent
 from conformance.client.http import MAX_PAGES
+from conformance.client.routes import GIT, route_of
 from conformance.client.things import Repo
 from conformance.errors import Violation
 from conformance.laws.doors import Answer, Doors
@@ -114,20 +115,27 @@ class Scene:
         requirement: str,
         violation: Violation,
         *earlier: int | None,
+        cause: int | None = None,  # The request to blame, if it is not the read that shows it.
         symptom: str = "",
         mutes: bool = True,
     ) -> tuple[str, Breach]:
         """Return the requirement that takes the blame: for a muted symptom, an earlier one."""
-        breach = Breach.of(self.world, violation, *earlier)
+        breach = Breach.of(self.world, violation, *earlier, cause)
         if symptom in self.muted:
             return self.muted[symptom], breach
         if requirement:
-            self.findings.breaches.setdefault(requirement, breach)
+            first = self.findings.breaches.setdefault(requirement, breach)
+            first.routes |= self.routes_of(violation.exchange if cause is None else cause)
         if symptom:
             self.findings.symptoms.setdefault(symptom, requirement)
             if mutes and requirement in self.selected:
                 self.muted[symptom] = requirement
         return requirement, breach
+
+    def routes_of(self, *places: int | None) -> set[str]:
+        """Of these exchanges of the transcript. None is its last."""
+        exchanges = (self.world.transcript.exchanges[-1 if it is None else it] for it in places)
+        return {route_of(self.world.target, it.method, it.target) or GIT for it in exchanges}
 
     def block(self, requirements: Iterable[str], cause: tuple[str, Breach] | None) -> None:
         for requirement in requirements if cause else ():

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import initialize, rule
 
 from conformance.errors import Unsupported
-from conformance.laws.chapters import findings_of, open_scene, requirements_of
+from conformance.laws.chapters import findings_of, narrowed, open_scene, requirements_of
 from conformance.laws.exploring import Story, explore, pick
 from conformance.laws.findings import Findings
 from conformance.laws.levels import judge_levels
@@ -72,7 +72,7 @@ class _Machine(Story):
         proofs: list[Findings],
     ) -> None:
         super().__init__(world)
-        self._theme, self._chapter, self._concerns = theme, theme.chapter, concerns
+        self._theme, self._chapter, self._concerns = theme, narrowed(world, theme.chapter), concerns
         self._findings, self._swept = Findings(), swept
         proofs.append(self._findings)
 

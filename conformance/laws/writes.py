@@ -182,7 +182,7 @@ class Step:
             scene.blame(
                 command.for_refusal,
                 violation,
-                answer.exchange,
+                cause=answer.exchange,
                 symptom=_symptom(command, found[0], "refused"),
             )
         scene.become(observed)
@@ -217,7 +217,7 @@ class Step:
             cause = scene.blame(
                 requirement,
                 violation,
-                answer.exchange,
+                cause=answer.exchange,
                 symptom=_symptom(command, difference),
                 mutes=mutes,
             )
@@ -263,7 +263,7 @@ class Step:
                 violation = Violation(
                     f"issue #{after[key]['number']}: {wanted}", got, exchange=scene.read_at[log]
                 )
-                scene.blame(EVENTS_ARE_TRUE, violation, answer.exchange, symptom="events")
+                scene.blame(EVENTS_ARE_TRUE, violation, cause=answer.exchange, symptom="events")
 
 
 def _with_references(before: State, expected: State) -> State:

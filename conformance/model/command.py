@@ -59,6 +59,10 @@ class Command:
         """Of its operation, at the door that it takes."""
         return self.mutation if self.over_graphql else self.operation or "a push"
 
+    @property
+    def route(self) -> str:
+        return "graphql" if self.over_graphql else self.operation or "git"
+
     # What a subclass declares
 
     def applies(self, state: State) -> bool:

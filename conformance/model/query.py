@@ -75,6 +75,10 @@ class Query:
     paging: str = ""  # and from page to page.
     offer: str | None = ""  # None if a backend must have it. Else the SHOULD that asks, or "".
 
+    @property
+    def route(self) -> str:
+        return "graphql" if self.document else self.operation
+
     def by(self, part: str) -> Self:
         return replace(self, caller=lambda _: part)
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import cache
 from itertools import groupby
 
-from conformance.client.routes import GRAPHQL
+from conformance.client.routes import GIT, GRAPHQL
 from conformance.report.failure import culprit_of, route_of
 from conformance.report.model import Finding, Result, Support
 from conformance.spec.catalogue import catalogue
@@ -45,7 +45,7 @@ def _bearing(result: Result, feature: Feature) -> tuple[bool | None, str | None]
     for finding in unmet:
         if finding.missing_route in routes or finding.blocked_by in feature.needs:
             return False, finding.blocked_by or result.id
-        if finding.outcome == "failed" and not _turned_away_elsewhere(finding, routes):
+        if finding.outcome == "failed" and not _is_elsewhere(finding, result, routes):
             return False, result.id
     if any(finding.outcome in ("skipped", "error") for finding in unmet):
         return None, None
@@ -54,18 +54,21 @@ def _bearing(result: Result, feature: Feature) -> tuple[bool | None, str | None]
     return True, None
 
 
-def _turned_away_elsewhere(finding: Finding, routes: frozenset[str]) -> bool:
-    """A client does not notice that a route which it never calls is missing, or crashes."""
+def _is_elsewhere(finding: Finding, result: Result, routes: frozenset[str]) -> bool:
+    """A route that a client never calls may be wrong, missing or crash. It may not leak."""
+    if finding.routes and result.area != "access":
+        return routes.isdisjoint(finding.routes)
     culprit = culprit_of(finding)
     if culprit is None or (culprit.status or 0) < 400:
         return False
-    route = route_of(culprit)
+    route = GIT if ".git/" in culprit.target else route_of(culprit)
     return (GRAPHQL if route.endswith("/graphql") else route) not in routes
 
 
 @cache
 def _routes(feature: Feature) -> frozenset[str]:
-    return frozenset(GRAPHQL if id == "graphql" else str(operations()[id]) for id in feature.routes)
+    doors = {"graphql": GRAPHQL, "git": GIT}
+    return frozenset(doors.get(id) or str(operations()[id]) for id in feature.routes)
 
 
 def rows(table: list[Support]) -> list[tuple[str, dict[str, str]]]:

@@ -19,7 +19,7 @@ def left_to_do(last: Report, asked: Selection) -> Selection | None:
     ids = tuple(it.id for it in last.requirements if it.outcome != "passed" and it.id in within)
     depth = cast(Depth, known("depth", last.depth, get_args(Depth)))
     profile = cast(Profile, known("profile", last.profile, get_args(Profile)))
-    return Selection(depth, profile, ids=ids) if ids else None
+    return Selection(depth, profile, ids=ids, clients=last.clients) if ids else None
 
 
 def check_same_backend(last: Report, target: str | None) -> None:

@@ -32,6 +32,7 @@ class Finding(msgspec.Struct, frozen=True, omit_defaults=True):
     omitted: int = 0  # Exchanges before the first of `transcript`.
     replay: str | None = None  # A shell script's path, from the report's folder.
     missing_route: str | None = None  # That of the culprit, if nothing in the run reached it.
+    routes: list[str] = []  # Of a law, which spans many routes: all that broke it in this check.
     quota_of: str | None = None  # The caller whose rate limit stopped the check.
     retry_at: datetime | None = None  # When that limit ends.
 

@@ -8,9 +8,9 @@ import msgspec
 
 
 class Feature(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    routes: tuple[str, ...] = ()  # What it calls: ids of the OpenAPI document, or `graphql`.
+    routes: tuple[str, ...] = ()  # What it calls: ids of the OpenAPI document, `graphql` or `git`.
     needs: tuple[str, ...] = ()  # The client breaks without each. The most basic come first.
-    # Laws and leak checks. They span more than the feature, so they need only not fail.
+    # Laws and leak checks. They span more than the feature, and must not fail at its routes.
     guards: tuple[str, ...] = ()
     includes: tuple[str, ...] = ()  # Other features, as `client.feature` or `common.name`.
 

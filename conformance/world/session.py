@@ -84,6 +84,7 @@ class Session:
             words += ["--depth", self.selection.depth]
         if self.selection.profile != "clawmem":
             words += ["--profile", self.selection.profile]
+        words += [word for name in self.selection.clients for word in ("--client", name)]
         return join([*words, "--seed", str(self.seed)])
 
     @contextmanager

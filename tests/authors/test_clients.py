@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from conformance.model.sweep import CHAPTERS
 from conformance.report.clients import rows, works_with
 from conformance.report.deciding import decide
 from conformance.report.model import Finding
@@ -18,13 +19,24 @@ from tests.scripted import Answer, relay
 
 MEMORY_FEATURES = ["bootstrap", "store", "recall", "update", "forget"]
 COMMENTS = "/repos/a/b/issues/1/comments"
+LOCKING, EDITING = (str(operations()[id]) for id in ("issues/lock", "issues/update"))
 
 
 def test_features_name_requirements_and_routes_that_exist():
     for features in clients().values():
         for feature in features.values():
             assert set(feature.needs + feature.guards) - catalogue().keys() == set()
-            assert set(feature.routes) - operations().keys() <= {"graphql"}
+            assert set(feature.routes) - operations().keys() <= {"graphql", "git"}
+
+
+@pytest.mark.parametrize("client", clients())
+def test_a_client_is_guarded_by_every_law_about_its_routes(client):
+    features = clients()[client].values()
+    routes = {route for feature in features for route in feature.routes}
+    areas = {catalogue()[id].area for feature in features for id in feature.needs}
+    uses = (use for it in CHAPTERS for use in (*it.steps, *it.doors, *it.varied))
+    laws = {id for use in uses if use.route in routes for id in use.requirements if "-90" in id}
+    assert {id for id in laws if catalogue()[id].area in areas} - requirements_of(client) == set()
 
 
 def test_the_mcp_server_needs_no_graphql_git_pull_requests_or_wiki():
@@ -42,6 +54,10 @@ def test_the_readme_shows_every_feature_of_every_client():
 def all_pass_but(*results):
     given = {it.id: it for it in results}
     return [given.get(id) or result(id) for id in catalogue()]
+
+
+def broken_at(*routes):
+    return Finding("a check", "failed", routes=list(routes))
 
 
 def unmet(outcome):
@@ -64,6 +80,10 @@ def unmet(outcome):
         (result("ACCESS-001", unmet("error")), "recall", None, None),
         (result("ACCESS-001", blocked("ORGS-001")), "recall", True, None),
         (result("ACCESS-001", blocked("ORGS-001")), "teams", False, "ORGS-001"),
+        (result("ISSUES-901", broken_at(LOCKING)), "update", True, None),
+        (result("ISSUES-901", broken_at(LOCKING, EDITING)), "update", False, "ISSUES-901"),
+        (result("ISSUES-901", broken_at(LOCKING, EDITING)), "recall", True, None),
+        (result("ACCESS-001", broken_at(LOCKING)), "recall", False, "ACCESS-001"),
         (result("SCENARIOS-005", failed("POST", COMMENTS, 404)), "forget", True, None),
         (result("SCENARIOS-005", failed("GET", "/user", 500)), "forget", False, "SCENARIOS-005"),
     ],

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from conformance.errors import SetupFailed
-from conformance.laws.chapters import furnished
+from conformance.laws.chapters import furnished, narrowed
 from conformance.laws.findings import Findings
 from conformance.laws.keepsakes import Keepsake, keep, revisit
 from conformance.model.state import OWNER, REPO
@@ -24,7 +24,7 @@ def _stored(world: World, requirement: str) -> tuple[int, Keepsake]:
     def store() -> tuple[int, Keepsake]:
         # It must outlast this check, so the run's clean-up removes it, and not the check's.
         world.anonymous = replace(world.anonymous, on_success=None)
-        chapter = KEEPSAKES[requirement]
+        chapter = narrowed(world, KEEPSAKES[requirement])
         scene = furnished(world, chapter, Findings())
         for key in (
             REPO,
@@ -51,7 +51,8 @@ def test_a_scene_can_be_stored(world: World, requirement: str) -> None:
 @pytest.mark.clawmem_last
 @each_keepsake
 def test_it_is_unchanged_at_the_end(world: World, requirement: str) -> None:
-    (troupe, keepsake), chapter = _stored(world, requirement), KEEPSAKES[requirement]
+    troupe, keepsake = _stored(world, requirement)
+    chapter = narrowed(world, KEEPSAKES[requirement])
     time.sleep(max(0, keepsake.stored_at + LEAST_SECONDS - time.time()))
     world.recast(troupe)
     agents = {part: world.agent(part) for part in (OWNER, *chapter.guests)}
