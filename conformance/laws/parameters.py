@@ -1,5 +1,6 @@
 """Law 3: a read is right under any combination of its parameters, and changes nothing."""
 
+import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from itertools import combinations, product
@@ -11,7 +12,7 @@ from conformance.laws.scene import Scene
 from conformance.model.derived import with_derived
 from conformance.model.differences import between
 from conformance.model.query import Choice, Query
-from conformance.model.state import Key, Missing
+from conformance.model.state import Key, Missing, resolved
 
 _SMALL_PAGE = 2
 
@@ -32,6 +33,10 @@ def judge_parameters(scene: Scene, query: Query, kinds: Collection[str], most_at
             _Trial(scene, query, subject, kinds, plain).run(most_at_once)
         elif breach := scene.findings.breaches.get(query.for_data):
             scene.block(query.requirements_of_choices, (query.for_data, breach))
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text))
 
 
 class _Trial:
@@ -78,11 +83,14 @@ class _Trial:
         return working
 
     def _is_ignored(self, choice: Choice, reading: Reading, others: list[list[Key]]) -> bool:
-        """A filter that is not known may also be taken for a name or a word that nothing has."""
+        """An unknown filter may also be taken for a name that nothing has, or for words."""
         shown, plain = reading.listing.things, self._plain.listing.things or []
         if choice.order:
             return reading.order in (self._plain.order, self._plain.order[::-1], *others)
-        return not shown or len(shown) == len(plain)
+        words = _words(resolved(choice.params.get("q", ""), self._view))
+        worded = [it for it in plain if words & _words(f"{it.get('title')} {it.get('body')}")]
+        is_worded = len(shown or ()) == len(worded) and all(it in worded for it in shown or ())
+        return not shown or len(shown) == len(plain) or is_worded
 
     def _judge_pages(self, working: list[Choice]) -> None:
         query = self._query

@@ -1,6 +1,7 @@
 """What a private repository might give away without being read."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -43,28 +44,25 @@ def _ask_twice(world: World) -> Comparison:
     return [(name, private[name], attempt(stranger)) for name, attempt in attempts.items()]
 
 
-def _expect_alike(what: str, pairs: list[tuple[str, object, object]]) -> None:
-    if unlike := [
-        f"{name}: {one} if private, {two} if missing" for name, one, two in pairs if one != two
-    ]:
-        raise Violation(
-            f"the same {what} for a private repository and a missing one", "\n".join(unlike)
-        )
+def _expect_alike(world: World, what: str, part: Callable[[Answer], object]) -> None:
+    unlike = {
+        f"{name}: {part(one)} if private, {part(two)} if missing": one.exchange
+        for name, one, two in _answers_before_and_after_deletion(world)
+        if part(one) != part(two)
+    }
+    for exchange in unlike.values():
+        expected = f"the same {what} for a private repository and a missing one"
+        raise Violation(expected, "\n".join(unlike), exchange=exchange)
 
 
 @pytest.mark.requirement("ACCESS-038")
 def test_private_and_missing_have_one_status(world: World) -> None:
-    answers = _answers_before_and_after_deletion(world)
-
-    _expect_alike("status", [(name, one.summary, two.summary) for name, one, two in answers])
+    _expect_alike(world, "status", lambda answer: answer.summary)
 
 
 @pytest.mark.requirement("ACCESS-039")
 def test_private_and_missing_have_one_wording(world: World) -> None:
-    answers = _answers_before_and_after_deletion(world)
-
-    messages = _MESSAGE.findall
-    _expect_alike("message", [(name, messages(a.text), messages(b.text)) for name, a, b in answers])
+    _expect_alike(world, "message", lambda answer: _MESSAGE.findall(answer.text))
 
 
 @pytest.mark.requirement("ACCESS-013")
