@@ -20,6 +20,13 @@ class Violation(AssertionError):
         self.routes: set[str] = set()  # If a law spans many routes: those that broke it.
 
 
+class Dropped(Violation):
+    """The backend hung up or broke the protocol, which is a crash as much as a 5xx is."""
+
+    def __init__(self, how: str) -> None:
+        super().__init__("an HTTP reply", how)
+
+
 class SetupFailed(Exception):
     """A step that another requirement covers went wrong, so this check proves nothing."""
 

@@ -25,6 +25,9 @@ class Answer:
     headers: dict = field(default_factory=dict)
 
 
+HANG_UP = object()  # What `interfere` returns to drop the connection.
+
+
 @contextmanager
 def scripted(answer):
     """`answer(asked)` returns an Answer, or None to drop the connection."""
@@ -66,7 +69,7 @@ def relay(url, interfere=lambda asked: None):
 
     def forward(asked):
         if answer := interfere(asked):
-            return answer
+            return None if answer is HANG_UP else answer
         reply = upstream.request(
             asked.method, url + asked.path, headers=asked.headers.items(), content=asked.body
         )

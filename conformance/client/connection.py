@@ -13,7 +13,7 @@ from conformance.client.routes import route_of
 from conformance.client.silences import Silences
 from conformance.client.target import Target
 from conformance.client.transport import BROKEN, Response, TooLarge, Transport, read
-from conformance.errors import TargetDown, Unjudged, Violation
+from conformance.errors import Dropped, TargetDown, Unjudged, Violation
 
 _AWAY = (502, 503, 504)
 
@@ -94,7 +94,7 @@ class Connection:
             raise Unjudged(f"no reply to {route()}: {_describe(error)}") from error
         except BROKEN as error:
             self.stop_if_down()
-            raise Violation("an HTTP reply", _describe(error)) from error
+            raise Dropped(_describe(error)) from error
         if self.silences.in_a_row:
             self.silences.answered(route())
 

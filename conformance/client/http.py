@@ -19,7 +19,7 @@ from conformance.client.redaction import keep_secret, keep_secrets_in, one_line
 from conformance.client.reply import Reply
 from conformance.client.transcript import Exchange, Transcript
 from conformance.client.transport import Response
-from conformance.errors import Violation
+from conformance.errors import Dropped, Violation
 
 MAX_PAGES = 200
 _MAX_REDIRECTS = 5
@@ -136,8 +136,8 @@ class Http:
         )
         try:
             response = self.connection.send(method, address, headers, body)
-        except Exception:
-            index = self.transcript.record(asked)
+        except Exception as error:
+            index = self.transcript.record(asked, dropped=isinstance(error, Dropped))
             self.transcript.actions.append(action(exchange=index, ended=time.time()))
             raise
         content = response.content

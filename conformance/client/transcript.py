@@ -43,7 +43,7 @@ def shown_headers(headers: dict[str, str]) -> dict[str, str]:
 
 
 class Crash(NamedTuple):
-    """A reply with a 5xx status."""
+    """A reply with a 5xx status, or a connection that was dropped."""
 
     exchange: int
     setting_up: str | None  # The requirement whose step of set-up met it.
@@ -95,14 +95,14 @@ class Transcript:
         self.served: set[tuple[str, str]] = set()  # The methods and URLs that succeeded.
         self._lock = threading.Lock()
 
-    def record(self, exchange: Exchange) -> int:
+    def record(self, exchange: Exchange, *, dropped: bool = False) -> int:
         """Return its index."""
         with self._lock:
             self.raw.append(msgspec.structs.replace(exchange, at=exchange.at or time.time()))
             index = len(self.raw) - 1
         if 200 <= (exchange.status or 0) < 300:
             self.served.add((exchange.method, exchange.target.partition("?")[0]))
-        elif is_crash(exchange.status):
+        elif dropped or is_crash(exchange.status):
             self.crashes.append(Crash(index, SETTING_UP.get()))
         return index
 

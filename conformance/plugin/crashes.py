@@ -30,7 +30,7 @@ def crashes_in(transcript: Transcript, target: Target) -> Iterator[tuple[str | N
         route = route_of(target, exchange.method, exchange.target)
         if route and route not in seen and _is_valid(exchange, route, target):
             seen.add(route)
-            got = f"{exchange.status} {one_line(exchange.received)}".strip()
+            got = f"{exchange.status or 'no reply'} {one_line(exchange.received)}".strip()
             yield setting_up, Violation(f"no server error from {route}", got, exchange=index)
 
 

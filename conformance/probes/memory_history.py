@@ -2,7 +2,7 @@
 
 from conformance.client.git import Store, remote_url
 from conformance.client.git_program import basic_credentials
-from conformance.errors import SetupFailed, setting_up
+from conformance.errors import Dropped, SetupFailed, setting_up
 from conformance.world.world import World
 
 
@@ -24,6 +24,6 @@ def present(world: World) -> bool:
     try:
         with setting_up(Store.HISTORY.cloning):
             world.eventually(expect_a_sign)  # A backend may write its history a little late.
-    except SetupFailed:
-        return False
+    except SetupFailed as error:
+        return isinstance(error.violation, Dropped)
     return True

@@ -83,7 +83,7 @@ def _update(failures: Any, blocked: Any, result: Result) -> None:
         ):
             failure = failure or finding.summary
         elif finding.outcome in ("failed", "blocked"):
-            causes.add(finding.missing_route or str(finding.blocked_by))
+            causes.update(filter(None, (finding.missing_route, finding.blocked_by)))
     key = _key(failures, result.id)
     if result.outcome == "passed" or _FIX_FIRST.fullmatch(failures.get(key, "")):
         failures.pop(key, None)

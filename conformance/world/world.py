@@ -19,7 +19,7 @@ from conformance.client.reply import Reply
 from conformance.client.routes import is_crash
 from conformance.client.sharing import Org
 from conformance.client.transcript import STEP, Exchange, Transcript
-from conformance.errors import QuotaSpent, SetupFailed, Unjudged, Unsupported, Violation
+from conformance.errors import Dropped, QuotaSpent, SetupFailed, Unjudged, Unsupported, Violation
 from conformance.model.levels import Level
 from conformance.spec.catalogue import Capability
 from conformance.world import reach
@@ -198,6 +198,8 @@ class World:
             if is_last:
                 reach.note_awaited_in_vain(self.run, route)
             return not (is_last or reach.is_missing(self.run, route))
+        if isinstance(violation, Dropped):
+            return False
         reply = self.transcript.reply_behind(violation.exchange)
         status = reply.status if reply else None
         return not (is_last or is_crash(status)) and (error is violation or status == 404)

@@ -204,8 +204,8 @@ FAULTS = {
     "ACCESS-034: a timeline is the same for every reader": [
         on("GET", f"{ISSUE}/timeline", as_owner, when=can_read)
     ],
-    "ACCESS-035: an assignee can always read the issue": [
-        on("GET", ISSUE, unguarded, when=is_named_as("assignees"))
+    "ACCESS-035: an author can always read the issue": [
+        on("GET", ISSUE, unguarded, when=is_named_as("user"))
     ],
     "ACCESS-036: a list's ETag is compared before the permission check": [
         on("GET", ISSUES, validating_first)

@@ -1,6 +1,7 @@
 """`clawmem-conformance run`, from the outside."""
 
 import secrets
+from itertools import count
 from xml.etree import ElementTree
 
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from conformance.spec.catalogue import catalogue
 from conformance.spec.operations import operations
 from tests.commands import clawmem
-from tests.scripted import Answer, relay, scripted
+from tests.scripted import HANG_UP, Answer, relay, scripted
 
 
 def refusing(method, ending, status=500):
@@ -77,6 +78,23 @@ def test_the_report_counts_every_request_by_its_caller(tmp_path, clawmem_server)
     assert sorted(sent["by_account"]) == sorted(run.report["cleanup"]["accounts"])
     for text in (run.out, (tmp_path / "clawmem-report" / "summary.md").read_text()):
         assert f"Sent {sent['total']} requests" in text
+
+
+@pytest.mark.parametrize(
+    ("route", "requirement"), [("/search/issues", "SEARCH-001"), (".issues.git/", "GIT-060")]
+)
+def test_a_dropped_connection_is_neither_lag_nor_absence(
+    tmp_path, clawmem_server, route, requirement
+):
+    turns = count()
+
+    def dropping(asked):
+        is_lucky = requirement == "SEARCH-001" and route in asked.path and next(turns) > 0
+        return route in asked.path and not is_lucky and HANG_UP
+
+    with relay(clawmem_server.url, dropping) as target:
+        run = clawmem(tmp_path, "run", "--target", target.url, "--requirement", requirement)
+    assert (run.status, run.outcomes) == (1, {requirement: "failed"})
 
 
 def test_a_blocked_must_is_no_verdict(tmp_path, clawmem_server):
