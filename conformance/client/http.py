@@ -139,6 +139,8 @@ class Http:
         except Exception as error:
             index = self.transcript.record(asked, dropped=isinstance(error, Dropped))
             self.transcript.actions.append(action(exchange=index, ended=time.time()))
+            if isinstance(error, Dropped):
+                error.exchange = index
             raise
         content = response.content
         keep_secrets_in(content, url)

@@ -142,7 +142,7 @@ def _failed_musts(scene: Scene) -> list[str]:
 def _judge_neighbour(scene: Scene, neighbour: Scene, chapter: Chapter) -> None:
     """It has the same names and numbers, so a write that forgets its repository lands there too."""
     before = neighbour.state
-    scene.findings.proven.add(chapter.neighbour)
+    scene.findings.proven |= {chapter.neighbour} - scene.findings.blocked.keys()
     observed = look(neighbour, before, chapter.kinds)
     for change in between(before, before, observed)[:1]:
         where = ", in a repository that no step was about,"

@@ -13,11 +13,20 @@ from conformance.client.graphql import Graph
 from conformance.client.http import Options
 from conformance.client.reply import Reply
 from conformance.client.things import Repo
-from conformance.errors import Violation
+from conformance.errors import Dropped, Violation
 from conformance.model.requests import Call, Document, Push, Request
 from conformance.model.state import OWNER, Key
 from conformance.spec.operations import operations
 from conformance.world.world import World
+
+
+@dataclass(frozen=True)
+class _NoReply:
+    how: str
+    exchange: int | None
+
+    def violation(self, expected: str) -> Violation:
+        return Violation(expected, f"no reply: {self.how}", exchange=self.exchange)
 
 
 @dataclass(frozen=True)
@@ -27,7 +36,7 @@ class Answer:
     accepted: bool
     refused: bool
     data: Any  # The reply's JSON or, if it is none, its text.
-    reply: Reply | Outcome
+    reply: Reply | Outcome | _NoReply
 
     @property
     def exchange(self) -> int | None:
@@ -50,6 +59,12 @@ class Doors:
         return Git(self._world, self.agents[OWNER]).start(self._repo())
 
     def send(self, request: Request, agent: Agent) -> Answer:
+        try:
+            return self._send(request, agent)
+        except Dropped as dropped:
+            return Answer(False, False, None, _NoReply(dropped.got, dropped.exchange))
+
+    def _send(self, request: Request, agent: Agent) -> Answer:
         match request:
             case Call():
                 reply = self._call(request, agent)

@@ -72,7 +72,7 @@ class _Look:
         if listing.things is None and query.single and status in _GONE:
             return Listing([], listing.answer)
         if listing.things is None:
-            requirement = query.for_absence if listing.answer.refused else query.for_data
+            requirement = self.scene.for_silence(query, listing.answer)
             raise Unseen(requirement, listing.answer.violation(f"an answer to {query.operation}"))
         return listing
 
@@ -241,6 +241,20 @@ class _Look:
                 found[key] = Fields(grant, level=level)
         return found
 
+    def invitations(self) -> Things:
+        """A backend that grants at once needs no list of them."""
+        try:
+            return self.listed(sharing.LIST_INVITATIONS)
+        except Unseen as unseen:
+            pending = {
+                key: it
+                for key, it in self.state.of("invitation").items()
+                if "id" in it and Key("grant", key.name) not in self.state
+            }
+            if pending:
+                self.scene.blame(unseen.requirement, unseen.violation, symptom="invitations")
+            return pending
+
     def org_invitations(self) -> Things:
         found = self.listed(sharing.LIST_ORG_INVITATIONS, ORG)
         return {
@@ -258,7 +272,7 @@ _READERS: dict[str, Callable[[_Look], Things]] = {
     "seat": _Look.seats,
     "org-invitation": _Look.org_invitations,
     "grant": _Look.grants,
-    "invitation": lambda look: look.listed(sharing.LIST_INVITATIONS),
+    "invitation": _Look.invitations,
     "label": lambda look: look.listed(issues.LIST_LABELS),
     "milestone": lambda look: look.listed(issues.LIST_MILESTONES),
     "issue": lambda look: look.one_by_one(issues.LIST_ISSUES, issues.GET_ISSUE),

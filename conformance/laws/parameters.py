@@ -29,10 +29,11 @@ def judge_parameters(scene: Scene, query: Query, kinds: Collection[str], most_at
 
         subject = max(query.subjects(view), key=size)
         plain = settled_reading(scene, view, query, subject)
-        if judge_reading(scene, plain, view) and plain.listing.things is not None:
+        if judge_reading(scene, plain, view) and plain.expected:
             _Trial(scene, query, subject, kinds, plain).run(most_at_once)
         elif breach := scene.findings.breaches.get(query.for_data):
             scene.block(query.requirements_of_choices, (query.for_data, breach))
+    scene.block(query.requirements_of_choices, scene.why_no(query.shape.kind))
 
 
 def _words(text: str) -> set[str]:

@@ -35,7 +35,7 @@ class Reading:
         return self.listing.answer.exchange
 
     def symptom(self, field: str = "") -> str:
-        return f"{self.query.operation} {self.query.shape.kind} {field}"
+        return f"{self.query.name} {field}"
 
 
 def read(
@@ -101,6 +101,8 @@ def _ours(scene: Scene, query: Query, things: list[Fields]) -> list[Fields]:
 
 
 def _not_compared(scene: Scene, key: Key) -> set[str]:
+    if (key, "") in scene.disputed:  # It may be there twice.
+        return set(scene.state.get(key, ())) | DERIVED.keys()
     names = {"node_id", *(field for it, field in scene.disputed if it == key)}
     in_doubt = any(field in _DERIVED_FROM for _, field in scene.disputed)
     if in_doubt or {"comment", "label", "issue"} & scene.lacking.keys():
@@ -134,6 +136,7 @@ def judge_doors(
         if cause := scene.lacking.get(query.shape.kind) or scene.lacking.get(query.about):
             scene.block(query.requirements, cause)
             continue
+        scene.block(query.requirements, scene.why_no(query.shape.kind))
         # To wait for a door after each step would take minutes.
         if before and (query.seldom or (query.lags and "lagged" in scene.served)):
             continue
@@ -185,16 +188,14 @@ def settled_reading(scene: Scene, view: State, query: Query, subject: Key) -> Re
 def judge_reading(scene: Scene, reading: Reading, view: State, step: int | None = None) -> bool:
     """Return whether it showed the right things."""
     query, answer = reading.query, reading.listing.answer
-    offered = f"{query.operation} {query.shape.kind}"
-    if reading.listing.things is None and (reading.expected or not answer.refused):
-        is_absent = offered not in scene.served and (answer.refused or answer.accepted)
-        requirement = query.for_absence if is_absent else query.for_data
-        violation = answer.violation(f"an answer to {query.operation}")
+    is_left_out = query.mixed and reading.expected and query.name not in scene.served
+    if is_left_out or (reading.listing.things is None and (reading.expected or not answer.refused)):
+        requirement = scene.for_silence(query, answer)
+        violation = answer.violation(f"an answer to {query.operation}, with its {query.shape.kind}")
         cause = scene.blame(requirement, violation, step, symptom=reading.symptom())
         scene.block(query.requirements, cause)
         return False
-    if reading.listing.things is not None:
-        scene.served.add(offered)
+    if reading.expected:  # Any door is right about a list that is empty.
         scene.findings.proven |= query.requirements
     for difference in reading.wrong_things[:1]:
         violation = violation_for(difference, view, reading.exchange)
@@ -228,5 +229,5 @@ def judge_reply(scene: Scene, command: Command, answer: Answer) -> None:
     skipped |= {"head_sha", "commits", "changed_files"}  # Servers work these out afterwards.
     for difference in at_a_door(key, view[key], said, skipped):
         violation = violation_for(difference, view, answer.exchange, " in the reply")
-        requirement = DERIVED.get(difference.field, command.for_reply)
+        requirement = DERIVED.get(difference.field) or command.for_reply
         scene.blame(requirement, violation, symptom=f"{command.operation} reply {difference.field}")

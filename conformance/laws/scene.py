@@ -104,11 +104,18 @@ class Scene:
             longest = max(longest, size)
             if not query.paged or size < min(page_size, _SMALLEST_PAGE_CAP):
                 break
+        if things:
+            self.served.add(query.name)
         try:
             total = dig(answer.data, query.total) if query.total and number == 1 else None
         except MALFORMED:
             total = None
         return Listing(things, answer, total, longest)
+
+    def for_silence(self, query: Query, answer: Answer) -> str:
+        """A door that has never shown anything is absent, unless it crashes."""
+        is_absent = query.name not in self.served and (answer.refused or answer.accepted)
+        return query.for_absence if is_absent else query.for_data
 
     def blame(
         self,
@@ -145,6 +152,11 @@ class Scene:
         key = missing.key
         own = key and (self.lacking.get(key) or self.lacking.get(key.kind))
         return self.lacking.get(REPO) or own or None
+
+    def why_no(self, kind: str) -> tuple[str, Breach] | None:
+        """What kept the scene from having any such thing."""
+        causes = (it for key, it in self.lacking.items() if getattr(key, "kind", key) == kind)
+        return None if self.state.of(kind) else next(causes, None)
 
     def _id_of(self, key: Key) -> str:
         """As gh learns it, or else as REST gives it."""

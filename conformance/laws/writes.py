@@ -14,8 +14,10 @@ from conformance.laws.reads import judge_reply
 from conformance.laws.scene import Scene
 from conformance.model import events
 from conformance.model.command import Command, Pause
+from conformance.model.commands.repos import Accept
+from conformance.model.derived import level_of
 from conformance.model.differences import Difference, between
-from conformance.model.state import ANYTHING, OWNER, Key, Missing, State
+from conformance.model.state import ANYTHING, OWNER, SCENE, Key, Missing, State
 
 T = TypeVar("T")
 EVENTS_ARE_TRUE = "ISSUES-070"
@@ -61,6 +63,9 @@ def _carry_out(scene: Scene, given: Command) -> tuple[Command, Answer]:
 def _settle(scene: Scene, made: dict[Key, tuple[Command, Answer]], kinds: Collection[str]) -> None:
     expected = scene.state
     observed = look(scene, expected, kinds)
+    for key in expected.of("invitation"):
+        if key not in observed and Key("grant", key.name) in observed:  # Some grant at once.
+            expected = Accept(key).effect(expected)
     for difference in between(State(), expected, observed):
         scene.disputed.add((difference.key, difference.field))
         if not difference.field and difference.key in made:
@@ -74,7 +79,8 @@ def _settle(scene: Scene, made: dict[Key, tuple[Command, Answer]], kinds: Collec
 
 
 def send(scene: Scene, command: Command, state: State | None = None) -> Answer:
-    request, agent = command.request(state or scene.state), scene.doors.agents[command.caller]
+    state, agent = state or scene.state, scene.doors.agents[command.caller]
+    request = command.request(state)
 
     def may_be_early(answer: Answer) -> bool:
         status = getattr(answer.reply, "status", None)
@@ -82,6 +88,10 @@ def send(scene: Scene, command: Command, state: State | None = None) -> Answer:
         return is_due and answer.refused and (command.over_graphql or status in _NOT_YET)
 
     answer = until(scene, lambda: scene.write(request, agent), lambda it: not may_be_early(it))
+    # GitHub's words for levels are only a SHOULD, so a backend may know ClawMem's alone.
+    reworded = command.request(state.put(SCENE, speaks_github=False))
+    if not answer.accepted and command.refusal is None and reworded != request:
+        answer = scene.write(reworded, agent)
     if answer.accepted:
         scene.served.add(command.name)
     return answer
@@ -128,7 +138,7 @@ class Step:
                 scene.block(given.claims, cause)
                 return None
             known = before if given.refusal is None else scene.past.put_all(before)
-            command = given.bound(known)
+            command = _by_someone_entitled(given, before).bound(known)
             outcomes = command.outcomes(before) if command.refusal is None else []
             was_served = command.name in scene.served
             answer = send(scene, command, known)
@@ -157,6 +167,8 @@ class Step:
         if answer.accepted:  # A lenient backend may do with it what it likes.
             if command.refusal:
                 scene.blame(command.refusal, answer.violation("a refusal"))
+            if command.creates and command.subject in scene.state:
+                scene.disputed.add((command.subject, ""))
             with suppress(Missing):
                 scene.become(look(scene, scene.state, self._kinds))
             return
@@ -270,6 +282,13 @@ class Step:
                     f"issue #{after[key]['number']}: {wanted}", got, exchange=scene.read_at[log]
                 )
                 scene.blame(EVENTS_ARE_TRUE, violation, cause=answer.exchange, symptom="events")
+
+
+def _by_someone_entitled(command: Command, state: State) -> Command:
+    """A grant that was not made has been blamed already, and the owner stands in."""
+    if command.refusal is None and level_of(state, command.caller) < command.needs:
+        return command.by(OWNER)
+    return command
 
 
 def _with_references(before: State, expected: State) -> State:

@@ -17,7 +17,7 @@ DERIVED = {
     **dict.fromkeys(("full_name", "visibility", "open_issues_count"), "REPOS-903"),
     **dict.fromkeys(("members_count", "repos_count"), "ORGS-903"),
     **dict.fromkeys(("head_sha", "commits", "changed_files"), "PULLS-903"),
-    "size": "WIKI-903",
+    "size": "",  # Pages and files both have one, so it is each door's own.
 }
 
 

@@ -66,6 +66,7 @@ class Query:
     shared: bool = False  # Other scenes' things are listed too, and are passed over.
     among: Callable[[State], Container[str]] | None = None  # If they are people: who is judged.
     lags: bool = False
+    mixed: bool = False  # It lists several kinds, and a backend may leave this one out altogether.
     seldom: bool = False  # It is asked before and after a chapter, and not after each step.
     total: str = ""  # Where the reply counts the things of all pages.
 
@@ -78,6 +79,10 @@ class Query:
     @property
     def route(self) -> str:
         return "graphql" if self.document else self.operation
+
+    @property
+    def name(self) -> str:
+        return f"{self.operation} {self.shape.kind}"
 
     def by(self, part: str) -> Self:
         return replace(self, caller=lambda _: part)

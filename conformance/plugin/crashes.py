@@ -19,6 +19,7 @@ from conformance.spec.operations import Json, Operation, resolved
 NEVER_CRASHES = "CONTRACT-003"
 # The document allows these, but only a SHOULD asks that they be survived.
 _HOSTILE_TEXT = re.compile(r"\\u0000|\\ud[89a-f]|\x00|\ufffd|(?<![\w.-])\d{19,}(?![\w-])", re.I)
+_OVERSIZED = 2**20  # A server may hang up on such a body before it has all been sent.
 
 
 def crashes_in(transcript: Transcript, target: Target) -> Iterator[tuple[str | None, Violation]]:
@@ -36,6 +37,8 @@ def crashes_in(transcript: Transcript, target: Target) -> Iterator[tuple[str | N
 
 def _is_valid(exchange: Exchange, route: str, target: Target) -> bool:
     if _HOSTILE_TEXT.search(f"{unquote(exchange.target)} {exchange.sent}"):
+        return False
+    if exchange.status is None and len(exchange.sent) > _OVERSIZED:
         return False
     operation = operation_of(target, exchange.method, exchange.target)
     if operation is None and route != GRAPHQL:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from conformance.errors import SetupFailed, Unsupported
 from conformance.laws.chapters import findings_of, requirements_of
 from conformance.model.chapter import Chapter
 from conformance.model.sweep import CHAPTERS
@@ -18,4 +19,11 @@ from conformance.world.world import World
     ],
 )
 def test_the_laws_hold(world: World, chapter: Chapter, requirement: str) -> None:
-    findings_of(world, chapter).report(world, requirement)
+    try:
+        findings_of(world, chapter).report(world, requirement)
+    except SetupFailed as failure:
+        # What holds of issues is not left unjudged because a backend lacks pull requests.
+        others = (it for it in CHAPTERS if requirement in requirements_of(it))
+        if any(requirement in findings_of(world, it).proven for it in others):
+            raise Unsupported(f"this part of it needs {failure.requirement}") from failure
+        raise

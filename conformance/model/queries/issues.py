@@ -245,4 +245,6 @@ TIMELINE = Query(
     "issue",
     items=lambda events: [it for it in events if it.get("event") == "commented"],
     paged=True,
+    mixed=True,
+    offer="ISSUES-051",
 )

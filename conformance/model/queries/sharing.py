@@ -120,6 +120,7 @@ _OWN_REPOS = Query(
     paged=True,
     shared=True,
     requirement="ACCESS-014",
+    offer=None,
     by_field=dict.fromkeys(_WITH_LEVEL.fields, "REPOS-903") | {"level": "ACCESS-037"},
     **_AS_THEM,
 )
@@ -182,6 +183,7 @@ LIST_INVITATIONS = Query(
     all_of("invitation"),
     paged=True,
     requirement="REPOS-033",
+    offer=None,
 )
 GRANT_DOORS = [
     replace(
@@ -201,6 +203,7 @@ GRANT_DOORS = [
         paged=True,
         shared=True,
         requirement="REPOS-032",
+        offer=None,
         **_AS_THEM,
     ),
     Query(
@@ -264,6 +267,7 @@ GET_MEMBER = Query(
     about="member",
     single=True,
     requirement="ORGS-026",
+    offer=None,
 )
 LIST_ORG_INVITATIONS = Query(
     "orgs/list-pending-invitations",
@@ -274,6 +278,7 @@ LIST_ORG_INVITATIONS = Query(
     paged=True,
     among=guests,
     requirement="ORGS-016",
+    offer=None,
 )
 LIST_TEAMS = Query(
     "teams/list",
@@ -353,6 +358,7 @@ ORG_DOORS = [
         paged=True,
         shared=True,
         requirement="ORGS-012",
+        offer=None,
         **_AS_THEM,
     ),
     Query(
@@ -406,6 +412,7 @@ ORG_DOORS = [
         paged=True,
         among=_holders,
         requirement="ORGS-034",
+        offer=None,
     ),
     Query("teams/get-by-name", "orgs", shapes.TEAM, about="team", single=True),
     Query(

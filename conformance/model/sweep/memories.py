@@ -307,7 +307,7 @@ CHAPTERS = (
             CreateLabel(label("hard"), color="abcdef", description=MILD).optional(),
             RenameLabel(label(SPARE), name=LESSON, color="000000").refused(),
             EditLabel(label(SPARE), description="Refused").refused(color="red"),
-            CreateLabel(label(LESSON), color="000000", description="Refused").refused(),
+            CreateLabel(label(API), color="000000", description="Refused").refused(),
             AddLabels(CLOSED).refused(labels=[SPARE, 7.5]),
             DeleteLabel(label(LESSON)),
             CreateLabel(label(LESSON), color="1d76db"),
