@@ -30,6 +30,7 @@ class Exchange(msgspec.Struct, frozen=True, omit_defaults=True):
     at: float = 0  # When it was recorded, in seconds since 1970. A replay finds it by this.
 
 
+NEVER_CRASHES = "CONTRACT-003"
 STEP = "step"
 PROGRAMS = ("git", "gh")
 

@@ -5,9 +5,9 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from typing import TypeVar
 
-from conformance.errors import SetupFailed, Unsupported
+from conformance.errors import SetupFailed, TargetDown, Unsupported
 from conformance.laws.faces import judging as faces
-from conformance.laws.findings import Breach, Findings, violation_for
+from conformance.laws.findings import Breach, Findings, Interruption, violation_for
 from conformance.laws.levels import judge_levels
 from conformance.laws.looking import look
 from conformance.laws.parameters import judge_parameters
@@ -80,7 +80,7 @@ def own_loans(world: World) -> Iterator[None]:
     """Give back what the world lends inside, without waiting for the end of the check."""
     outer, world.at_exit = world.at_exit, ExitStack()
     try:
-        with world.at_exit, world.judging_crashes():
+        with world.at_exit, world.judging_crashes(sparing=True):
             yield
     finally:
         world.at_exit = outer
@@ -90,7 +90,7 @@ def _play(world: World, chapter: Chapter) -> Findings:
     findings, chapter = Findings(), narrowed(world, chapter)
     if not (chapter.steps or chapter.varied):
         return findings
-    world.recast()
+    world.recast(without_orgs=chapter.place is Place.ALONE)
     with own_loans(world):
         try:
             if chapter.capability and not world.has(chapter.capability):  # type: ignore[arg-type]
@@ -101,6 +101,10 @@ def _play(world: World, chapter: Chapter) -> Findings:
             findings.blocked = dict.fromkeys(chapter.requirements, cause)
         except Unsupported:
             pass
+        except TargetDown:
+            raise
+        except Exception as error:  # noqa: BLE001 - or each of its requirements would play it anew.
+            findings.cut_short = Interruption.of(error)
     return findings
 
 

@@ -1,11 +1,14 @@
 """What the laws found, by requirement. Several checks report from one such record."""
 
+from datetime import datetime
+from traceback import format_exception
+
 import msgspec
 
 from conformance.client.expect import expect
 from conformance.client.redaction import show
 from conformance.client.transcript import Exchange
-from conformance.errors import SetupFailed, Unjudged, Unsupported, Violation
+from conformance.errors import QuotaSpent, SetupFailed, Unjudged, Unsupported, Violation
 from conformance.model.differences import Difference
 from conformance.model.state import Open, State, name_of
 from conformance.spec.catalogue import catalogue
@@ -33,17 +36,41 @@ class Breach(msgspec.Struct):
         return violation
 
 
+class Interruption(msgspec.Struct):
+    """What ended a chapter early: a spent quota, a timeout, or a fault of ours."""
+
+    reason: str
+    is_ours: bool = False
+    quota: tuple[str, float, datetime] | None = None
+
+    @classmethod
+    def of(cls, error: Exception) -> "Interruption":
+        if isinstance(error, QuotaSpent):
+            return cls(str(error), quota=(error.caller, error.pause, error.until))
+        if isinstance(error, Unjudged):
+            return cls(str(error))
+        return cls("".join(format_exception(error, limit=-6)), is_ours=True)
+
+    def error(self) -> Exception:
+        if self.quota:
+            return QuotaSpent(*self.quota)
+        return RuntimeError(self.reason) if self.is_ours else Unjudged(self.reason)
+
+
 class Findings(msgspec.Struct):
     breaches: dict[str, Breach] = {}  # The first of each requirement.
     proven: set[str] = set()
     blocked: dict[str, tuple[str, Breach]] = {}  # By what each was kept from being judged.
     symptoms: dict[str, str] = {}  # Which requirement each was first held against.
     unjudged: dict[str, str] = {}  # Why not.
+    cut_short: Interruption | None = None
 
     def report(self, world: World, requirement: str) -> None:
         """End a check as the requirement fared."""
         if requirement in self.breaches:
             raise self.breaches[requirement].recalled(world)
+        if self.cut_short:
+            raise self.cut_short.error()
         if requirement in self.unjudged:
             raise Unjudged(self.unjudged[requirement])
         if requirement in self.proven:

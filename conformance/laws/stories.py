@@ -48,7 +48,7 @@ def tell_stories(world: World, theme: Theme) -> None:
     concerns = {id for id in concerns if catalogue()[id].level == "MUST"}
     world.recast()
     proofs: list[Findings] = []
-    with world.judging_crashes():
+    with world.judging_crashes(sparing=True):
         explore(
             world,
             lambda: _Machine(world, theme, swept, concerns, proofs),

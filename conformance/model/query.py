@@ -128,7 +128,7 @@ class Query:
 
     def size(self, page: Any) -> int:
         """How many items a page has, with those that the model passes over."""
-        return len(page.get("items") or () if isinstance(page, dict) else page)
+        return len((page.get("items") if isinstance(page, dict) else page) or ())
 
     # Blame
 

@@ -16,7 +16,6 @@ from conformance.client.transcript import Exchange, Transcript
 from conformance.errors import Violation
 from conformance.spec.operations import Json, Operation, resolved
 
-NEVER_CRASHES = "CONTRACT-003"
 # The document allows these, but only a SHOULD asks that they be survived.
 _HOSTILE_TEXT = re.compile(r"\\u0000|\\ud[89a-f]|\x00|\ufffd|(?<![\w.-])\d{19,}(?![\w-])", re.I)
 _OVERSIZED = 2**20  # A server may hang up on such a body before it has all been sent.

@@ -4,9 +4,9 @@ from collections.abc import Container
 
 from msgspec.structs import replace
 
-from conformance.client.transcript import Transcript
+from conformance.client.transcript import NEVER_CRASHES, Transcript
 from conformance.errors import Unsupported
-from conformance.plugin.crashes import NEVER_CRASHES, crashes_in
+from conformance.plugin.crashes import crashes_in
 from conformance.plugin.findings import finding_for
 from conformance.report.model import Finding
 from conformance.spec.catalogue import catalogue

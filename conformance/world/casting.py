@@ -31,9 +31,9 @@ def cast_of(run: Run, troupe: int) -> list[Account]:
     return accounts
 
 
-def choose_troupe(run: Run, area: str, sent: Counter[str]) -> int:
-    without_orgs = area in _WITHOUT_ORGS
-    stays = area in _STAYING or (run.orgs_supplied and not without_orgs)
+def choose_troupe(run: Run, area: str, sent: Counter[str], *, without_orgs: bool = False) -> int:
+    without_orgs = without_orgs or area in _WITHOUT_ORGS
+    stays = not without_orgs and (area in _STAYING or run.orgs_supplied)
     if stays or len(run.accounts) < len(CAST) or sent[run.accounts[0].login] < _SHORT_RUN:
         return 0
     candidates = map(CAST.index, _STAND_INS_WITHOUT_ORGS if without_orgs else _STAND_INS)

@@ -18,7 +18,7 @@ from conformance.client.redaction import keep_secret
 from conformance.client.reply import Reply
 from conformance.client.routes import is_crash
 from conformance.client.sharing import Org
-from conformance.client.transcript import STEP, Exchange, Transcript
+from conformance.client.transcript import NEVER_CRASHES, STEP, Crash, Exchange, Transcript
 from conformance.errors import Dropped, QuotaSpent, SetupFailed, Unjudged, Unsupported, Violation
 from conformance.model.levels import Level
 from conformance.spec.catalogue import Capability
@@ -57,14 +57,15 @@ class World:
             self._quotas.logins[account.token] = account.login
         self.recast(None if area else 0)
 
-    def recast(self, troupe: int | None = None) -> None:
+    def recast(self, troupe: int | None = None, *, without_orgs: bool = False) -> None:
         """Deal the parts as in an earlier `troupe`, or else to accounts with requests to spare.
 
         Agents and organizations that were handed out before stay as they are.
         """
         if troupe is None:
             note_requests(self.ledger, self._quotas)
-            troupe = choose_troupe(self.run, self._area, requests_sent(self.ledger))
+            sent = requests_sent(self.ledger)
+            troupe = choose_troupe(self.run, self._area, sent, without_orgs=without_orgs)
         self.troupe = troupe
         self._cast = cast_of(self.run, troupe)
         self._organizations = Organizations(self.run, troupe, self.agent)
@@ -166,13 +167,19 @@ class World:
             self.postponed = self.postponed or spent
 
     @contextmanager
-    def judging_crashes(self) -> Iterator[None]:
-        """For a check that itself holds each server error against a requirement."""
+    def judging_crashes(self, *, sparing: bool = False) -> Iterator[None]:
+        """For a check that itself holds server errors against requirements, and is none of them.
+
+        If it may be `sparing` some, they count against the requirement that forbids them all.
+        """
         earlier = list(self.transcript.crashes)
         try:
             yield
         finally:
-            self.transcript.crashes = earlier
+            met = self.transcript.crashes[len(earlier) :]
+            is_judged = any(it.id == NEVER_CRASHES for it in self.run.selection.requirements())
+            kept = [Crash(it.exchange, NEVER_CRASHES) for it in met if sparing and is_judged]
+            self.transcript.crashes = earlier + kept
 
     def eventually(self, attempt: Callable[[], T]) -> T:
         """Repeat `attempt` until it raises no violation, for what may lag behind a write."""

@@ -2,8 +2,19 @@
 
 import threading
 
+from tests.doubles.aftermath import accounts, journaling
 from tests.doubles.calls import answer
-from tests.doubles.tampering import ISSUE, REPO, WIKI, has_field, on, refusing, unguarded
+from tests.doubles.tampering import (
+    ISSUE,
+    REPO,
+    WIKI,
+    altering_reply,
+    has_field,
+    keeping,
+    on,
+    refusing,
+    unguarded,
+)
 
 
 def _is_unsigned(call):
@@ -23,6 +34,27 @@ def _removing_a_little_later(call):
     return answer(204)
 
 
+def _granting_at_once(call):
+    response = call.forward()
+    if response.status_code != 201:
+        return response
+    invitee = accounts(call)[response.json["invitee"]["login"]]
+    invitee.ask("PATCH", f"/user/repository_invitations/{response.json['id']}")
+    return answer(204)
+
+
+NO_ORGANIZATIONS_OR_WIKI = on(
+    ".+", rf"/orgs/.+|/user/org.+|{WIKI}(/.+)?|.+\.wiki\.git/.+", refusing(404)
+)
+MEMORIES_ALONE = [
+    NO_ORGANIZATIONS_OR_WIKI,
+    on(".+", rf"/graphql|.+\.git/.+|{REPO}/(milestones.*|invitations.*)", refusing(404)),
+    on(".+", "/user/repository_invitations.*", refusing(404)),
+    on("GET", f"{ISSUE}/timeline", keeping(lambda event: event["event"] != "commented")),
+    on("GET", f"{ISSUE}/timeline", altering_reply(lambda events: events or None)),  # As Go does.
+    on("PUT", f"{REPO}/collaborators/.+", _granting_at_once),
+    on("POST", "/agents", journaling),
+]
 NO_ANONYMOUS_QUOTA = on(".+", ".*", _limited(3600), _is_unsigned)
 BACKENDS = {
     "no search": [on("GET", "/search/.+", refusing(404))],
@@ -30,9 +62,8 @@ BACKENDS = {
         on("GET", "/search/issues", lambda _: answer(200, {"items": [], "total_count": 0})),
     ],
     "no timeline": [on("GET", f"{ISSUE}/timeline", refusing(404))],
-    "no organizations or wiki": [
-        on(".+", rf"/orgs/.+|/user/org.+|{WIKI}(/.+)?|.+\.wiki\.git/.+", refusing(404))
-    ],
+    "no organizations or wiki": [NO_ORGANIZATIONS_OR_WIKI],
+    "memories alone": MEMORIES_ALONE,
     "no anonymous quota": [NO_ANONYMOUS_QUOTA],
     "no anonymous quota, and a leak": [NO_ANONYMOUS_QUOTA, on("GET", ".+/read-state", unguarded)],
     "GitHub's collaborators": [

@@ -15,6 +15,9 @@ from tests.doubles.tampering import (
     REPO,
     altering_each,
     changing_status,
+    has_field,
+    ignoring_field,
+    ignoring_param,
     on,
     refusing,
 )
@@ -141,6 +144,21 @@ def _is_site_admin(call):
     return call.headers.get("authorization", "").endswith(SITE_ADMINS_TOKEN)
 
 
+def _all_pages_at_once(call):
+    response = call.with_params(per_page=100, page=None).forward()
+    while succeeded(response) and "next" in response.headers.get("Link", ""):
+        page = len(response.json) // 100 + 1
+        following = call.with_params(per_page=100, page=page).forward()
+        following.set_data(json.dumps(response.json + following.json))
+        response = following
+    response.headers.remove("Link")
+    return response
+
+
+def _has_an_unknown_state(call):
+    return has_field("state")(call) and call.json["state"] not in ("open", "closed")
+
+
 HABITS = [
     only_ghs_variables,
     _on_localhost,
@@ -160,6 +178,16 @@ STATUSES = [
     on("POST", "/login/oauth/access_token", _pending_is_a_bad_request),
     on("GET", f"{REPO}/collaborators/.+", refusing(405)),
 ]
+_UNCOUNTED = altering_each(lambda issue: issue.update(comments=0))
+_UNPAGED = f"/user/repos|{ORG}/repos|{REPO}/(collaborators|invitations)|{ISSUE}/timeline"
+READS_AND_EDITS = [
+    on("PATCH", ISSUE, _UNCOUNTED),
+    on("GET", "/search/issues", _UNCOUNTED),
+    on("GET", "/search/issues", ignoring_param("sort", "order")),
+    on("GET", _UNPAGED, _all_pages_at_once),
+    on("PATCH", ISSUE, ignoring_field("state"), _has_an_unknown_state),
+    on("PATCH", ORG, ignoring_field("default_repository_permission")),
+]
 EMPTY_LIST_BODIES = [on("GET", ISSUES, _lists_without_bodies)]
 DROPPED_LABELS = [
     on("POST", f"{REPO}/labels", refusing(422), _lacks_a_colour),
@@ -170,6 +198,7 @@ BACKENDS = {
     "quirky": [
         on(".+", ".*", rate_limits, lambda call: call.prefix == "/api/v3"),
         *STATUSES,
+        *READS_AND_EDITS,
         *EMPTY_LIST_BODIES,
         *DROPPED_LABELS,
         *HABITS,

@@ -35,7 +35,7 @@ def _stored(world: World, requirement: str) -> tuple[int, Keepsake]:
                 raise SetupFailed(blocker, breach.recalled(world))
         return world.troupe, keep(scene, chapter)
 
-    with world.judging_crashes():
+    with world.judging_crashes(sparing=True):
         return world.ledger.once(f"keepsake-{requirement}", store, tuple[int, Keepsake])
 
 
@@ -57,7 +57,7 @@ def test_it_is_unchanged_at_the_end(world: World, requirement: str) -> None:
     world.recast(troupe)
     agents = {part: world.agent(part) for part in (OWNER, *chapter.guests)}
 
-    with world.judging_crashes():
+    with world.judging_crashes(sparing=True):
         found = revisit(world, chapter, keepsake, agents, requirement).findings.breaches
 
     for breach in found.values():

@@ -22,7 +22,11 @@ _ENTRY = _FILE.but("text", type=at("type", lambda kind, _: {"blob": "file", "tre
 CHANGE = Shape(
     "file",
     "path",
-    {"path": at("filename"), **plain("status", "additions", "deletions")},
+    {
+        "path": at("filename"),
+        "status": at("status", lambda word, _: {"changed": "modified"}.get(word, word)),
+        **plain("additions", "deletions"),
+    },
     own_name=True,
 )
 _REF = Shape(
