@@ -42,6 +42,10 @@ class Answer:
     def exchange(self) -> int | None:
         return self.reply.exchange
 
+    @property
+    def status(self) -> int | None:
+        return self.reply.status if isinstance(self.reply, Reply) else None
+
     def violation(self, expected: str) -> Violation:
         return self.reply.violation(expected)
 

@@ -68,8 +68,7 @@ class _Look:
 
     def ask(self, query: Query, subject: Key = REPO, *choices: Choice) -> Listing:
         listing = self.scene.ask(query, self.state, subject, choices or None)
-        status = getattr(listing.answer.reply, "status", None)
-        if listing.things is None and query.single and status in _GONE:
+        if listing.things is None and query.single and listing.answer.status in _GONE:
             return Listing([], listing.answer)
         if listing.things is None:
             requirement = self.scene.for_silence(query, listing.answer)
@@ -84,6 +83,8 @@ class _Look:
             for key, it in self.state.of(shape.kind, **known).items()
             if shape.identity not in it
         ]
+        asked_for = self.state.of(shape.kind, **known)
+        self.scene.read_at |= dict.fromkeys(asked_for, listing.answer.exchange)
         things = listing.things or []
         if query.among:
             things = [it for it in things if it[shape.identity] in query.among(self.state)]
@@ -236,7 +237,8 @@ class _Look:
             )
             if self.state.value(Key("member", key.name), "role") == "admin":
                 otherwise = Level.ADMIN
-            shown = grant.get("level", direct)
+            offered = self.state.value(Key("invitation", key.name), "level", 0)
+            shown = grant.get("level", direct or offered)
             if level := direct if shown == max(direct, otherwise) else shown:
                 found[key] = Fields(grant, level=level)
         return found

@@ -17,7 +17,8 @@ from conformance.model.command import Command, Pause
 from conformance.model.commands.repos import Accept
 from conformance.model.derived import level_of
 from conformance.model.differences import Difference, between
-from conformance.model.state import ANYTHING, OWNER, SCENE, Key, Missing, State
+from conformance.model.requests import Call, address
+from conformance.model.state import ANYTHING, OWNER, REPO, SCENE, Key, Missing, State
 
 T = TypeVar("T")
 EVENTS_ARE_TRUE = "ISSUES-070"
@@ -83,9 +84,8 @@ def send(scene: Scene, command: Command, state: State | None = None) -> Answer:
     request = command.request(state)
 
     def may_be_early(answer: Answer) -> bool:
-        status = getattr(answer.reply, "status", None)
         is_due = command.lags and command.refusal is None
-        return is_due and answer.refused and (command.over_graphql or status in _NOT_YET)
+        return is_due and answer.refused and (command.over_graphql or answer.status in _NOT_YET)
 
     answer = until(scene, lambda: scene.write(request, agent), lambda it: not may_be_early(it))
     # GitHub's words for levels are only a SHOULD, so a backend may know ClawMem's alone.
@@ -94,6 +94,10 @@ def send(scene: Scene, command: Command, state: State | None = None) -> Answer:
         answer = scene.write(reworded, agent)
     if answer.accepted:
         scene.served.add(command.name)
+    if answer.accepted and command.subject.kind == "ref" and not state.of("ref"):
+        # A server may notice the first push a little late, and call the repository empty.
+        listing = Call("repos/list-commits", address(state, REPO), {"per_page": 1})
+        until(scene, lambda: scene.write(listing, agent), lambda it: it.status != 409)
     return answer
 
 
@@ -178,7 +182,12 @@ class Step:
 
     def _judge_absence(self, command: Command, answer: Answer, outcomes: list[State]) -> None:
         scene = self._scene
-        requirement = command.for_absence if answer.refused else command.for_effect()
+        requirement = command.for_effect()
+        if command.name in scene.served or not command.requirement:  # A field is the cause.
+            own = (name for name in command.fields if command.by_field.get(name))
+            requirement = command.for_effect(next(own, ""))
+        if answer.refused and command.offer is not None:
+            requirement = command.offer
         violation = answer.violation(f"{command.name} to succeed")
         is_plain = not command.proves and command.name not in scene.served
         symptom = f"{command.name} refused"
@@ -260,13 +269,14 @@ class Step:
     def _judge_events(self, command: Command, before: State, answer: Answer) -> None:
         """A timeline may lack an event, but may neither invent one nor lose one."""
         scene, after = self._scene, self._scene.state
-        if "log" not in self._kinds or "log" in scene.lacking:
-            return
-        scene.findings.proven.add(EVENTS_ARE_TRUE)
-        for log, seen in after.of("log").items():
-            key, due = Key("issue", log.name), self._unrecorded.setdefault(log, Counter())
+        for key in after.of("issue") if "log" in self._kinds else ():
+            log = Key("log", key.name)
+            due = self._unrecorded.setdefault(log, Counter())
             due.update(events.implied(before, after, key, command.caller))
-            was, now = Counter(before.value(log, "events", ())), Counter(seen["events"])
+            if log not in after or "log" in scene.lacking:
+                continue
+            scene.findings.proven.add(EVENTS_ARE_TRUE)
+            was, now = Counter(before.value(log, "events", ())), Counter(after[log]["events"])
             invented, lost = list(now - was - due), events.lost(was, now, after, key)
             due.subtract(now - was)
             self._unrecorded[log] = +due

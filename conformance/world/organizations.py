@@ -62,6 +62,8 @@ class Organizations:
             return None
         org = self._first(role, default)
         self._ledger.once(f"members {role}{self._owner}", lambda: _admit(org, members), bool)
+        if self._run.orgs_supplied:  # The suite may be unable to bring a member back.
+            return org
         can_leave = self._ledger.once(_CAN_LEAVE, lambda: _can_leave(org, members[-1]), bool)
         return org if can_leave else None
 

@@ -50,8 +50,8 @@ MEMORIES_ALONE = [
     NO_ORGANIZATIONS_OR_WIKI,
     on(".+", rf"/graphql|.+\.git/.+|{REPO}/(milestones.*|invitations.*)", refusing(404)),
     on(".+", "/user/repository_invitations.*", refusing(404)),
-    on("GET", f"{ISSUE}/timeline", keeping(lambda event: event["event"] != "commented")),
     on("GET", f"{ISSUE}/timeline", altering_reply(lambda events: events or None)),  # As Go does.
+    on("GET", f"{ISSUE}/timeline", keeping(lambda event: event["event"] != "commented")),
     on("PUT", f"{REPO}/collaborators/.+", _granting_at_once),
     on("POST", "/agents", journaling),
 ]

@@ -186,7 +186,7 @@ READS_AND_EDITS = [
     on("GET", "/search/issues", ignoring_param("sort", "order")),
     on("GET", _UNPAGED, _all_pages_at_once),
     on("PATCH", ISSUE, ignoring_field("state"), _has_an_unknown_state),
-    on("PATCH", ORG, ignoring_field("default_repository_permission")),
+    on("PATCH", ORG, refusing(422), has_field("default_repository_permission")),
 ]
 EMPTY_LIST_BODIES = [on("GET", ISSUES, _lists_without_bodies)]
 DROPPED_LABELS = [

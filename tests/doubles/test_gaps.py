@@ -112,6 +112,6 @@ def test_the_github_profile_asks_of_collaborators_only_what_github_documents(dou
 def test_a_backend_that_keeps_every_repository_private_fails_no_must(double):
     become(double, "no public repositories")
 
-    report = double.judge_only("REPOS-015", "REPOS-048")
+    report = double.judge_only("REPOS-015", "REPOS-048", "REPOS-901")
 
-    assert outcomes(report) == {"REPOS-015": "unsupported", "REPOS-048": "failed"}
+    assert list(outcomes(report).values()) == ["unsupported", "failed", "passed"]

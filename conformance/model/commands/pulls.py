@@ -45,6 +45,8 @@ class EditPull(Command):
 
     def applies(self, state: State) -> bool:
         """Of a merged one, only the text can change."""
+        if "base" in self.fields:
+            tip(state, self.fields["base"])  # It must be there.
         return not state[self.subject].get("merged") or self.fields.keys() <= {"title", "body"}
 
     def effect(self, state: State) -> State:

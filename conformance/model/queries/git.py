@@ -19,12 +19,14 @@ _FILE = Shape(
     own_name=True,
 )
 _ENTRY = _FILE.but("text", type=at("type", lambda kind, _: {"blob": "file", "tree": "dir"}[kind]))
+_STATUSES = {it: it for it in ("added", "removed", "modified", "renamed", "copied", "unchanged")}
+_STATUSES["changed"] = "modified"
 CHANGE = Shape(
     "file",
     "path",
     {
         "path": at("filename"),
-        "status": at("status", lambda word, _: {"changed": "modified"}.get(word, word)),
+        "status": at("status", lambda word, _: _STATUSES[word]),
         **plain("additions", "deletions"),
     },
     own_name=True,

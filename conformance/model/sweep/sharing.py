@@ -130,10 +130,10 @@ CHAPTERS = (
             EditRepo(REPO, has_issues=False).optional(may_be_ignored=True),
             EditRepo(REPO, description="").optional(),
             EditRepo(REPO, description="The notes"),
-            EditRepo(REPO, private=False),
+            EditRepo(REPO, private=False).proving("REPOS-015").optional("REPOS-048"),
             EditRepo(REPO, name=fresh("-renamed")),
             EditRepo(REPO, has_wiki=True).optional(may_be_ignored=True),
-            EditRepo(REPO, private=True),
+            EditRepo(REPO, private=True).proving("REPOS-015").optional("REPOS-048"),
             EditRepo(REPO, description="Refused", private=False).refused(
                 default_branch="no-such-branch"
             ),
