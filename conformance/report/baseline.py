@@ -76,7 +76,7 @@ def write_baseline(path: Path, results: list[Result]) -> None:
 
 
 def _update(failures: Any, blocked: Any, result: Result) -> None:
-    failure, causes = None, set()
+    failure, causes = None, set[str]()
     for finding in result.findings:
         if finding.outcome == "failed" and (
             result.outcome == "failed" or not finding.missing_route
