@@ -98,7 +98,7 @@ def _play(world: World, chapter: Chapter) -> Findings:
             _play_steps(world, chapter, findings)
         except SetupFailed as failure:
             cause = failure.requirement, Breach.of(world, failure.violation)
-            findings.blocked = dict.fromkeys(chapter.requirements, cause)
+            findings.blocked = dict.fromkeys(requirements_of(chapter), cause)
         except Unsupported:
             pass
         except TargetDown:

@@ -131,12 +131,6 @@ class Step:
     def __call__(self, given: Command) -> int | None:
         """Return the write's place in the transcript, or None if it could not be made."""
         scene, before = self._scene, self._scene.state
-        if (
-            given.needs
-            and given.refusal is None
-            and Key("invitation", given.caller) in scene.lacking
-        ):
-            given = given.by(OWNER)  # A backend that cannot share is right to refuse the guest.
         try:
             if cause := scene.lacking.get(given.subject.kind):
                 scene.block(given.claims, cause)

@@ -1,5 +1,6 @@
 """Folds the endings of checks into one outcome per requirement."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
@@ -80,15 +81,13 @@ class Tally:
             for finding in self._findings(check)
             if finding.missing_route
         ]
-        blockers = {(finding.blocked_by, finding.missing_route) for _, finding in findings}
+        blocks = Counter((finding.blocked_by, finding.missing_route) for _, finding in findings)
         failures = [
             (id, str(finding.missing_route))
             for id, finding in findings
             if finding.outcome == "failed" and not is_known(id, finding, self._baseline)
         ]
-        failures.sort(
-            key=lambda it: (self._requirements[it[0]].level != "MUST", it not in blockers)
-        )
+        failures.sort(key=lambda it: (self._requirements[it[0]].level != "MUST", -blocks[it]))
         return {route: id for id, route in reversed(failures)}
 
     def _finished(self, check: str) -> bool:

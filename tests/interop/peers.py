@@ -1,14 +1,15 @@
 """Servers that others wrote, each with the accounts and organizations that its settings name.
 
-`python -m tests.interop.peers NAME FILE` starts one, writes its settings, and runs until Ctrl-C.
+`python -m tests.interop.peers NAME [OPTIONS]` starts one, and judges it with `run OPTIONS`.
 """
 
 import secrets
 import signal
+import subprocess
 import sys
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import NamedTemporaryFile, TemporaryDirectory
 
 import httpx
 import tomlkit
@@ -17,6 +18,7 @@ from conformance.settings import ORG_ROLES
 from conformance.world.run import CAST
 from loadtests.benchmark.emulator import SCRIPT, running_emulator
 from loadtests.benchmark.gitea import Gitea
+from tests.commands import COMMAND
 from tests.interop.tools import npm_file, program
 
 ORGS = {role: f"suite-{role}" for role in ORG_ROLES}
@@ -80,10 +82,15 @@ def _settings(server, tokens):
     return tomlkit.dumps({**where, "tokens": tokens, "orgs": ORGS, "patience": {"lag": 3}})
 
 
+def judge(peer, *options, folder=None):
+    """Start the peer afresh, and return the exit status of a run against it."""
+    with peer() as settings, NamedTemporaryFile("w", suffix=".toml") as file:
+        file.write(settings)
+        file.flush()
+        command = [COMMAND, "run", f"--config={file.name}", "--profile=github", *options]
+        return subprocess.run(command, cwd=folder, check=False).returncode
+
+
 if __name__ == "__main__":
-    name, file = sys.argv[1:]
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), {"gitea": gitea, "emulator": emulator}[name]() as settings:
-        Path(file).write_text(settings)
-        print(f"{name} is running; its settings are in {file}", flush=True)
-        signal.pause()
+    sys.exit(judge({"gitea": gitea, "emulator": emulator}[sys.argv[1]], "--keep", *sys.argv[2:]))

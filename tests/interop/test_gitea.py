@@ -1,27 +1,34 @@
-"""The suite on a server that others wrote, given only a settings file."""
+"""The suite on a server that others wrote, given only a settings file.
 
+`python -m tests.interop.test_gitea` renews the baseline.
+"""
+
+import sys
 from pathlib import Path
 
 from conformance.report.baseline import load_baseline
 from conformance.spec.selection import Selection
-from tests.commands import clawmem
-from tests.interop.peers import gitea
+from tests.commands import Finished
+from tests.interop.peers import gitea, judge
 
 BASELINE = Path(__file__).with_name("gitea-baseline.toml")
 # The other areas mostly wait for routes that it lacks. docs/peers.md has a run of all.
 AREAS = ("identity", "repos", "issues", "labels", "comments")
 # They race writes, and what a race does to another's server is not ours to pin.
 RACES = {"ISSUES-013", "ISSUES-015", "LABELS-018", "COMMENTS-008"}
+IDS = {it.id for it in Selection(areas=AREAS, profile="github").requirements()} - RACES
+OPTIONS = ["--keep", *(f"--requirement={id}" for id in sorted(IDS))]
 
 
 def test_it_fails_its_known_deviations_and_nothing_else(tmp_path):
-    ids = {it.id for it in Selection(areas=AREAS, profile="github").requirements()} - RACES
-    with gitea() as settings:
-        (tmp_path / "gitea.toml").write_text(settings)
-        options = ["--config=gitea.toml", "--profile=github", f"--baseline={BASELINE}"]
-        run = clawmem(tmp_path, "run", *options, *(f"--requirement={id}" for id in ids))
+    status = judge(gitea, *OPTIONS, f"--baseline={BASELINE}", folder=tmp_path)
 
-    assert run.status == 0, run.out
-    unmet = {id for id, it in run.outcomes.items() if it not in ("passed", "unsupported")}
-    assert unmet == ids & load_baseline(BASELINE).keys()
-    assert list(run.outcomes.values()).count("passed") >= 50
+    outcomes = Finished(status, "", "", tmp_path).outcomes
+    assert status == 0
+    unmet = {id for id, it in outcomes.items() if it not in ("passed", "unsupported")}
+    assert unmet == IDS & load_baseline(BASELINE).keys()
+    assert list(outcomes.values()).count("passed") >= 50
+
+
+if __name__ == "__main__":
+    judge(gitea, *OPTIONS, f"--write-baseline={BASELINE}", *sys.argv[1:])
