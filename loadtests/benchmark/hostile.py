@@ -8,10 +8,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from functools import partial
 from http.client import HTTPResponse
-from typing import NamedTuple
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from loadtests.benchmark.backends import Backend, Call
+from loadtests.benchmark.backends import PAGE_SIZE, Backend, Call
+from loadtests.benchmark.repositories import History
 from loadtests.benchmark.servers import HOST
 from loadtests.benchmark.wrk import as_sent
 
@@ -120,6 +124,64 @@ def _large_file(user: Backend) -> Deed:
     return _sending(user, as_sent(user, call))
 
 
+def _commenting(user: Backend) -> Deed:
+    number = user.send(_issue(user, ""))["number"]
+    return _sending(user, as_sent(user, user.comment(REPO, number, _words(99_000))))
+
+
+def _erasing(user: Backend) -> Deed:
+    issue = user.send(_issue(user, ""))
+    for _ in range(10):
+        user.send(user.comment(REPO, issue["number"], _words(99_000)))
+    erasure = f'deleteIssue(input: {{issueId: "{issue["node_id"]}"}}) {{ clientMutationId }}'
+    return _asking(lambda: f"mutation {{ {erasure} }}")(user)
+
+
+def _largest_page(user: Backend) -> Deed:
+    for _ in range(PAGE_SIZE):
+        user.send(_issue(user, "." * _LONGEST_TEXT))
+    return _sending(user, as_sent(user, user.newest(REPO)))
+
+
+def _most_links(user: Backend) -> Deed:
+    """Each label is made, and each repository is looked for, under the write lock."""
+    body = " ".join(f"{user.login}/r{number}#1" for number in range(1_000))
+    issue = {"title": "Hostile", "body": body, "labels": _words(100).split()}
+    return _sending(user, as_sent(user, Call("POST", f"{user.path(REPO)}/issues", issue)))
+
+
+def _comparing(user: Backend) -> Deed:
+    """Two files of a few lines that recur in no order, which is the most work for a diff."""
+    reply: Any = {"content": {"sha": None}}
+    for seed in range(2):
+        text = "\n".join(Random(seed).choices(_words(150).split(), k=500_000))
+        change = {"message": "Set", "content": b64encode(text.encode()).decode()}
+        change["sha"] = reply["content"]["sha"]
+        reply = user.send(Call("PUT", f"{user.path(REPO)}/contents/lines", change))
+    return _sending(user, as_sent(user, Call("GET", f"{user.path(REPO)}/commits/HEAD")))
+
+
+def _viewing(user: Backend) -> Deed:
+    number = user.send(_issue(user, "*[a](" * (_LONGEST_TEXT // 5)))["number"]
+    page = Call("GET", f"/{user.login}/{REPO}/issues/{number}")
+    return _sending(user, as_sent(user, page, prefix=""))
+
+
+def _pushing(repo: str) -> Callable[[Backend], Deed]:
+    def prepare(user: Backend) -> Deed:
+        folder = TemporaryDirectory()
+        history = History(Path(folder.name), 2_000)
+
+        def deed() -> set[int]:
+            with folder:
+                history.push_to(user.git_url(repo))
+            return set()
+
+        return deed
+
+    return prepare
+
+
 def _words(count: int) -> str:
     return " ".join(f"w{number}" for number in range(count))
 
@@ -158,11 +220,19 @@ HOSTILES = (
     Hostile("Body: 99,000 different words", _writing(lambda: _words(99_000)), {201}),
     Hostile("Body: 500,000 different words", _writing(lambda: _words(500_000)), {422}),
     Hostile("Body: a million mentions", _writing(lambda: "#1 " * 1_000_000), {201}),
+    Hostile("Issue: 100 new labels, 1,000 mentions", _most_links, {201}),
+    Hostile("Comment: 99,000 different words", _commenting, {201}),
+    Hostile("Erasing an issue with 10 such comments", _erasing, {200}),
+    Hostile("A page of 30 bodies of 4 MB", _largest_page, {200}),
+    Hostile("Inspector: 4 MB of unclosed Markdown", _viewing, {200}),
     Hostile("Anonymous search: 80,000 marks", _searching(lambda: _marks(80_000)), {200}),
     Hostile("Anonymous search: 100,000 words", _searching(lambda: _words(100_000)), {200}),
     Hostile("Wiki page: 10,000 links", _linking(10_000), {200}),
     Hostile("Wiki page: 300,000 links", _linking(300_000), {422}),
     Hostile("File of 21 MB", _large_file, {201}),
+    Hostile("Diff of 500,000 shuffled lines", _comparing, {200}),
+    Hostile("Push of 2,000 commits", _pushing(REPO), set()),
+    Hostile("Push of 2,000 wiki pages", _pushing(f"{REPO}.wiki"), set()),
     Hostile("GraphQL: 7 MB", _asking(lambda: " " * 7_000_000 + "{ __typename }"), {200}),
     Hostile("GraphQL: 1 MB, with 1,500 errors", _asking(_mistakes), {200}),
     Hostile("GraphQL: 100 uses of 2,000 fragments", _asking(_fragments), {200}),

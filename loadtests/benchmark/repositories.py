@@ -27,11 +27,14 @@ class History:
     def fill_wiki(self, backend: Backend) -> None:
         backend.add_repo(_WIKI)
         backend.send(backend.add_page(_WIKI, "home", "Gitea has no wiki before its first page."))
-        self._git(self._source, "push", "--force", backend.git_url(f"{_WIKI}.wiki"), "master")
+        self.push_to(backend.git_url(f"{_WIKI}.wiki"))
 
     def push(self, backend: Backend, repo: str) -> None:
         backend.add_repo(repo)
-        self._git(self._source, "push", backend.git_url(repo), "master")
+        self.push_to(backend.git_url(repo))
+
+    def push_to(self, url: str) -> None:
+        self._git(self._source, "push", "--force", url, "master")
 
     def seconds_to_clone(self, backend: Backend, repo: str) -> float:
         """The clone is bare, since checking files out is not the server's work."""

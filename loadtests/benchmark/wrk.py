@@ -48,6 +48,6 @@ def burst(backend: Backend, calls: Sequence[Call], expected: Expected, seconds: 
 def as_sent(backend: Backend, call: Call, prefix: str | None = None) -> bytes:
     server, content = backend.server, call.content
     headers = {"Host": f"{HOST}:{server.port}", **backend.headers(), "Content-Length": len(content)}
-    lines = [f"{call.method} {prefix or server.prefix}{call.path} HTTP/1.1"]
+    lines = [f"{call.method} {server.prefix if prefix is None else prefix}{call.path} HTTP/1.1"]
     lines += [f"{name}: {value}" for name, value in headers.items()]
     return "\r\n".join([*lines, "", ""]).encode() + content

@@ -10,13 +10,13 @@ from reference_server.domain.issues.issues import Issue
 from reference_server.domain.paging import Paged, Window
 from reference_server.domain.pulls import Proposal, Pull, PullFilter, Review
 from reference_server.domain.repos import Repo
-from reference_server.storage.accounts.accounts import Accounts
 from reference_server.storage.issues.issues import Issues
 from reference_server.storage.repos.grants import association, viewer_id
 from reference_server.storage.sql import Queries, Row, account, as_json, direction
 
 _PROPOSAL = """i.number, p.head_ref, p.head_sha, p.base_ref, p.base_sha,
     p.draft AS "draft [bool]", p.merge_commit_sha, p.merged_by_id"""
+_PULL = f"{_PROPOSAL}, {account('merged_by', 'p.merged_by_id')}"
 _PULLS = "issues i JOIN pulls p ON p.id = i.id WHERE i.is_pull AND i.repo_id = :repo"
 _ORDERS = {
     "created": "i.number {0}",
@@ -34,7 +34,7 @@ _REVIEWS = f"""reviews v JOIN repos r ON r.id = :repo
 
 class Pulls(Queries):
     def get(self, repo: Repo, number: int) -> Pull | None:
-        sql = f"SELECT i.id, {_PROPOSAL} FROM {_PULLS} AND i.number = :number"
+        sql = f"SELECT i.id, {_PULL} FROM {_PULLS} AND i.number = :number"
         pulls = self._build(repo, self.rows(sql, {"repo": repo.id, "number": number}))
         return pulls[0] if pulls else None
 
@@ -44,14 +44,14 @@ class Pulls(Queries):
             AND p.base_ref = coalesce(:base, p.base_ref)"""
         params = {"repo": repo.id, **asdict(wanted)}
         order = _ORDERS[wanted.sort].format(direction(wanted.descending))
-        rows = self.page(Row, f"i.id, {_PROPOSAL}", source, order, params, window)
+        rows = self.page(Row, f"i.id, {_PULL}", source, order, params, window)
         return Paged(self._build(repo, rows.items), rows.total)
 
     def of_issues(self, issues: Sequence[Issue]) -> list[Pull]:
         """The other half of pull requests from any repositories."""
-        sql = f"""SELECT {_PROPOSAL} FROM json_each(?) j
+        sql = f"""SELECT {_PULL} FROM json_each(?) j
             CROSS JOIN issues i ON i.id = j.value CROSS JOIN pulls p ON p.id = i.id"""
-        return self._join(issues, self.rows(sql, (as_json(it.id for it in issues),)))
+        return list(map(_pull, issues, self.rows(sql, (as_json(it.id for it in issues),))))
 
     def unsettled(self, repos: Iterable[Repo]) -> defaultdict[int, list[Proposal]]:
         """By repository: those that are open, and any that was being merged."""
@@ -76,14 +76,7 @@ class Pulls(Queries):
         self.update("pulls", issue.id, **_columns(proposal), merging_in=merging_in)
 
     def _build(self, repo: Repo, rows: list[Row]) -> list[Pull]:
-        return self._join(Issues(self).in_repo(repo, [row.pop("id") for row in rows]), rows)
-
-    def _join(self, issues: Sequence[Issue], rows: list[Row]) -> list[Pull]:
-        people = Accounts(self).by_ids(row["merged_by_id"] for row in rows)
-        return [
-            Pull(issue, Proposal(**row), people.get(row["merged_by_id"]))
-            for issue, row in zip(issues, rows, strict=True)
-        ]
+        return list(map(_pull, Issues(self).in_repo(repo, [row.pop("id") for row in rows]), rows))
 
 
 class Reviews(Queries):
@@ -109,6 +102,10 @@ class Reviews(Queries):
 
     def add(self, pull: Pull, author: Account, **values: object) -> int:
         return self.insert("reviews", pull_id=pull.issue.id, author_id=author.id, **values)
+
+
+def _pull(issue: Issue, row: Row) -> Pull:
+    return Pull(issue, merged_by=row.pop("merged_by"), proposal=Proposal(**row))
 
 
 def _columns(proposal: Proposal) -> dict[str, object]:

@@ -25,7 +25,7 @@ _ACCOUNT = "json_object({})".format(
     ", ".join(f"'{it.name}', who.{it.name}" for it in msgspec.structs.fields(Account))
 )
 
-sqlite3.register_converter("bool", lambda digit: digit != b"0")
+sqlite3.register_converter("bool", b"0".__ne__)
 sqlite3.register_converter("level", lambda digit: Level(int(digit)))
 sqlite3.register_converter("json", msgspec.json.decode)
 sqlite3.register_converter("account", msgspec.json.Decoder(Account).decode)

@@ -47,7 +47,7 @@ class Store:
         self.git = GitStore(folder / "git", durable=durable)
         self._durable = durable
         self.kept_sets = KeptSets()
-        self._idle: list[sqlite3.Connection] = []  # Grows to one for each busy thread.
+        self._idle: list[Transaction] = []  # Grows to one for each busy thread.
         self._thread_lock = threading.Lock()
         self._seconds_written = 0.0
         self._lock_path = str(folder / "write.lock")
@@ -81,25 +81,25 @@ class Store:
     def close(self) -> None:
         """Close the idle connections. The next transaction opens another."""
         while self._idle:
-            self._idle.pop().close()
+            self._idle.pop().db.close()
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Transaction]:
         try:
-            db = self._idle.pop()
+            tx = self._idle.pop()
         except IndexError:
-            db = self._connect()
+            tx = Transaction(self._connect())
         try:
-            db.execute(begin)
-            yield Transaction(db)
-            db.commit()
+            tx.db.execute(begin)
+            yield tx
+            tx.db.commit()
         except sqlite3.OperationalError as error:
             if number := _DISK_ERRORS.get(error.sqlite_errorcode & 0xFF):
                 raise OSError(number, str(error)) from error
             raise
         finally:
-            db.rollback()
-            self._idle.append(db)
+            tx.db.rollback()
+            self._idle.append(tx)
 
     def _checkpoint(self) -> None:
         """Empty the log into the database. Other writers wait only for what came meanwhile."""

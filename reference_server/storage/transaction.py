@@ -1,4 +1,4 @@
-"""One transaction, and every subject's queries within it."""
+"""Every subject's queries on one connection, which the store lends for one transaction."""
 
 import sqlite3
 from functools import cached_property, partial

@@ -17,6 +17,7 @@ from reference_server.services.recovery import recover
 from reference_server.storage.repos.repos import Repos
 from reference_server.storage.wiki.pages import WikiPages
 from tests.server.agents import unique
+from tests.server.graphql.asking import mutate
 from tests.server.wiki.wikis import Wiki
 
 TOO_MANY_WORDS = " ".join(f"w{number}" for number in range(words.MAX_WORDS + 1))
@@ -173,6 +174,22 @@ def test_a_deletion_hides_at_once_and_is_finished_after_a_crash(alice, bob, stor
     with store.reading() as tx:
         assert not any(secret in line or "deleted:" in line for line in rows_of(tx))
     assert key not in store.git.repo_ids()
+
+
+@pytest.mark.usefixtures("one_write_a_turn")
+def test_erasing_an_issue_unindexes_one_comment_a_turn(alice, store, monkeypatch):
+    issue, indexed, take_turn = alice.remember(), [], pacing.take_turn
+    first = min(alice.post(issue["comments_url"], body="word")["id"] for _ in range(3))
+
+    def counted(tx, writes):
+        sql = "SELECT count(*) FROM comment_text WHERE rowid >= ?"
+        indexed.append(tx.comment_text.value(sql, (first,)))
+        take_turn(tx, writes)
+
+    monkeypatch.setattr(pacing, "take_turn", counted)
+    mutate(alice, "deleteIssue", issueId=issue["node_id"])
+    assert indexed == [3, 2, 1, 0]
+    assert alice.status("GET", issue["url"]) == 404
 
 
 def rows_of(tx):

@@ -1,6 +1,7 @@
 """Files, commits, comparisons, refs and Git's own objects."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import TypeVar
 
 from flask import Response, request
@@ -53,16 +54,16 @@ def _written(site: Site, it: contents.Written) -> Response:
 
 def _commit_filter() -> commits.CommitFilter:
     return commits.CommitFilter(
-        start=request.args.get("sha"),
-        path=request.args.get("path", "").strip("/"),
-        author=request.args.get("author"),
-        committer=request.args.get("committer"),
+        start=parameter("sha"),
+        path=parameter("path").strip("/"),
+        author=parameter("author"),
+        committer=parameter("committer"),
         since=moment("since"),
         until=moment("until"),
     )
 
 
-_revision = parameter("ref")
+_revision = partial(parameter, "ref")
 _repo = Routes(api, REPO, "Content")
 _repo.add("GET /contents/", contents.get, _found, revision=_revision)
 _repo.add("GET /contents/<path:path>", contents.get, _found, revision=_revision)

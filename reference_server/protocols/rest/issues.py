@@ -1,6 +1,5 @@
 """Issues, with their assignees, locks, labels, comments, milestones and timelines."""
 
-from flask import request
 from msgspec import Struct
 
 from reference_server.domain.accounts import Account
@@ -27,6 +26,7 @@ from reference_server.protocols.rest.requests import (
     flag,
     json_body,
     moment,
+    parameter,
     window,
 )
 from reference_server.protocols.rest.routes import REPO, Routes, api
@@ -82,10 +82,10 @@ def _filter(*conditions: Condition) -> IssueFilter:
     )
 
 
-def _condition(parameter: str, facet: Facet, *, wildcards: bool = False) -> list[Condition]:
-    value = request.args.get(parameter)
+def _condition(name: str, facet: Facet, *, wildcards: bool = False) -> list[Condition]:
+    value = parameter(name)
     if wildcards and value in ("*", "none"):
-        return [Condition("has", (parameter,), negated=value == "none")]
+        return [Condition("has", (name,), negated=value == "none")]
     return [Condition(facet, (value,))] if value else []
 
 

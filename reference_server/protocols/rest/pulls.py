@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from flask import Response, request
+from flask import Response
 
 from reference_server.domain.errors import found
 from reference_server.domain.issues.issues import State
@@ -19,6 +19,7 @@ from reference_server.protocols.rest.requests import (
     choice,
     choice_or_all,
     descending,
+    parameter,
     window,
 )
 from reference_server.protocols.rest.routes import REPO, Routes, api
@@ -30,8 +31,8 @@ def _filter() -> PullFilter:
     sort = choice("sort", PullSort, "created")
     return PullFilter(
         state=choice_or_all("state", State, "open"),
-        head=request.args.get("head") or None,
-        base=request.args.get("base") or None,
+        head=parameter("head") or None,
+        base=parameter("base") or None,
         sort=sort,
         descending=descending(by_default=sort == "created"),
     )

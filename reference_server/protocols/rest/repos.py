@@ -3,7 +3,6 @@
 from functools import partial
 from typing import Any, cast, get_args
 
-from flask import request
 from msgspec import Struct
 
 from reference_server.domain.errors import Invalid
@@ -27,6 +26,7 @@ from reference_server.protocols.rest.requests import (
     choice_or_all,
     comma_list,
     descending,
+    parameter,
     window,
 )
 from reference_server.protocols.rest.routes import REPO, Routes, api
@@ -120,7 +120,7 @@ def _list(default_sort: RepoSort, **narrowing: Any) -> Paged[Json]:
 @_people.view("GET")
 def list_collaborators(ctx: Context, site: Site, ref: RepoRef, window: Window) -> Paged[Json]:
     affiliation = choice("affiliation", ("all", "direct", "outside"), "all")
-    at_least = parse_grant(request.args.get("permission") or "read", "Request")
+    at_least = parse_grant(parameter("permission") or "read", "Request")
     repo, page = collaborators.in_repo(ctx, ref, affiliation, at_least, window)
     return page.map(partial(sharing.collaborator, site, repo))
 

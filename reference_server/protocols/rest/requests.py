@@ -2,7 +2,6 @@
 
 import codecs
 import re
-from collections.abc import Callable
 from typing import Any, TypeVar, get_args
 
 import msgspec
@@ -74,7 +73,7 @@ def window() -> Window:
 def choice(name: str, options: Any, default: str | None) -> Any:
     """A query parameter that must be one of a tuple's or a `Literal`'s values."""
     allowed = get_args(options) or options
-    value = request.args.get(name)
+    value = parameter(name)
     if value and value not in allowed:
         raise Invalid("Request", name, f"must be one of {', '.join(allowed)}")
     return value or default
@@ -90,13 +89,14 @@ def descending(*, by_default: bool, name: str = "direction") -> bool:
     return bool(choice(name, ("asc", "desc"), "desc" if by_default else "asc") == "desc")
 
 
-def parameter(name: str) -> Callable[[], str | None]:
-    """A reader of one query parameter."""
-    return lambda: request.args.get(name)
+def parameter(name: str) -> str:
+    """A query parameter, empty if it is absent. Werkzeug's `get` builds an exception for that."""
+    given = request.args
+    return given[name] if name in given else ""  # noqa: SIM401
 
 
 def flag(name: str) -> bool:
-    return request.args.get(name, "").lower() in ("true", "1")
+    return parameter(name).lower() in ("true", "1")
 
 
 def accepts(form: str) -> bool:
@@ -106,16 +106,18 @@ def accepts(form: str) -> bool:
 
 
 def comma_list(name: str) -> list[str]:
-    items = (item.strip() for item in request.args.get(name, "").split(","))
+    items = (item.strip() for item in parameter(name).split(","))
     return list(dict.fromkeys(filter(None, items)))
 
 
 def moment(name: str) -> Timestamp | None:
-    text = request.args.get(name)
+    text = parameter(name)
     # The plus sign of a time zone reads as a space unless the client escaped it.
     return parse_time(text.replace(" ", "+"), "Request", name) if text else None
 
 
 def _positive(name: str, default: int) -> int:
-    value = request.args.get(name, default, type=int)
-    return value if value > 0 else default
+    try:
+        return max(int(parameter(name) or 0), 0) or default
+    except ValueError:
+        return default

@@ -10,7 +10,7 @@ from reference_server.protocols.caller import Site
 from reference_server.protocols.rest.render import repos as render_repos
 from reference_server.protocols.rest.render import search as render
 from reference_server.protocols.rest.replies import Json, links, reply
-from reference_server.protocols.rest.requests import descending, flag, window
+from reference_server.protocols.rest.requests import descending, flag, parameter, window
 from reference_server.protocols.rest.routes import Routes, api
 from reference_server.services.context import Context
 from reference_server.services.search import search
@@ -21,7 +21,7 @@ _SORTS: dict[str, IssueSort] = {"created": "created", "updated": "updated", "com
 def issue_query(ctx: Context, text: str) -> SearchQuery:
     """The text, with the request's `sort` and `order`."""
     query = search.understand(ctx, text)
-    if sort := _SORTS.get(request.args.get("sort", "")):  # Any other means best match.
+    if sort := _SORTS.get(parameter("sort")):  # Any other means best match.
         order = descending(by_default=True, name="order")
         query = replace(
             query, sorted=True, filter=replace(query.filter, sort=sort, descending=order)
@@ -45,7 +45,7 @@ def search_issues(ctx: Context, site: Site) -> Response:
 
 @Routes(api).view("GET /search/repositories")
 def search_repos(ctx: Context, site: Site) -> Response:
-    by_update = request.args.get("sort") == "updated"
+    by_update = parameter("sort") == "updated"
     order = by_update and descending(by_default=True, name="order")
     page = search.repos(ctx, _text(), "updated" if by_update else "full_name", order, window())
     items = [render_repos.repo(site, repo) | {"score": 1.0} for repo in page.items]
@@ -53,7 +53,7 @@ def search_repos(ctx: Context, site: Site) -> Response:
 
 
 def _text() -> str:
-    return not_blank(request.args.get("q", ""), "Search", "q")
+    return not_blank(parameter("q"), "Search", "q")
 
 
 def _results(items: list[Json], total: int, **extra: str) -> Response:

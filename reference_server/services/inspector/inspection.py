@@ -11,29 +11,25 @@ from reference_server.domain.issues.issues import Issue, Revision
 from reference_server.domain.orgs import Team
 from reference_server.domain.paging import EVERYTHING, Paged, Window
 from reference_server.domain.repos import Level, Repo, RepoRef
-from reference_server.services.access import authorize
 from reference_server.services.context import Context
 from reference_server.storage.issues.lists import Scope
 from reference_server.storage.transaction import Transaction
 
 
 def label_counts(ctx: Context, ref: RepoRef, wanted: IssueFilter) -> dict[str, int]:
-    with ctx.store.reading() as tx:
-        repo = authorize(tx, ctx.actor, ref, Level.READ)
+    with ctx.reading(ref) as (tx, repo):
         return tx.inspection.label_counts(Scope(ctx.actor, repo), wanted)
 
 
 def links(ctx: Context, ref: RepoRef, number: int | None, window: Window) -> Paged[Link]:
     """The `#N` links of one issue or, with no number, of the whole repository."""
-    with ctx.store.reading() as tx:
-        repo = authorize(tx, ctx.actor, ref, Level.READ)
+    with ctx.reading(ref) as (tx, repo):
         issue_id = found(tx.issues.id_of(repo, number)) if number else None
         return tx.inspection.links(Scope(ctx.actor, repo), issue_id, window)
 
 
 def comment_positions(ctx: Context, ref: RepoRef, number: int, most: int) -> dict[int, int]:
-    with ctx.store.reading() as tx:
-        repo = authorize(tx, ctx.actor, ref, Level.READ)
+    with ctx.reading(ref) as (tx, repo):
         return tx.events.comment_positions(found(tx.issues.id_of(repo, number)), ctx.actor, most)
 
 
@@ -44,8 +40,7 @@ def revisions(
 
     The issue's own come first, then each comment's in turn, and within each the newest first.
     """
-    with ctx.store.reading() as tx:
-        repo = authorize(tx, ctx.actor, ref, Level.READ)
+    with ctx.reading(ref) as (tx, repo):
         issue = found(tx.issues.get(repo, number))
         histories: dict[int, list[Revision]] = defaultdict(list)
         for revision in tx.revisions.of_issue(issue):
@@ -61,8 +56,8 @@ def revisions(
 
 def access(ctx: Context, ref: RepoRef, window: Window) -> tuple[Repo, Paged[Holder]]:
     """Who has access and why. As in the API, it takes write access to ask about others."""
-    with ctx.store.reading() as tx:
-        repo, viewer = authorize(tx, ctx.actor, ref, Level.READ), ctx.actor
+    with ctx.reading(ref) as (tx, repo):
+        viewer = ctx.actor
         if viewer is None or not repo.granted:
             return repo, Paged([], 0)
         users, total = [viewer], 1

@@ -29,6 +29,9 @@ class Comments(Queries):
     def by_ids(self, ids: Iterable[int | None]) -> dict[int, Comment]:
         return self.keyed(Comment, _BY_IDS, ids)
 
+    def ids_on(self, issue_id: int) -> list[int]:
+        return self.column("SELECT id FROM comments WHERE issue_id = ?", (issue_id,))
+
     def of(
         self, repo: Repo, issue_id: int | None, wanted: CommentFilter, window: Window
     ) -> Paged[Comment]:

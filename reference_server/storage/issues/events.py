@@ -12,15 +12,15 @@ from reference_server.domain.paging import Paged, Window
 from reference_server.domain.repos import Repo
 from reference_server.domain.times import Timestamp, now
 from reference_server.domain.wiki.pages import CITATION
-from reference_server.storage.accounts.accounts import Accounts
 from reference_server.storage.issues.comments import Comments
 from reference_server.storage.issues.issues import Issues
 from reference_server.storage.repos.grants import READABLE, viewer_id
 from reference_server.storage.repos.repos import Repos
-from reference_server.storage.sql import Queries, Row, as_json
+from reference_server.storage.sql import Queries, Row, account, as_json
 from reference_server.storage.wiki.pages import WikiPages
 
-_EVENT = """e.id, e.issue_id, e.kind, e.created_at, e.actor_id, e.assignee_id, e.comment_id,
+_EVENT = f"""e.id, e.issue_id, e.kind, e.created_at, e.comment_id,
+    {account("actor", "e.actor_id")}, {account("assignee", "e.assignee_id")},
     e.source_issue_id, e.source_repo_id, e.source_kind, e.source_key,
     e.details AS "details [json]"
 """
@@ -114,9 +114,6 @@ class Events(Queries):
 
     def _build(self, page: Paged[Row], viewer: Account | None = None) -> Paged[Event]:
         rows = page.items
-        people = Accounts(self).by_ids(
-            row[column] for row in rows for column in ("actor_id", "assignee_id")
-        )
         comments = Comments(self).by_ids({row["comment_id"] for row in rows})
         source_ids = {row["source_issue_id"] for row in rows} - {None}
         issues = {issue.id: issue for issue in Issues(self).by_ids(list(source_ids), viewer)}
@@ -128,8 +125,6 @@ class Events(Queries):
             )
             is_page = source.kind == CITATION
             return Event(
-                actor=people[row.pop("actor_id")],
-                assignee=people.get(row.pop("assignee_id")),
                 comment=comments.get(row.pop("comment_id")),
                 source_issue=issues.get(row.pop("source_issue_id")),
                 source_page=WikiPages(self, source.repo_id).get(source.key) if is_page else None,
