@@ -84,7 +84,7 @@ def send(scene: Scene, command: Command, state: State | None = None) -> Answer:
     request = command.request(state)
 
     def may_be_early(answer: Answer) -> bool:
-        is_due = command.lags and command.refusal is None
+        is_due = command.lags and command.refusal is None and _refused(command) not in scene.muted
         return is_due and answer.refused and (command.over_graphql or answer.status in _NOT_YET)
 
     answer = until(scene, lambda: scene.write(request, agent), lambda it: not may_be_early(it))
@@ -184,8 +184,7 @@ class Step:
             requirement = command.offer
         violation = answer.violation(f"{command.name} to succeed")
         is_plain = not command.proves and command.name not in scene.served
-        symptom = f"{command.name} refused"
-        cause = scene.blame(requirement, violation, symptom=symptom, mutes=is_plain)
+        cause = scene.blame(requirement, violation, symptom=_refused(command), mutes=is_plain)
         scene.block(command.claims, cause)
         if command.subject not in scene.state:
             scene.lacking[command.subject] = cause
@@ -316,6 +315,10 @@ def _is_intended(difference: Difference, command: Command, before: State, expect
     if origin not in before or (origin == command.subject and field in command.fields):
         return True
     return bool(before[origin].get(field) != expected[key][field])
+
+
+def _refused(command: Command) -> str:
+    return f"{command.name} refused"
 
 
 def _symptom(command: Command, difference: Difference, *more: str) -> str:

@@ -5,9 +5,10 @@ from datetime import UTC, datetime, timedelta
 from conformance.client.target import Patience
 from conformance.report.baseline import load_baseline, write_baseline
 from conformance.report.summary import cost_lines
+from conformance.spec.catalogue import catalogue
 from conformance.spec.selection import Selection
 from tests.doubles import gaps
-from tests.doubles.bench import outcomes
+from tests.doubles.bench import complaints, outcomes
 
 SEARCHING = ("REPOS-024", "SEARCH-001", "SEARCH-009", "SEARCH-022")
 
@@ -71,6 +72,23 @@ def test_a_baseline_just_written_excuses_the_run_that_it_came_from(double, tmp_p
     assert (first.verdict, report.verdict) == ("does-not-conform", "conforms"), report.reason
 
 
+def test_the_laws_judge_what_a_backend_has_and_fail_one_requirement_for_each_gap(double):
+    become(double, "memories alone")
+    lacking = {"ISSUES-044", "ISSUES-051", "WIKI-003", "GIT-001", "ORGS-001"}
+    laws = {id for id in catalogue() if "-90" in id}
+    held = {id for id in laws if id.startswith(("ISSUES", "LABELS", "COMMENTS", "SEARCH"))}
+    held |= {"ISSUES-008", "ISSUES-070", "REPOS-905", "CONTRACT-009", "LIFECYCLE-001"}
+
+    report = double.judge_only(*lacking, *laws, *held)
+
+    found = outcomes(report)
+    unmet = {id for id, it in found.items() if it in ("failed", "error")}
+    assert unmet == lacking, complaints(report)
+    assert {id for id, it in found.items() if it == "passed"} >= held
+    assert "passed" not in {found[id] for id in laws if id.startswith(("WIKI", "GIT", "PULLS"))}
+    assert double.crashes() == []
+
+
 def test_a_spent_quota_is_reported_with_what_is_left_and_when(double):
     become(double, "no anonymous quota")
 
@@ -112,6 +130,6 @@ def test_the_github_profile_asks_of_collaborators_only_what_github_documents(dou
 def test_a_backend_that_keeps_every_repository_private_fails_no_must(double):
     become(double, "no public repositories")
 
-    report = double.judge_only("REPOS-015", "REPOS-048", "REPOS-901")
+    report = double.judge_only("REPOS-015", "REPOS-048")
 
-    assert list(outcomes(report).values()) == ["unsupported", "failed", "passed"]
+    assert outcomes(report) == {"REPOS-015": "unsupported", "REPOS-048": "failed"}

@@ -97,6 +97,12 @@ def test_a_dropped_connection_is_neither_lag_nor_absence(
     assert (run.status, run.outcomes) == (1, {requirement: "failed"})
 
 
+def test_a_server_may_hang_up_on_an_oversized_body(tmp_path, clawmem_server):
+    with relay(clawmem_server.url, lambda asked: len(asked.body) > 2**20 and HANG_UP) as target:
+        run = clawmem(tmp_path, "run", "--target", target.url, "--requirement", "PROTOCOL-035")
+    assert run.outcomes == {"PROTOCOL-035": "passed"}
+
+
 def test_a_blocked_must_is_no_verdict(tmp_path, clawmem_server):
     with relay(clawmem_server.url, refusing("POST", "/user/repos")) as target:
         run = clawmem(tmp_path, "run", "--target", target.url, "--requirement", "ISSUES-001")
