@@ -39,18 +39,25 @@ def _fetched(scene: Scene, url: str, tips: list[str], known: list[str]) -> dict[
     work = scene.doors.work_tree
     wanted = (f"+refs/{kind}/*:refs/seen/{kind}/*" for kind in ("heads", "tags"))
     work.try_remote("fetch", "--quiet", "--prune", "--no-tags", url, *wanted).expect_ok()
-    fields = "--format=%H%n%T%n%P%n%ae%n%ct%n%B"
+    fields = "--format=%H%n%T%n%P%n%ae%n%an%n%at%n%ce%n%ct%n%B"
     log = work.run("log", "-z", "--ignore-missing", fields, *tips, "--not", *known, "--")
     found = {}
     for entry in filter(None, log.split("\0")):
-        sha, tree, parents, email, seconds, message = entry.split("\n", 5)
+        sha, tree, parents, email, name, authored, by, committed, message = entry.split("\n", 8)
         found[Key("commit", sha)] = Fields(
             sha=sha,
             tree=tree,
             parents=tuple(parents.split()),
             email=email,
-            committed_at=f"{datetime.fromtimestamp(int(seconds), UTC):%Y-%m-%dT%H:%M:%SZ}",
+            name=name,
+            authored_at=_instant(authored),
+            committer_email=by,
+            committed_at=_instant(committed),
             message=message.strip(),
             files=work.texts(sha),
         )
     return found
+
+
+def _instant(seconds: str) -> str:
+    return f"{datetime.fromtimestamp(int(seconds), UTC):%Y-%m-%dT%H:%M:%SZ}"

@@ -73,7 +73,7 @@ class _Trial:
             if not (is_refused or reading.wrong_things):
                 scene.findings.proven |= {requirement, choice.offer or requirement}
                 judge_fields(scene, reading, self._view)
-                working.append(choice)
+                working += [] if choice.alone else [choice]
                 continue
             others = [it.order for other, it in readings.items() if other is not choice]
             if choice.offer is not None and (
@@ -86,7 +86,7 @@ class _Trial:
     def _is_ignored(self, choice: Choice, reading: Reading, others: list[list[Key]]) -> bool:
         """An unknown filter may also be taken for a name that nothing has, or for words."""
         shown, plain = reading.listing.things, self._plain.listing.things or []
-        if choice.order:
+        if choice.order and len(shown or ()) == len(plain):
             return reading.order in (self._plain.order, self._plain.order[::-1], *others)
         words = _words(resolved(choice.params.get("q", ""), self._view))
         worded = [it for it in plain if words & _words(f"{it.get('title')} {it.get('body')}")]

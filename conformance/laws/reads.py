@@ -8,7 +8,7 @@ from conformance.laws.doors import Answer
 from conformance.laws.findings import violation_for
 from conformance.laws.scene import Listing, Scene
 from conformance.model.command import Command
-from conformance.model.derived import DERIVED, with_derived
+from conformance.model.derived import DERIVED, FROM_BRANCHES, with_derived
 from conformance.model.differences import MISSING, SURPLUS, Difference, at_a_door
 from conformance.model.query import Choice, Query, Things, itself
 from conformance.model.state import Fields, Key, Missing, State
@@ -226,7 +226,7 @@ def judge_reply(scene: Scene, command: Command, answer: Answer) -> None:
         return
     # Where a requirement is about the reply, it is false even if what is stored is at fault.
     skipped = _not_compared(scene, key) - (command.fields.keys() if command.echo else set())
-    skipped |= {"head_sha", "commits", "changed_files"}  # Servers work these out afterwards.
+    skipped |= set(FROM_BRANCHES)  # Servers work these out afterwards.
     for difference in at_a_door(key, view[key], said, skipped):
         violation = violation_for(difference, view, answer.exchange, " in the reply")
         requirement = DERIVED.get(difference.field) or command.for_reply

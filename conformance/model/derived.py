@@ -5,10 +5,11 @@ from contextlib import suppress
 from itertools import product
 from typing import Any
 
-from conformance.model import history
+from conformance.model import diffs, history
 from conformance.model.levels import Level
 from conformance.model.state import ORG, OWNER, REPO, Fields, Key, Missing, State, as_set, one_of
 
+FROM_BRANCHES = ("head_sha", "commits", "changed_files", "added_lines", "deleted_lines")
 # Wherever one of these is shown wrong, the same requirement is broken.
 DERIVED = {
     "comments": "COMMENTS-022",
@@ -16,7 +17,7 @@ DERIVED = {
     **dict.fromkeys(("milestone_title", "open_issues", "closed_issues"), "ISSUES-903"),
     **dict.fromkeys(("full_name", "visibility", "open_issues_count"), "REPOS-903"),
     **dict.fromkeys(("members_count", "repos_count"), "ORGS-903"),
-    **dict.fromkeys(("head_sha", "commits", "changed_files"), "PULLS-903"),
+    **dict.fromkeys(FROM_BRANCHES, "PULLS-903"),
     "size": "",  # Pages and files both have one, so it is each door's own.
 }
 
@@ -62,7 +63,11 @@ def _of_its_kind(state: State, key: Key, thing: Fields) -> Iterator[tuple[str, A
             head, base = (history.tip(state, thing[end]) for end in ("head", "base"))
             yield "head_sha", head
             yield "commits", len(history.ahead(state, head, base))
-            yield "changed_files", len(history.changes_since_fork(state, head, base))
+            old = history.files_at(state, history.fork_point(state, head, base))
+            changes = history.changes_since_fork(state, head, base).items()
+            yield "changed_files", len(changes)
+            yield "added_lines", sum(diffs.gained(old.get(path), it) for path, it in changes)
+            yield "deleted_lines", sum(diffs.gained(it, old.get(path)) for path, it in changes)
         case "milestone":
             for phase in ("open", "closed"):
                 yield f"{phase}_issues", _count(state, state=phase, milestone=key.name)

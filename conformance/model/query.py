@@ -24,6 +24,7 @@ class Choice:
     order: str = ""  # A field, after a minus sign if the greatest comes first.
     requirement: str = ""  # That it is right, in place of the query's.
     offer: str | None = None  # If a backend may lack it: the SHOULD that asks for it, or "".
+    alone: bool = False  # It is another way to say a choice, so it is not tried in combinations.
 
 
 def having(**fields: object) -> Callable[[Fields, State], bool]:

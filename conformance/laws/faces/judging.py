@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from conformance.client.agent import Agent
 from conformance.client.redaction import show
+from conformance.client.reply import Reply
 from conformance.errors import Violation
 from conformance.laws.doors import Answer, data_of
 from conformance.laws.faces.declared import Shown, faces, shown_in
@@ -35,6 +36,8 @@ class Faces:
 
     def judge(self, call: Call, agent: Agent, answer: Answer) -> None:
         """An operation's first reply, its second, fourth, eighth and so on."""
+        if isinstance(answer.reply, Reply) and "page" in call.params:
+            self._judge_paging(call.params["page"], answer.reply)
         self._replies[call.operation] += 1
         if self._replies[call.operation].bit_count() > 1 or not (name := _face_of(call.operation)):
             return
@@ -45,6 +48,15 @@ class Faces:
         for shown in shown_in(answer.data, name, context):
             self._scene.findings.proven |= REQUIREMENTS
             self._judge_object(shown, agent, answer)
+
+    def _judge_paging(self, page: int, reply: Reply) -> None:
+        """A link may be absent, or hold a cursor in place of a number."""
+        for relation, number in (("first", 1), ("prev", page - 1), ("next", page + 1)):
+            link = reply.links.get(relation, "")
+            if re.findall(r"[?&]page=(\d+)\b", link) not in ([], [str(number)]):
+                expected = f'the "{relation}" link to lead to page {number}'
+                violation = Violation(expected, show(link), exchange=reply.exchange)
+                self._scene.blame(LINKS_LEAD_THERE, violation)
 
     def _judge_object(self, shown: Shown, agent: Agent, answer: Answer) -> None:
         face, kind = shown.face, shown.face.lineage[0]

@@ -6,7 +6,7 @@ from typing import Any
 
 from conformance.model.levels import Level
 from conformance.model.shapes import dig, level
-from conformance.model.state import ANYTHING, ORG, Open, State, one_of, person
+from conformance.model.state import ORG, Open, State, one_of, person
 
 
 def _account(doc: Any, state: State) -> Any:
@@ -16,14 +16,6 @@ def _account(doc: Any, state: State) -> Any:
 def _type_of_account(doc: Any, state: State) -> Any:
     is_org = ORG in state and state[person("org")]["login"] == doc["login"]
     return _account(doc, state)["login"] and ("Organization" if is_org else one_of("User", "Bot"))
-
-
-def _lines(sign: str) -> Callable[[Any, State], Any]:
-    def count(doc: Any, _: State) -> Any:
-        lines = doc["patch"].splitlines()
-        return sum(line.startswith(sign) for line in lines) if lines else ANYTHING
-
-    return count
 
 
 def _in_all_files(name: str) -> Callable[[Any, State], int]:
@@ -76,8 +68,6 @@ REPEATED: dict[str, dict[str, Callable[[Any, State], Any]]] = {
     "blob": {"size": _size, "encoding": lambda *_: one_of("base64", "utf-8")},
     "tree-entry": {"type": lambda doc, _: {"04": "tree", "10": "blob"}[doc["mode"].zfill(6)[:2]]},
     "diff-entry": {
-        "additions": _lines("+"),
-        "deletions": _lines("-"),
         "changes": lambda doc, _: doc["additions"] + doc["deletions"],
     },
     "whole-commit": {
@@ -85,6 +75,5 @@ REPEATED: dict[str, dict[str, Callable[[Any, State], Any]]] = {
         "stats.deletions": _in_all_files("deletions"),
         "stats.total": lambda doc, _: doc["stats"]["additions"] + doc["stats"]["deletions"],
     },
-    "commit-comparison": {"total_commits": lambda doc, _: len(doc["commits"])},
     "organization-invitation": {"team_count": lambda doc, _: len(doc["team_ids"])},
 }

@@ -118,6 +118,7 @@ class WriteFile(Command):
         body = {"message": self.fields["message"], "branch": self.subject.name.partition("/")[2]}
         if "text" in self.fields:
             body["content"] = b64encode(self.fields["text"].encode()).decode()
+        body |= {name: self.fields[name] for name in ("author", "committer") if name in self.fields}
         old = state[self.subject]["files"].get(self.fields["path"])
         return body | ({} if old is None else {"sha": blob_sha(old)})
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from conformance.model import history, shapes
+from conformance.model import diffs, history, shapes
 from conformance.model.command import Command
 from conformance.model.commands.git import committed
 from conformance.model.commands.issues import EMPTY, entering
@@ -107,17 +107,20 @@ class Merge(Command):
         return _is_open(state, self.subject) and not state[self.subject].get("draft")
 
     def effect(self, state: State) -> State:
-        """The scenes' branches change different files, so no merge has to look inside one."""
         pull, method = state[self.subject], self.fields.get("merge_method", "merge")
         head, base = tip(state, pull["head"]), tip(state, pull["base"])
-        title = self.fields.get("commit_title", "")
+        title, text = (self.fields.get(f"commit_{it}", "") for it in ("title", "message"))
+        fork = history.files_at(state, history.fork_point(state, head, base))
+        theirs = history.changes_since_fork(state, head, base)
         state = committed(
             state,
             branch(pull["base"]),
             base,
-            history.changes_since_fork(state, head, base),
+            diffs.merged(fork, history.files_at(state, base), theirs),
             parents={"merge": (base, head), "squash": (base,), "rebase": ANYTHING}[method],
-            message=Open(f"to start with {title!r}", lambda it: bool(it.startswith(title))),
+            message=Open(
+                f"{title!r}, then {text!r}", lambda it: it.startswith(title) and text in it
+            ),
         )
         details = {
             "merged_by": one_of(None, self.caller),

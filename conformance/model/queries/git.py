@@ -4,13 +4,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from conformance.model import history, shapes
+from conformance.model import diffs, history, shapes
 from conformance.model.history import Changes, Files, ancestry, blob_sha, files_at, tip
-from conformance.model.query import Choice, Query, Shows, Things, all_of
+from conformance.model.query import Choice, Query, Shows, Things, all_of, having
 from conformance.model.shapes import Shape, at, decoded, plain
-from conformance.model.state import Fields, Key, Missing, State
+from conformance.model.state import ANYTHING, Fields, Key, Missing, State
 
 README, NOTE, TRUNK = "README.md", "notes/README.md", "main"
+# They sign a scene's last commit, so that its dates never go back.
+AUTHOR = {"name": "Ann Thor", "email": "author@example.com", "date": "2036-01-02T03:04:05Z"}
+COMMITTER = {"name": "Kim Itter", "email": "committer@example.com", "date": "2036-06-07T08:09:10Z"}
+_SOON = "2035-01-01T00:00:00Z"
 
 _FILE = Shape(
     "file",
@@ -27,10 +31,18 @@ CHANGE = Shape(
     {
         "path": at("filename"),
         "status": at("status", lambda word, _: _STATUSES[word]),
-        **plain("additions", "deletions"),
+        **plain("additions", "deletions", "patch", "sha"),
     },
     own_name=True,
 )
+AS_A_DIFF: dict[str, Any] = {
+    "shape": replace(CHANGE, kind="diff"),
+    "items": lambda text: list(diffs.files_in(text or "")),
+    "accept": "application/vnd.github.v3.diff",
+    "paged": False,
+    "requirement": "",
+    "offer": "",
+}
 _REF = Shape(
     "ref",
     "ref",
@@ -40,6 +52,9 @@ _REF = Shape(
 _COMMIT_OBJECT = shapes.COMMIT.but(
     message=at("message", lambda text, _: text.strip()),
     email=at("author.email"),
+    name=at("author.name"),
+    authored_at=at("author.date", shapes.instant),
+    committer_email=at("committer.email"),
     committed_at=at("committer.date", shapes.instant),
     tree=at("tree.sha"),
 )
@@ -73,13 +88,17 @@ def _folder(path: str | None) -> Shows:
 
 
 def described(old: Files, changes: Changes) -> Things:
-    """No line of the scenes' files repeats or moves, so every diff counts the same."""
     found = {}
     for path, text in changes.items():
-        was, now = set(old.get(path, "").splitlines()), set((text or "").splitlines())
-        status = "removed" if text is None else "modified" if path in old else "added"
-        counts = {"additions": len(now - was), "deletions": len(was - now)}
-        found[Key("file", path)] = Fields(path=path, status=status, **counts)
+        was = old.get(path)
+        found[Key("file", path)] = Fields(
+            path=path,
+            status="removed" if text is None else "added" if was is None else "modified",
+            sha=ANYTHING if text is None else blob_sha(text),
+            additions=diffs.gained(was, text),
+            deletions=diffs.gained(text, was),
+            patch=diffs.patch_between(was, text),
+        )
     return found
 
 
@@ -161,11 +180,40 @@ LIST_COMMITS = _about_a_ref(
     shapes.COMMIT,
     lambda state, key: commits(state, ancestry(state, state[key]["commit"])),
     arguments=_naming("sha", _short_name),
-    parameters=[[Choice({}), Choice({"path": NOTE}, _touches_the_note, offer="")]],
+    parameters=[
+        [Choice({}), Choice({"path": NOTE}, _touches_the_note, offer="")],
+        [
+            Choice({}),
+            Choice({"author": AUTHOR["email"]}, having(email=AUTHOR["email"]), offer=""),
+            Choice(
+                {"committer": COMMITTER["email"]},
+                having(committer_email=COMMITTER["email"]),
+                offer="",
+            ),
+            Choice({"since": _SOON}, lambda it, _: it["committed_at"] > _SOON, offer=""),
+            Choice({"until": _SOON}, lambda it, _: it["committed_at"] < _SOON, offer=""),
+        ],
+    ],
     paged=True,
     requirement="GIT-049",
     offer=None,
 )
+CHANGES = [
+    _about_a_ref(
+        "repos/get-commit",
+        CHANGE,
+        lambda state, key: _own_changes(state, state[key]["commit"]),
+        items="files",
+        **_BY_SHA,
+    ),
+    _about_a_ref(
+        "repos/compare-commits",
+        CHANGE,
+        lambda state, key: changed_since_fork(state, state[key]["commit"], tip(state, TRUNK)),
+        items="files",
+        **_AGAINST_TRUNK,
+    ),
+]
 DOORS = [
     _about_a_ref(
         "repos/get-content",
@@ -221,13 +269,7 @@ DOORS = [
     ),
     LIST_COMMITS,
     _about_a_ref("repos/get-commit", shapes.COMMIT, _tip, single=True, **_BY_SHA),
-    _about_a_ref(
-        "repos/get-commit",
-        CHANGE,
-        lambda state, key: _own_changes(state, state[key]["commit"]),
-        items="files",
-        **_BY_SHA,
-    ),
+    *CHANGES,
     _about_a_ref(
         "git/get-commit", _COMMIT_OBJECT, _tip, path=_naming("commit_sha", _commit_of), single=True
     ),
@@ -254,9 +296,12 @@ DOORS = [
     ),
     _about_a_ref(
         "repos/compare-commits",
-        CHANGE,
-        lambda state, key: changed_since_fork(state, state[key]["commit"], tip(state, TRUNK)),
-        items="files",
+        shapes.COMMIT,
+        lambda state, key: commits(
+            state, history.ahead(state, state[key]["commit"], tip(state, TRUNK))
+        ),
+        items="commits",
+        seldom=True,
         **_AGAINST_TRUNK,
     ),
     Query(

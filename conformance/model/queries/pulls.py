@@ -66,6 +66,18 @@ LIST_REVIEWS = Query(
     requirement="PULLS-009",
     offer=None,
 )
+LIST_FILES = Query(
+    "pulls/list-files",
+    "pulls",
+    CHANGE,
+    lambda state, key: changed_since_fork(state, *_ends(state, key)),
+    "pull",
+    paged=True,
+    lags=True,
+    requirement="PULLS-006",
+    by_field=dict.fromkeys(CHANGE.fields, "PULLS-903"),
+    offer=None,
+)
 DOORS = [
     GET_PULL,
     LIST_PULLS,
@@ -74,18 +86,7 @@ DOORS = [
     Query("issues/get", "pulls", _AS_ISSUE, about="pull", single=True),
     replace(LIST_COMMENTS, about="pull", parameters=()),
     Query("pulls/check-if-merged", "pulls", Shape("pull", "", {}), _if_merged, "pull", single=True),
-    Query(
-        "pulls/list-files",
-        "pulls",
-        CHANGE,
-        lambda state, key: changed_since_fork(state, *_ends(state, key)),
-        "pull",
-        paged=True,
-        lags=True,
-        requirement="PULLS-006",
-        by_field=dict.fromkeys(CHANGE.fields, "PULLS-903"),
-        offer=None,
-    ),
+    LIST_FILES,
     Query(
         "pulls/list-commits",
         "pulls",

@@ -14,7 +14,7 @@ from conformance.model.queries.issues import (
     without_pulls,
 )
 from conformance.model.query import Choice, Query, all_of, having, holding
-from conformance.model.state import REPO, Fields, Key, State, login
+from conformance.model.state import OWNER, REPO, Fields, Key, State, login
 
 Keeps = Callable[[Fields, State], bool]
 
@@ -46,6 +46,39 @@ def _is_recent(thing: Fields, state: State) -> bool:
     return bool(thing["updated_at"] > lull(state, "issue"))
 
 
+def _involves_bob(thing: Fields, state: State) -> bool:
+    is_his = "bob" in (thing["author"], *thing["assignees"])
+    return is_his or mentions_bob(thing, state) or _commented_on_by_bob(thing, state)
+
+
+def _commented_on(*counts: int) -> Keeps:
+    return lambda thing, _: thing["comments"] in counts
+
+
+def _before_the_lull(name: str) -> Keeps:
+    return lambda thing, state: bool(thing[name] and thing[name] < lull(state, "issue"))
+
+
+_SPELLINGS: dict[str, Keeps] = {
+    "is:closed": having(state="closed"),
+    "is:unlocked": having(locked=False),
+    "-author:{bob}": _not(having(author="bob")),
+    "author:@me": having(author=OWNER),
+    "involves:{bob}": _involves_bob,
+    "no:label": having(labels=()),
+    f'label:"{API}","{LESSON}"': _not(having(labels=())),
+    "milestone:Launch": having(milestone="launch"),
+    "reason:completed": having(state_reason="completed"),
+    "comments:1": _commented_on(1),
+    "comments:<1": _commented_on(0),
+    "comments:<=1": _commented_on(0, 1),
+    "comments:>=1": _not(_commented_on(0)),
+    "comments:2..*": _not(_commented_on(0, 1)),
+    "updated:*..{lull}": _before_the_lull("updated_at"),
+    "closed:<{lull}": _before_the_lull("closed_at"),
+    "created:<2020-02-02": lambda *_: False,
+}
+_SORTS = {"created-asc": "created_at", "updated-desc": "-updated_at", "comments": "-comments"}
 _ANY = Choice({})
 SEARCH_ISSUES = Query(
     "search/issues-and-pull-requests",
@@ -85,6 +118,17 @@ SEARCH_ISSUES = Query(
             _qualifier("is:locked", having(locked=True)),
         ],
         orders(BY_ACTIVITY, offer="", way="order"),
+        [
+            _ANY,
+            *(
+                replace(_qualifier(text, keeps), offer="SEARCH-070", alone=True)
+                for text, keeps in _SPELLINGS.items()
+            ),
+            *(
+                Choice({"q": f"sort:{word}"}, order=order, offer="SEARCH-070", alone=True)
+                for word, order in _SORTS.items()
+            ),
+        ],
     ],
     paged=True,
     lags=True,

@@ -1,6 +1,9 @@
 """The chapters about files, refs and pull requests."""
 
+from dataclasses import replace
+
 from conformance.model.chapter import Chapter
+from conformance.model.command import Command
 from conformance.model.commands.comments import CreateComment
 from conformance.model.commands.git import (
     CreateRef,
@@ -24,11 +27,11 @@ from conformance.model.commands.pulls import (
     Review,
     SubmitReview,
 )
-from conformance.model.history import branch
+from conformance.model.history import Changes, branch
 from conformance.model.queries import git, graphql, issues, pulls
-from conformance.model.queries.git import NOTE, README, TRUNK
+from conformance.model.queries.git import AS_A_DIFF, AUTHOR, COMMITTER, NOTE, README, TRUNK
 from conformance.model.queries.issues import LESSON
-from conformance.model.state import Key
+from conformance.model.state import Key, State
 from conformance.model.sweep.furnishing import (
     CODE,
     DRAFT,
@@ -52,7 +55,57 @@ PULL_KINDS = ("repo", "label", "milestone", "ref", "pull", "review", "comment")
 _PULL_DOORS = (*pulls.DOORS, graphql.PULLS, issues.LIST_MILESTONES)
 _WITH_A_PULL = [*PERSONAL, *LABELS, *MILESTONES[1:2], *CODE, *PULL]
 
+# A long file without a final newline, and names that Git quotes in a diff.
+_LOG, _SPACED, _QUOTED = "log.md", "a folder/my notes.md", "部署 'é'.md"
+_DAYS = "\n\n".join(
+    "\n".join(f"Day {day}, entry {entry}" for entry in range(9)) for day in range(5)
+)
+
+
+def _logging(ref: Key, edits: dict[str, str], files: Changes, start: Key | None = None) -> Command:
+    def changes(state: State) -> Changes:
+        text = state[start or ref]["files"][_LOG]
+        for old, new in edits.items():
+            text = text.replace(old, new)
+        return {_LOG: text, **files}
+
+    command = PushCommit(ref, changes=changes, message=f"Amend {min(edits).strip()}")
+    return command.but(fields=command.fields | {"start": start}) if start else command
+
+
+_LINES = [
+    *PERSONAL[:1],
+    PushCommit(MAIN, changes={_LOG: _DAYS, _SPACED: "One\nTwo\n", NOTE: "Old"}, message="Begin"),
+    _logging(
+        DRAFT,
+        {"Day 0, entry 0\n": "", "Day 0, entry 7": "A\nB\nC", "Day 4, entry 8": "The end\n"},
+        {_QUOTED: "--- a/x\n+++ b/x\n@@ -1 +1 @@", _SPACED: "One\nTwo\nThree"},
+        start=MAIN,
+    ),
+    _logging(_SIDE, {"Day 3, entry 4\n": "Day 3, entry 4\nD\n"}, {NOTE: None}, start=MAIN),
+    _logging(_SIDE, {"Day 2, entry 2": "E", "Day 2, entry 4\n": ""}, {}),
+    _logging(MAIN, {"Day 1, entry 4": "F\nG"}, {}),
+    OpenPull(PROPOSAL, title="The ends", head="draft", base=TRUNK),
+    OpenPull(_SECOND, title="The middle", head="side", base=TRUNK),
+]
+
 CHAPTERS = (
+    Chapter(
+        "changing lines",
+        ("ref", "pull"),
+        _LINES,
+        [
+            Merge(_SECOND, merge_method="rebase").proving("PULLS-012"),
+            Merge(PROPOSAL, commit_title="Take the ends", commit_message="Both of them"),
+        ],
+        doors=(
+            *git.CHANGES,
+            *(replace(query, **AS_A_DIFF) for query in git.CHANGES),
+            pulls.GET_PULL,
+            pulls.LIST_FILES,
+            replace(pulls.LIST_FILES, operation="pulls/get", **AS_A_DIFF),
+        ),
+    ),
     Chapter(
         "files and refs",
         ("repo", "ref"),
@@ -85,6 +138,9 @@ CHAPTERS = (
             DeleteRef(_SIDE),
             DeleteRef(Key("ref", "tags/v2")),
             PushDeletion(DRAFT),
+            WriteFile(
+                MAIN, path=NOTE, text="Thaw\n", message="Thaw", author=AUTHOR, committer=COMMITTER
+            ),
         ],
         doors=git.DOORS,
         faces=True,
