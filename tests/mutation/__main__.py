@@ -36,7 +36,7 @@ def _commit():
     show_default=True,
     help="One round each: the seconds of checks after which a mutant counts as a survivor.",
 )
-@click.option("--only", metavar="TEXT", default="", help="Judge those whose names hold this.")
+@click.option("--only", metavar="TEXT", multiple=True, help="Judge those whose names hold this.")
 @click.option(
     "--folder",
     type=click.Path(file_okay=False, path_type=Path, resolve_path=True),
@@ -59,7 +59,7 @@ def main(seed, size, allowances, only, folder):
     def work(suite):
         coverage = _coverage(suite, sample, folder / "coverage.json")
         for allowance in allowances:
-            for mutant in (it for it in sample if only in it.name):
+            for mutant in (it for it in sample if any(text in it.name for text in only or [""])):
                 verdict = verdicts.get(mutant.name) or Verdict(mutant.name, untried=1)
                 if _is_open(verdict) and (more := allowance - verdict.allowance) > 0:
                     trial = partial(judge, suite, mutant, coverage, verdict, more, seed=1)
@@ -78,7 +78,9 @@ def _coverage(suite, sample, file):
     if not file.exists():
         file.write_bytes(forked(lambda: msgspec.json.encode(record(suite, sample, seed=1))))
     coverage = msgspec.json.decode(file.read_bytes(), type=Coverage)
-    click.echo(f"Checks left out: {coverage.unusable or 'none'}")
+    for check, why in coverage.unusable.items():
+        if not why.startswith("unsupported"):
+            click.echo(f"Left out, since the server itself does not pass it: {check}: {why}")
     for name in (*coverage.modules, "reference_server.app", "reference_server.serving"):
         with suppress(ImportError):
             import_module(name)

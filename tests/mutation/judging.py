@@ -1,5 +1,6 @@
 """Decides one mutant's fate."""
 
+import signal
 from typing import Literal
 
 import msgspec
@@ -20,6 +21,7 @@ Fate = Literal[
     "stillborn",  # The server did not start, so there was nothing to judge.
 ]
 KILLS = ("failed", "unusable", "runaway")
+_GRACE_SECONDS = 4
 
 
 class Verdict(msgspec.Struct):
@@ -45,6 +47,9 @@ def judge(suite, mutant, coverage, verdict, allowance, seed):
     try:
         with running({mutant.file: mutant.tree()}) as server:
             try:
+                # A mutant can make a check go on for far longer than was recorded.
+                signal.signal(signal.SIGPROF, signal.default_int_handler)
+                signal.setitimer(signal.ITIMER_PROF, allowance + _GRACE_SECONDS)
                 with suite.aimed_at(server, seed):
                     for name in _due(plan, verdict, allowance):
                         verdict.tried.append(name)
@@ -54,6 +59,10 @@ def judge(suite, mutant, coverage, verdict, allowance, seed):
             except CannotJudge as error:
                 fate = "unusable" if "expected" in str(error) else "unjudged"
                 verdict.worsen(fate, "", str(error))
+            except KeyboardInterrupt:
+                verdict.worsen("unjudged", "", "out of time")
+            finally:
+                signal.setitimer(signal.ITIMER_PROF, 0)
             if server.ran_away():
                 verdict.worsen("runaway", "", "")
     except Stillborn:

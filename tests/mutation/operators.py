@@ -31,7 +31,7 @@ _LEVELS = {
 }
 _TIDYING = ("lower", "casefold", "strip")
 # A letter added to SQL would only be a syntax error, which any check catches.
-_SQL = re.compile(r"\b(SELECT|FROM|WHERE|JOIN|AND|UPDATE|INSERT|ORDER BY)\b")
+_SQL = re.compile(r"\b(SELECT|FROM|WHERE|JOIN|AND|UPDATE|INTO|ORDER BY)\b")
 _SQL_EDITS = {
     r"\b(WHERE|AND) ([\w.]+ (?:!?=|[<>]=?|IS(?: NOT)?) [\w.:?']+)(?=[\s)]|$)": r"\1 (\2 OR 1)",
     r" ([<>]) ": r" \1= ",
