@@ -237,7 +237,10 @@ class _Look:
             )
             if self.state.value(Key("member", key.name), "role") == "admin":
                 otherwise = Level.ADMIN
-            offered = self.state.value(Key("invitation", key.name), "level", 0)
+            invitation = self.state.get(Key("invitation", key.name)) or {}
+            offered = invitation.get("level", 0)
+            if offered and "id" not in invitation:  # The reply held none, so it was made at once.
+                direct = offered
             shown = grant.get("level", direct or offered)
             if level := direct if shown == max(direct, otherwise) else shown:
                 found[key] = Fields(grant, level=level)

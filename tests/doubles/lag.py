@@ -39,7 +39,8 @@ def _as_last_indexed(call, hits, identify):
 @amending
 def _issues(call, reply):
     def identify(issue):
-        return "/repos/" + issue["repository_url"].rpartition("/repos/")[2], str(issue["number"])
+        repo, _, number = issue["url"].rpartition("/repos/")[2].rsplit("/", 2)
+        return f"/repos/{repo}", number
 
     items = _as_last_indexed(call, reply["items"], identify)
     total = reply["total_count"] + len(items) - len(reply["items"])

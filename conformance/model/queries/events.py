@@ -42,7 +42,7 @@ DOORS = [
         _EVENTS,
         _logged,
         items=lambda events: (
-            {"all": [it for it in events if without_pulls([it["issue"]])]}
+            {"all": [it for it in events if without_pulls([it.get("issue") or {}])]}
             if len(events) < 100
             else []
         ),
