@@ -75,6 +75,13 @@ class Transfer(Administration):
     def effect(self, state: State) -> State:
         return state.put(REPO, owner="org")
 
+    def outcomes(self, state: State) -> list[State]:
+        """Some servers end the direct grants of the organization's own members."""
+        ended = moved = self.effect(state)
+        for part in (key.name for key in state.of("member")):
+            ended = perhaps_unassigned(ended.without(Key("grant", part)), part)
+        return [moved, ended]
+
     def body(self, state: State) -> Any:
         return {"new_owner": login(state, "org")}
 

@@ -51,11 +51,12 @@ _REF = Shape(
 )
 _COMMIT_OBJECT = shapes.COMMIT.but(
     message=at("message", lambda text, _: text.strip()),
-    email=at("author.email"),
-    name=at("author.name"),
-    authored_at=at("author.date", shapes.instant),
-    committer_email=at("committer.email"),
-    committed_at=at("committer.date", shapes.instant),
+    # A person who is null is a shape of another kind, and no wrong value.
+    email=at("author", lambda it, _: it["email"]),
+    name=at("author", lambda it, _: it["name"]),
+    authored_at=at("author", lambda it, state: shapes.instant(it["date"], state)),
+    committer_email=at("committer", lambda it, _: it["email"]),
+    committed_at=at("committer", lambda it, state: shapes.instant(it["date"], state)),
     tree=at("tree.sha"),
 )
 

@@ -37,6 +37,12 @@ def _with_level(state: State, key: Key) -> Things:
     return {key: Fields(level=int(held))} if (held := _level_of(state, key)) else {}
 
 
+def _if_granted(state: State, key: Key) -> Things:
+    """Servers differ on whether an owner, or a team's member, counts as a collaborator."""
+    held = _with_level(state, key)
+    return _nobody() if held and Key("grant", key.name) not in state else held
+
+
 def _if_owned_by(owner: str, shows: Shows) -> Shows:
     def if_so(state: State, key: Key) -> Things:
         if state[REPO]["owner"] != owner:
@@ -222,7 +228,7 @@ GRANT_DOORS = [
         "person",
         single=True,
     ),
-    Query("repos/check-collaborator", "repos", _NOTHING, _with_level, "person", single=True),
+    Query("repos/check-collaborator", "repos", _NOTHING, _if_granted, "person", single=True),
     Query(
         "repos/get-collaborator-permission-level",
         "repos",
