@@ -75,3 +75,8 @@ def setting_up(requirement: str) -> Iterator[None]:
         raise SetupFailed(requirement, violation) from violation
     finally:
         SETTING_UP.reset(outer)
+
+
+# For a check of a SHOULD that also names a MUST. A backend may lack what the SHOULD asks for, so
+# only a violation inside `holding_to(MUST)`, which is wrong data, counts against the MUST as well.
+holding_to = setting_up

@@ -19,7 +19,8 @@ def test_a_conversation_is_mirrored_in_order(world: World, runtime: Runtime) -> 
     story = Story(world)
     agent = story.owner("agent", runtime)
     repo, session = agent.create_repo(), world.word()
-    messages = [f"{story.sentence()}\n\n    indented 🐞 第{turn}" for turn in range(10)]
+    turns = world.effort(smoke=4, standard=4, deep=20)
+    messages = [f"{story.sentence()}\n\n    indented 🐞 第{turn}" for turn in range(turns)]
 
     with story.step("A session is mirrored as fast as it can be sent"):
         conversation = agent.mirror(repo, session, messages)

@@ -4,13 +4,12 @@ The behaviour under test goes through `agent.http`, so that a fault there fails 
 """
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field
 
-from conformance.client.doc import Doc, pluck
+from conformance.client.doc import Doc
 from conformance.client.http import Http
 from conformance.client.things import Comment, Memory, Repo
-from conformance.errors import Violation, setting_up
+from conformance.errors import setting_up
 
 
 @dataclass(frozen=True)
@@ -41,14 +40,11 @@ class Agent:
             reply = self.http.post(f"{repo.path}/labels", json={"name": name, "color": "1d76db"})
             if reply.status not in (409, 422):
                 reply.expect_ok()
+            repo.labels.add(name)
 
-    def _missing_labels(self, repo: Repo, names: list[str]) -> list[str]:
-        """Duplicating a label that is created twice breaks LABELS-002, and need break no more."""
-        reply = self.http.get(f"{repo.path}/labels", params={"per_page": 100})
-        with suppress(Violation):
-            present = pluck(reply.docs(), "name")
-            return [name for name in names if name not in present]
-        return names
+    def provide_labels(self, repo: Repo, *names: str) -> None:
+        """Create those that set-up has not created yet."""
+        self.create_labels(repo, *(name for name in names if name not in repo.labels))
 
     @setting_up("ISSUES-001")
     def remember(
@@ -56,8 +52,7 @@ class Agent:
     ) -> Memory:
         request: dict[str, object] = {"title": title, "body": body, **fields}
         path, names = f"{repo.path}/issues", list(labels)
-        if names:
-            self.create_labels(repo, *self._missing_labels(repo, names))
+        self.provide_labels(repo, *names)
         reply = self.http.post(path, json=request | ({"labels": names} if names else {}))
         if not (names and reply.status == 422):
             return Memory.of(repo, reply.doc())

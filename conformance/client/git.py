@@ -71,7 +71,8 @@ class Git:
 
     def clone(self, repo: Repo, store: Store = Store.CODE) -> "Clone":
         with setting_up(store.cloning):
-            return self.try_clone(repo, store).expect_ok()
+            # Every server speaks version 0, and it takes one request less.
+            return self.try_clone(repo, store, "--config=protocol.version=0").expect_ok()
 
     def start(self, repo: Repo, store: Store = Store.CODE, branch: str = "main") -> "Clone":
         """An empty work tree whose origin is `repo`. The server is not asked."""
@@ -83,7 +84,7 @@ class Git:
     def seed(self, repo: Repo, files: Changes, message: str = "Start the notes") -> "Clone":
         """Push the first commit of an empty repository to its default branch."""
         with setting_up("REPOS-002"):
-            branch = self._http.get(repo.path).doc().get("default_branch") or "main"
+            branch = repo.branch or self._http.get(repo.path).doc().get("default_branch") or "main"
         clone = self.start(repo, branch=str(branch))
         clone.commit(files, message)
         clone.push()

@@ -96,7 +96,7 @@ class Http:
         target = self.connection.target
         url = target.api_url + path if path.startswith("/") else target.own(path)
         if params := options.get("params"):
-            url += ("&" if "?" in url else "?") + urlencode(params, quote_via=quote)
+            url += ("&" if "?" in url else "?") + urlencode(params, doseq=True, quote_via=quote)
         body = _encode(options["json"]) if "json" in options else options.get("content")
         for hops in count():
             reply = self._exchange(method, url, body, options.get("headers", {}))

@@ -1,6 +1,7 @@
 """Finds out how things stand, for a check to compare with how they should."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import nullcontext
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from functools import partial
@@ -11,6 +12,7 @@ from conformance.client.doc import Doc, pluck
 from conformance.client.expect import expect
 from conformance.client.reply import Reply
 from conformance.client.things import Repo
+from conformance.errors import holding_to
 from conformance.model.levels import Level
 
 
@@ -29,6 +31,13 @@ def the_one(docs: Iterable[Doc], field: str, value: object) -> Doc:
 def expect_fields(subject: str, doc: Doc, wanted: Mapping[str, object]) -> None:
     for field, value in wanted.items():
         expect(f'"{field}" of {subject}', doc.at(field)).equals(value)
+
+
+def expect_offered(law: str, doc: Doc, wanted: Mapping[str, object]) -> None:
+    """A field that is absent or null fails the check's SHOULD. A wrong one breaks `law` too."""
+    for field, value in sorted(wanted.items(), key=lambda it: doc.get(it[0]) is None):
+        with nullcontext() if doc.get(field) is None else holding_to(law):
+            expect(f'"{field}"', doc.get(field)).equals(value)
 
 
 def expect_permissions(subject: str, doc: Doc, level: Level) -> None:
@@ -57,6 +66,8 @@ def expect_level(agent: Agent, repo: Repo, level: Level, when: str = "") -> None
     }
     described = http.get(repo.path)
     for needed, trials in attempts.items():
+        if needed < level:
+            continue  # Whoever may do the most that a level allows has it.
         allowed = needed <= level
         dissenters = int(_reports(described, needed) is (not allowed))
         for trial in trials:

@@ -1,6 +1,6 @@
 """Typed handles on what actors create. Each reads only the fields that every backend has."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from conformance.client.doc import Doc
 
@@ -10,11 +10,14 @@ class Repo:
     owner: str
     name: str
     id: int
+    # What set-up need not ask for again: the branch that it began with, and the labels made in it.
+    branch: str = field(default="", compare=False, repr=False)
+    labels: set[str] = field(default_factory=set, compare=False, repr=False)
 
     @classmethod
     def of(cls, doc: Doc) -> "Repo":
         owner, _, name = doc.text("full_name").partition("/")
-        return cls(owner, name, doc.number("id"))
+        return cls(owner, name, doc.number("id"), str(doc.get("default_branch") or ""))
 
     @property
     def full_name(self) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from itertools import groupby
 from typing import TypeVar
 
 from conformance.errors import SetupFailed, TargetDown, Unsupported
@@ -110,32 +111,46 @@ def _play(world: World, chapter: Chapter) -> Findings:
 
 def _play_steps(world: World, chapter: Chapter, findings: Findings) -> None:
     scene = furnished(world, chapter, findings)
-    neighbour = furnished(world, chapter, Findings()) if chapter.neighbour else None
+    wanted = chapter.neighbour in scene.selected
+    neighbour = furnished(world, chapter, Findings()) if wanted else None
     if chapter.place is Place.SPARE_ORG:
         world.afterwards(lambda start=scene.state: furnish(scene, chapter.undoing(start), ()))  # type: ignore[misc]
-    if chapter.faces:
-        scene.doors.on_answer = faces.Faces(scene).judge
+    doors = [query for query in chapter.doors if query.requirements & scene.selected]
+    if chapter.faces and faces.REQUIREMENTS & scene.selected:
+        doors, scene.doors.on_answer = list(chapter.doors), faces.Faces(scene).judge
         scene.forget()
-    judge_doors(scene, chapter.doors)
-    step = Step(scene, chapter.kinds)
-    for command in chapter.steps:
-        before = scene.state
-        if (exchange := step(command)) is not None:
-            judge_doors(scene, chapter.doors, before, exchange)
-            judge_levels(scene, chapter.levels, before, exchange)
-        if world.run.fail_fast and _failed_musts(scene):
-            findings.unjudged = dict.fromkeys(
-                requirements_of(chapter), "--fail-fast stopped the run"
-            )
-            return
+    judge_doors(scene, doors)
+    if not _take_steps(scene, chapter, doors):
+        findings.unjudged = dict.fromkeys(requirements_of(chapter), "--fail-fast stopped the run")
+        return
     if chapter.steps:
         scene.forget()
-        judge_doors(scene, chapter.doors)
+        judge_doors(scene, doors)
     for query in chapter.varied:
         if query.requirements_of_choices & scene.selected:
             judge_parameters(scene, query, chapter.kinds, world.effort(smoke=1, standard=2, deep=3))
     if neighbour:
         _judge_neighbour(scene, neighbour, chapter)
+
+
+def _take_steps(scene: Scene, chapter: Chapter, doors: list[Query]) -> bool:
+    """Return whether all were taken. Those that bear on nothing selected only prepare the rest."""
+    step = Step(scene, chapter.kinds)
+    is_watched = doors or scene.selected & {*chapter.levels, EVENTS_ARE_TRUE}
+    for is_judged, commands in groupby(
+        chapter.steps, lambda it: bool(is_watched or it.requirements & scene.selected)
+    ):
+        if not is_judged:
+            furnish(scene, (it for it in commands if it.refusal is None), chapter.kinds)
+            continue
+        for command in commands:
+            before = scene.state
+            if (exchange := step(command)) is not None:
+                judge_doors(scene, doors, before, exchange)
+                judge_levels(scene, chapter.levels, before, exchange)
+            if scene.world.run.fail_fast and _failed_musts(scene):
+                return False
+    return True
 
 
 def _failed_musts(scene: Scene) -> list[str]:

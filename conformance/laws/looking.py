@@ -182,7 +182,10 @@ class _Look:
             if sha not in known or number < 2:  # A write is most likely to spoil the one before it.
                 old = self.scene.ask(wiki.GET_PAGE, self.state, key, [Choice({"ref": sha})]).things
                 texts[sha] = old[0].get("body") if old else None
-        credits = {it["sha"]: (it.get("author"), it.get("message") or "") for it in revisions}
+        credits = {
+            it["sha"]: (it.get("author"), it.get("message") or "", it.get("date") or "")
+            for it in revisions
+        }
         return {"revisions": tuple(texts), "texts": texts, "credits": credits}
 
     def refs(self) -> Things:

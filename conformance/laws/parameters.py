@@ -50,10 +50,11 @@ class _Trial:
     def run(self, most_at_once: int) -> None:
         query = self._query
         working = [self._working(parameter[1:]) for parameter in query.parameters]
-        for count in range(2, most_at_once + 1):
+        combined = query.combined or query.for_reading
+        for count in range(2, most_at_once + 1) if combined in self._scene.selected else ():
             for parameters in combinations(working, count):
                 for choices in product(*parameters):
-                    self._judge(query.combined or query.for_reading, choices)
+                    self._judge(combined, choices)
         if query.paged and not query.shared:
             self._judge_pages([choice for parameter in working for choice in parameter])
         self._state_held(None)
@@ -80,7 +81,7 @@ class _Trial:
                 reading.listing.answer.refused or self._is_ignored(choice, reading, others)
             ):
                 requirement = choice.offer
-            self._blame(requirement, reading)
+            self._blame(requirement, reading, choice.offer)
         return working
 
     def _is_ignored(self, choice: Choice, reading: Reading, others: list[list[Key]]) -> bool:
@@ -99,8 +100,12 @@ class _Trial:
         # A backend that lacks paging has requirements of its own for that.
         if self._read([], _SMALL_PAGE).listing.longest_page > _SMALL_PAGE:
             return
-        for choices in ([], *([choice] for choice in working)):
-            self._judge(requirement, choices, _SMALL_PAGE + bool(choices))
+        self._judge(requirement, [], _SMALL_PAGE)
+        # If only filtered pages are wrong, the filter is applied after the list is cut.
+        is_sound = requirement not in self._scene.findings.breaches
+        for choice in working:
+            is_own = is_sound and query.combined in self._scene.selected and not choice.order
+            self._judge(query.combined if is_own else requirement, [choice], _SMALL_PAGE + 1)
 
     def _judge(self, requirement: str, choices: Sequence[Choice], page_size: int = 100) -> None:
         reading = self._read(choices, page_size)
@@ -138,9 +143,9 @@ class _Trial:
             self._plain = self._read([])
         return not changes
 
-    def _blame(self, requirement: str, reading: Reading) -> None:
+    def _blame(self, requirement: str, reading: Reading, offer: str | None = None) -> None:
         if reading.listing.things is None:
             violation = reading.listing.answer.violation("an answer")
         else:
             violation = violation_for(reading.wrong_things[0], self._view, reading.exchange)
-        self._scene.blame(requirement, violation)
+        self._scene.blame(requirement, violation, offer=offer)

@@ -11,6 +11,7 @@ from conformance.model.command import Command
 from conformance.model.derived import DERIVED, FROM_BRANCHES, with_derived
 from conformance.model.differences import MISSING, SURPLUS, Difference, at_a_door
 from conformance.model.query import Choice, Query, Things, itself
+from conformance.model.shapes import Shape
 from conformance.model.state import Fields, Key, Missing, State
 
 _UNENDING = "unending"  # In the ledger: symptoms that outlasted the patience for lag.
@@ -199,16 +200,25 @@ def judge_reading(scene: Scene, reading: Reading, view: State, step: int | None 
         scene.findings.proven |= query.requirements
     for difference in reading.wrong_things[:1]:
         violation = violation_for(difference, view, reading.exchange)
-        scene.blame(query.for_data, violation, step, symptom=reading.symptom())
+        scene.blame(query.for_data, violation, step, symptom=reading.symptom(), offer=query.offer)
     judge_fields(scene, reading, view, step)
     return not reading.wrong_things
 
 
 def judge_fields(scene: Scene, reading: Reading, view: State, step: int | None = None) -> None:
+    query = reading.query
     for difference in reading.wrong_fields:
-        violation = violation_for(difference, view, reading.exchange)
-        requirement = reading.query.for_field(difference.field)
-        scene.blame(requirement, violation, step, symptom=reading.symptom(difference.field))
+        violation, field = violation_for(difference, view, reading.exchange), difference.field
+        symptom, offer = reading.symptom(field), query.shape.promised.get(field)
+        scene.blame(query.for_field(field), violation, step, symptom=symptom, offer=offer)
+    for thing in reading.listing.things or ():
+        _judge_promises(scene, query.shape, thing, reading.listing.answer)
+
+
+def _judge_promises(scene: Scene, shape: Shape, thing: Fields, answer: Answer) -> None:
+    for field, requirement in shape.promised.items():
+        if field not in thing:
+            scene.blame(requirement, answer.violation(f"each {shape.kind} to show its {field}"))
 
 
 def judge_reply(scene: Scene, command: Command, answer: Answer) -> None:
@@ -224,10 +234,14 @@ def judge_reply(scene: Scene, command: Command, answer: Answer) -> None:
     )
     if key is None or key not in view:
         return
+    if command.reply.identity in said:
+        _judge_promises(scene, command.reply, said, answer)
     # Where a requirement is about the reply, it is false even if what is stored is at fault.
     skipped = _not_compared(scene, key) - (command.fields.keys() if command.echo else set())
     skipped |= set(FROM_BRANCHES)  # Servers work these out afterwards.
     for difference in at_a_door(key, view[key], said, skipped):
         violation = violation_for(difference, view, answer.exchange, " in the reply")
         requirement = DERIVED.get(difference.field) or command.for_reply
-        scene.blame(requirement, violation, symptom=f"{command.operation} reply {difference.field}")
+        symptom = f"{command.operation} reply {difference.field}"
+        offer = command.reply.promised.get(difference.field)
+        scene.blame(requirement, violation, symptom=symptom, offer=offer)

@@ -125,13 +125,17 @@ class Scene:
         cause: int | None = None,  # The request to blame, if it is not the read that shows it.
         symptom: str = "",
         mutes: bool = True,
+        offer: str | None = None,
     ) -> tuple[str, Breach]:
-        """Return the requirement that takes the blame: for a muted symptom, an earlier one."""
+        """Return the requirement that takes the blame: for a muted symptom, an earlier one.
+
+        `offer` is the SHOULD that asks for what went wrong, and so is not met either.
+        """
         breach = Breach.of(self.world, violation, *earlier, cause)
         if symptom in self.muted:
             return self.muted[symptom], breach
-        if requirement:
-            first = self.findings.breaches.setdefault(requirement, breach)
+        for id in filter(None, (requirement, offer)):
+            first = self.findings.breaches.setdefault(id, breach)
             first.routes |= self.routes_of(violation.exchange if cause is None else cause)
         if symptom:
             self.findings.symptoms.setdefault(symptom, requirement)

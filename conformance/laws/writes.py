@@ -13,12 +13,13 @@ from conformance.laws.looking import look
 from conformance.laws.reads import judge_reply
 from conformance.laws.scene import Scene
 from conformance.model import events
-from conformance.model.command import Command, Pause
+from conformance.model.command import EFFECT, Command, Pause, law
 from conformance.model.commands.repos import Accept
 from conformance.model.derived import level_of
 from conformance.model.differences import Difference, between
 from conformance.model.requests import Call, address
 from conformance.model.state import ANYTHING, OWNER, REPO, SCENE, Key, Missing, State
+from conformance.spec.catalogue import catalogue
 
 T = TypeVar("T")
 EVENTS_ARE_TRUE = "ISSUES-070"
@@ -199,11 +200,14 @@ class Step:
             violation = violation_for(
                 found[0], before.put_all(observed), scene.read_at.get(found[0].key)
             )
+            own = command.refusal or ""
+            is_narrower = own in scene.selected and catalogue()[own].level == "MUST"
             scene.blame(
-                command.for_refusal,
+                own if is_narrower else command.for_refusal,
                 violation,
                 cause=answer.exchange,
                 symptom=_symptom(command, found[0], "refused"),
+                offer=own,
             )
         scene.become(observed)
 
@@ -240,6 +244,7 @@ class Step:
                 cause=answer.exchange,
                 symptom=_symptom(command, difference),
                 mutes=mutes,
+                offer=command.offer if is_own else None,
             )
             scene.disputed.add((difference.key, difference.field))
             if is_own and cause[0] != requirement:
@@ -250,7 +255,21 @@ class Step:
         scene.become(observed)
         if command.subject.kind not in scene.lacking:
             scene.findings.proven |= claims
+            self._expect_shown(command, answer, expected)
             judge_reply(scene, command, answer)
+
+    def _expect_shown(self, command: Command, answer: Answer, expected: State) -> None:
+        """A field that is never shown cannot be wrong, but may have a requirement to be there."""
+        scene, key = self._scene, command.subject
+        if key not in scene.state or key.kind not in self._kinds:
+            return
+        for field in (name for name in command.fields if name not in scene.state[key]):
+            requirement = command.for_effect(field) if command.offer is None else command.offer
+            wanted = expected.settled().value(key, field)
+            if wanted and requirement != law(command.area, EFFECT):
+                absent = Difference(key, field, wanted, None)
+                violation = violation_for(absent, scene.state, scene.read_at.get(key))
+                scene.blame(requirement, violation, answer.exchange, symptom=f"no {field}")
 
     def _differences(
         self, expected: State, observed: State, subject: Key | None

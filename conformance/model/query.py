@@ -151,7 +151,8 @@ class Query:
     @property
     def requirements(self) -> set[str]:
         """What it can be held against when no parameter is varied."""
-        return {self.for_data, self.for_absence, *map(self.for_field, self.shape.fields)} - {""}
+        of_fields = (*map(self.for_field, self.shape.fields), *self.shape.promised.values())
+        return {self.for_data, self.for_absence, *of_fields} - {""}
 
     @property
     def requirements_of_choices(self) -> set[str]:

@@ -6,7 +6,7 @@ A field that is absent or malformed is left out: shapes have requirements of the
 from base64 import b64decode
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any
 
@@ -77,6 +77,7 @@ class Shape:
     identity: str  # The field that tells things of this kind apart.
     fields: Mapping[str, Convert]
     own_name: bool = False  # Whether that field is also the name in a key.
+    promised: Mapping[str, str] = field(default_factory=dict)  # Requirements that fields be there.
 
     def read(self, doc: Any, state: State) -> Fields:
         found = Fields()
@@ -93,6 +94,9 @@ class Shape:
     def but(self, *dropped: str, **fields: Convert) -> "Shape":
         kept = {name: it for name, it in self.fields.items() if name not in dropped}
         return replace(self, fields=kept | fields)
+
+    def promising(self, requirement: str, *names: str) -> "Shape":
+        return replace(self, promised={**self.promised, **dict.fromkeys(names, requirement)})
 
 
 def plain(*names: str) -> dict[str, Convert]:
@@ -190,6 +194,7 @@ ISSUE = Shape(
         "state_reason": at("state_reason", word),
         "closed_by": at("closed_by.login", who),
     },
+    promised={"comments": "COMMENTS-013"},
 )
 COMMENT = Shape(
     "comment",

@@ -41,6 +41,7 @@ def requirements_of(item: pytest.Item) -> list[str]:
 class Collector:
     def __init__(self, selection: Selection) -> None:
         self._requirements = selection.requirements()
+        self._is_deep = selection.depth == "deep"
         # At the smoke depth, checks that are marked `thorough` run only for what is named by id.
         named = {id.strip().upper() for id in selection.ids}
         self._thorough = (
@@ -48,7 +49,7 @@ class Collector:
         )
 
     def pytest_configure(self, config: pytest.Config) -> None:
-        for mark in ("clawmem_first", "clawmem_last", "clawmem_thorough"):
+        for mark in ("clawmem_first", "clawmem_last", "clawmem_thorough", "clawmem_deep"):
             config.addinivalue_line("markers", f"{mark}: when one of ClawMem's checks runs")
 
     @pytest.hookimpl(tryfirst=True)
@@ -71,6 +72,8 @@ class Collector:
         wanted = {requirement.id for requirement in self._requirements}
 
         def is_due(item: pytest.Item) -> bool:
+            if item.get_closest_marker("clawmem_deep") and not self._is_deep:
+                return False
             due = self._thorough if item.get_closest_marker("clawmem_thorough") else wanted
             return not (ids := requirements_of(item)) or not wanted.intersection(due).isdisjoint(
                 ids

@@ -5,7 +5,7 @@ from collections.abc import Container
 from msgspec.structs import replace
 
 from conformance.client.transcript import NEVER_CRASHES, Transcript
-from conformance.errors import Unsupported
+from conformance.errors import SetupFailed, Unsupported
 from conformance.plugin.crashes import crashes_in
 from conformance.plugin.findings import finding_for
 from conformance.report.model import Finding
@@ -40,13 +40,16 @@ def ending_of(
             blamed = []  # It is named as the cause, though this run does not judge it.
         elif finding is None or finding.outcome != "failed":
             finding = crash
-        if NEVER_CRASHES in selected and all(catalogue()[id].level != "MUST" for id in blamed):
+        if NEVER_CRASHES in selected and all(catalogue()[id].level != "MUST" for id in blamed[:1]):
             charges.setdefault(NEVER_CRASHES, crash)
     return finding, charges
 
 
 def _finding(check: str, ids: list[str], error: BaseException, world: World) -> Finding:
     finding = finding_for(error, check, ids, world.transcript)
+    is_wrong_data = isinstance(error, SetupFailed) and error.requirement == ids[-1]
+    if len(ids) > 1 and finding.outcome in ("failed", "blocked") and not is_wrong_data:
+        finding = replace(finding, spares=ids[-1])
     if finding.culprit is None:
         return finding
     culprit = finding.omitted + finding.culprit

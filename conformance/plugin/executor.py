@@ -35,6 +35,7 @@ class Executor:
         self._run = run
         self._ledger = Ledger(run.folder)
         self._connection = Connection(run.target, self._ledger)
+        self._scenes: dict[object, object] = {}
         self._selected = {requirement.id for requirement in run.selection.requirements()}
 
     def pytest_configure(self, config: pytest.Config) -> None:
@@ -53,7 +54,9 @@ class Executor:
         for reason in self._ledger.entries(_STOP, str):
             raise Unjudged(reason)
         area = catalogue()[requirements_of(item)[0]].area
-        world = item.stash[_WORLD] = World(self._run, self._connection, item.nodeid, area)
+        world = item.stash[_WORLD] = World(
+            self._run, self._connection, item.nodeid, area, self._scenes
+        )
         with world.at_exit:
             for id in requirements_of(item):
                 if capability := catalogue()[id].capability:
@@ -94,12 +97,12 @@ class Executor:
         self, report: pytest.TestReport, item: pytest.Item, ids: list[str], finding: Finding
     ) -> None:
         """A MUST that is not met fails in pytest's terms; a SHOULD or a known one only warns."""
-        selected = (catalogue()[id] for id in ids if id in self._selected)
-        requirement = min(selected, key=lambda r: r.level != "MUST")
-        if finding.outcome in ("unsupported", "skipped"):
+        concerned = [catalogue()[id] for id in self._selected & set(ids) - {finding.spares}]
+        if finding.outcome in ("unsupported", "skipped") or not concerned:
             report.outcome = "skipped"
             report.longrepr = (str(item.path), 0, f"{finding.outcome}: {finding.reason}")
             return
+        requirement = min(concerned, key=lambda r: r.level != "MUST")
         report.longrepr = describe(requirement, finding, self._run.rerun)
         if requirement.level == "SHOULD" or is_known(requirement.id, finding, self._run.baseline):
             report.outcome = "skipped"

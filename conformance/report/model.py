@@ -35,6 +35,7 @@ class Finding(msgspec.Struct, frozen=True, omit_defaults=True):
     routes: list[str] = []  # Of a law, which spans many routes: all that broke it in this check.
     quota_of: str | None = None  # The caller whose rate limit stopped the check.
     retry_at: datetime | None = None  # When that limit ends.
+    spares: str | None = None  # The check's MUST, if only the SHOULD beside it is concerned.
 
     @property
     def summary(self) -> str:

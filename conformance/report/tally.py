@@ -78,7 +78,7 @@ class Tally:
             (id, finding)
             for id, checks in self._checks.items()
             for check in checks
-            for finding in self._findings(check)
+            for finding in self._findings(check, id)
             if finding.missing_route
         ]
         blocks = Counter((finding.blocked_by, finding.missing_route) for _, finding in findings)
@@ -93,20 +93,22 @@ class Tally:
     def _finished(self, check: str) -> bool:
         return any(phase.name == "teardown" for phase in self._phases[check])
 
-    def _findings(self, check: str) -> list[Finding]:
+    def _findings(self, check: str, id: str) -> list[Finding]:
         phases = self._phases[check]
         findings = [
             replace(it, missing_route=None) if it.missing_route in self.reached else it
             for phase in phases
             if (it := phase.finding)
         ]
+        if any(finding.spares == id for finding in findings):
+            return [Finding(check, "unsupported", "the backend lacks what this check is about")]
         if findings or any(phase.name == "call" for phase in phases):
             return findings
         return [Finding(check, "skipped", "the run ended before this check did")]
 
     def _result(self, id: str, first_to_lack: Mapping[str, str]) -> Result:
         requirement, checks = self._requirements[id], self._checks[id]
-        by_check = [self._findings(check) for check in checks]
+        by_check = [self._findings(check, id) for check in checks]
         findings = [
             it if is_known(id, it, self._baseline) else _blamed(id, it, first_to_lack)
             for found in by_check

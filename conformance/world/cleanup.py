@@ -1,7 +1,8 @@
 """Removes what a run created, and nothing else: every name must carry the run's prefix."""
 
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from conformance.client.doc import Doc
@@ -38,6 +39,13 @@ class Janitor:
                 made = reply.doc().doc("data.createRepository.repository")
                 full_name = f"{made.text('owner.login')}/{made.text('name')}"
                 self._created.append((http, f"/repos/{full_name}"))
+
+    @contextmanager
+    def sparing(self) -> Iterator[None]:
+        """What is made inside, if all of it is, stays until the sweep at the end of the run."""
+        earlier = len(self._created)
+        yield
+        del self._created[earlier:]
 
     def tidy(self) -> None:
         """Done after each check, so that the shared accounts' lists stay short."""

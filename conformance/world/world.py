@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from importlib import import_module
 from threading import Barrier
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from conformance.client.agent import Agent
 from conformance.client.connection import Connection
@@ -17,7 +17,8 @@ from conformance.client.http import Http
 from conformance.client.redaction import keep_secret
 from conformance.client.reply import Reply
 from conformance.client.routes import is_crash
-from conformance.client.sharing import Org
+from conformance.client.sharing import Org, share
+from conformance.client.things import Repo
 from conformance.client.transcript import NEVER_CRASHES, STEP, Crash, Exchange, Transcript
 from conformance.errors import Dropped, QuotaSpent, SetupFailed, Unjudged, Unsupported, Violation
 from conformance.model.levels import Level
@@ -34,11 +35,19 @@ if TYPE_CHECKING:
     from faker import Faker
 
 T = TypeVar("T")
+_SHUT_OUT = "shut-out"  # In the ledger: whether someone is known to be out of an organization.
 
 
 class World:
-    def __init__(self, run: Run, connection: Connection, check: str, area: str = "") -> None:
-        """Without an `area`, each account plays its own part."""
+    def __init__(
+        self,
+        run: Run,
+        connection: Connection,
+        check: str,
+        area: str = "",
+        scenes: dict[object, Any] | None = None,
+    ) -> None:
+        """Without an `area`, each account plays its own part. `scenes` are kept for `shared`."""
         self.run = run
         self.target = run.target
         self.ledger = Ledger(run.folder)
@@ -50,6 +59,7 @@ class World:
         self.anonymous = Http(connection, self.transcript, on_success=janitor.notice)
         self.tidy = janitor.tidy  # Removes the repositories and teams created so far.
         self.at_exit.callback(self.tidy)
+        self._sparing, self._scenes = janitor.sparing, {} if scenes is None else scenes
         self.postponed: QuotaSpent | None = None  # Why a part of the check was left out.
         self._quotas, self._area = connection.quotas, area
         for account in filter(None, (*run.accounts, run.human)):
@@ -96,6 +106,29 @@ class World:
         """Try to create an account, within the run's allowance. Few checks may do so."""
         return register(self.anonymous, self.ledger, prefix_login, default_repo_name)
 
+    def shared(self, name: str, make: Callable[[], T]) -> T:
+        """A scene that this job makes once, for checks that only read it or only add to it.
+
+        It must hold no agent, since an agent writes to the transcript of the check that cast it.
+        """
+        key = name, self.troupe
+        if key not in self._scenes:
+            with self._sparing():
+                self._scenes[key] = make()
+        return cast("T", self._scenes[key])
+
+    def commons(self, *writers: Agent) -> Repo:
+        """Alice's repository for checks that mind only the issues that they add to it."""
+
+        def make() -> Repo:
+            alice = self.agent("alice")
+            repo = alice.create_repo()
+            for writer in writers:
+                share(repo, by=alice, to=writer, level=Level.WRITE)
+            return repo
+
+        return self.shared(f"commons of {[writer.login for writer in writers]}", make)
+
     def org(self, default: Level = Level.NONE) -> Org:
         """A standing organization: alice owns it, and bob and carol are members.
 
@@ -117,9 +150,18 @@ class World:
 
     def shut_out(self, org: Org, agent: Agent) -> None:
         """Leave `agent` neither in `org` nor invited to it, now and when this check ends."""
-        org.shut_out(agent)
-        # The next borrower tries again, and is the one to report a failure.
-        self.afterwards(lambda: org.shut_out(agent))
+
+        who = f"{agent.login} {org.login}"
+
+        def restore() -> None:
+            org.shut_out(agent)
+            self.ledger.add(_SHUT_OUT, (who, True))
+
+        # If that failed, the next borrower tries again, and is the one to report a failure.
+        if not dict(self.ledger.entries(_SHUT_OUT, tuple[str, bool])).get(who):
+            org.shut_out(agent)
+        self.ledger.add(_SHUT_OUT, (who, False))
+        self.afterwards(restore)
 
     def afterwards(self, undo: Callable[[], object]) -> None:
         """Try `undo` when this check ends. If the backend fails it, the verdict stands."""

@@ -61,6 +61,7 @@ BACKENDS = {
     "a search that finds nothing": [
         on("GET", "/search/issues", lambda _: answer(200, {"items": [], "total_count": 0})),
     ],
+    "no revoking by value": [on("DELETE", "/user/tokens", refusing(422), has_field("token"))],
     "no timeline": [on("GET", f"{ISSUE}/timeline", refusing(404))],
     "no organizations or wiki": [NO_ORGANIZATIONS_OR_WIKI],
     "memories alone": MEMORIES_ALONE,

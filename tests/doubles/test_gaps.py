@@ -133,3 +133,11 @@ def test_a_backend_that_keeps_every_repository_private_fails_no_must(double):
     report = double.judge_only("REPOS-015", "REPOS-048")
 
     assert outcomes(report) == {"REPOS-015": "unsupported", "REPOS-048": "failed"}
+
+
+def test_lacking_what_a_should_asks_for_spares_the_must_beside_it(double):
+    become(double, "no revoking by value")
+
+    report = double.judge_only("IDENTITY-014", "IDENTITY-015")
+
+    assert outcomes(report) == {"IDENTITY-014": "passed", "IDENTITY-015": "failed"}

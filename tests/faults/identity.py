@@ -2,7 +2,14 @@ import time
 
 from tests.doubles.aftermath import as_anyone, earlier, fetch, journaling, when_refused
 from tests.doubles.calls import answer
-from tests.doubles.tampering import altering_each, cached, followed_by, on, refusing
+from tests.doubles.tampering import (
+    altering_each,
+    cached,
+    followed_by,
+    on,
+    only_acknowledging,
+    refusing,
+)
 
 
 def signed_with(scheme):
@@ -45,6 +52,9 @@ def saying(**fields):
 
 
 FAULTS = {
+    "IDENTITY-014: revoking a token by its value is only acknowledged": [
+        on("DELETE", "/user/tokens", only_acknowledging(), lambda call: "token" in call.json)
+    ],
     "IDENTITY-001: the repository's name comes without its owner": [
         on("POST", "/agents", saying(repo_full_name="memory"))
     ],

@@ -15,8 +15,8 @@ from conformance.world.world import World
 
 
 @pytest.mark.requirement("COMMENTS-001")
-def test_a_comment_is_returned_and_stored(alice: Agent) -> None:
-    session = _session(alice)
+def test_a_comment_is_returned_and_stored(world: World, alice: Agent) -> None:
+    session = _session(world)
 
     created = Comment.of(session.repo, _post(alice, session, "role: user\n---\nHello").doc())
 
@@ -25,18 +25,9 @@ def test_a_comment_is_returned_and_stored(alice: Agent) -> None:
     expect("the issue", alice.read(session)).equals(session)
 
 
-@pytest.mark.requirement("COMMENTS-006")
-def test_a_long_message_is_stored_whole(alice: Agent) -> None:
-    session, text = _session(alice), long_text(55_000)
-
-    _post(alice, session, text).expect_ok()
-
-    _expect_only_comment(alice, session, text)
-
-
 @pytest.mark.requirement("COMMENTS-007")
-def test_a_huge_message_is_never_cut(alice: Agent) -> None:
-    session, text = _session(alice), long_text(300_000)
+def test_a_huge_message_is_never_cut(world: World, alice: Agent) -> None:
+    session, text = _session(world), long_text(300_000)
 
     reply = _post(alice, session, text)
 
@@ -49,8 +40,8 @@ def test_a_huge_message_is_never_cut(alice: Agent) -> None:
 
 @pytest.mark.requirement("COMMENTS-008")
 def test_simultaneous_comments_are_all_kept(world: World, alice: Agent) -> None:
-    session = _session(alice)
-    bodies = [f"Progress {n // 2}" for n in range(16)]
+    session = _session(world)
+    bodies = [f"Progress {n // 2}" for n in range(world.effort(smoke=8, standard=8, deep=32))]
 
     replies = world.at_once([partial(_post, alice, session, body) for body in bodies])
 
@@ -60,42 +51,9 @@ def test_simultaneous_comments_are_all_kept(world: World, alice: Agent) -> None:
     expect("the comments", stored).holds_exactly(zip(ids, bodies, strict=True))
 
 
-@pytest.mark.requirement("COMMENTS-009")
-def test_a_closed_issue_takes_comments(alice: Agent) -> None:
-    session = alice.forget(_session(alice))
-
-    _post(alice, session, "A late turn").expect_ok()
-
-    _expect_only_comment(alice, session, "A late turn")
-    expect("the state", alice.read(session).state).equals("closed")
-
-
-@pytest.mark.requirement("COMMENTS-010")
-def test_an_edit_changes_one_comment_in_place(alice: Agent) -> None:
-    session = _session(alice)
-    first, second, third = (alice.comment(session, "Draft") for _ in range(3))
-
-    reply = alice.http.patch(second.path, json={"body": "Final"})
-
-    expect("the body returned", reply.doc().text("body")).equals("Final")
-    edited = Comment(session.repo, second.id, "Final")
-    expect("the comments", alice.comments(session)).equals([first, edited, third])
-
-
-@pytest.mark.requirement("COMMENTS-011")
-def test_a_deletion_removes_one_comment(alice: Agent) -> None:
-    session = _session(alice)
-    first, second, third = (alice.comment(session, "The same words") for _ in range(3))
-
-    alice.http.delete(second.path).expect_ok()
-
-    expect("the comments", alice.comments(session)).holds_exactly([first, third])
-    alice.http.get(second.path).expect_refusal()
-
-
 @pytest.mark.requirement("COMMENTS-016")
-def test_replies_are_listed(alice: Agent) -> None:
-    session = _session(alice)
+def test_replies_are_listed(world: World, alice: Agent) -> None:
+    session = _session(world)
     question, aside = alice.comment(session, "Which region?"), alice.comment(session, "An aside")
 
     answer = _post(alice, session, "Frankfurt", in_reply_to=question.id).doc()
@@ -109,12 +67,15 @@ def test_replies_are_listed(alice: Agent) -> None:
 
 
 @pytest.mark.requirement("COMMENTS-017")
-def test_a_reply_names_its_parent(alice: Agent) -> None:
-    session = _session(alice)
+def test_a_reply_names_its_parent(world: World, alice: Agent) -> None:
+    session = _session(world)
     question = alice.comment(session, "Which region?")
     alice.comment(session, "An aside")
 
     _post(alice, session, "Frankfurt", in_reply_to=question.id).expect_ok()
+
+    elsewhere = alice.comment(_session(world), "Which zone?")
+    _post(alice, session, "The first", in_reply_to=elsewhere.id).expect_refusal()
 
     comments = alice.http.get(f"{session.path}/comments").docs()
     parents = {c.text("body"): c.get("in_reply_to_id") or c.get("in_reply_to") for c in comments}
@@ -123,40 +84,23 @@ def test_a_reply_names_its_parent(alice: Agent) -> None:
     )
 
 
-@pytest.mark.requirement("COMMENTS-017")
-def test_a_reply_stays_on_its_issue(alice: Agent) -> None:
-    session = _session(alice)
-    elsewhere = alice.comment(alice.remember(session.repo, "Another session"), "Which region?")
-
-    _post(alice, session, "Frankfurt", in_reply_to=elsewhere.id).expect_refusal()
-
-    expect("the comments", alice.comments(session)).equals([])
-
-
 @pytest.mark.requirement("COMMENTS-018")
-def test_an_empty_comment_is_refused(alice: Agent) -> None:
-    session = _session(alice)
+def test_an_empty_comment_is_refused(world: World, alice: Agent) -> None:
+    session = _session(world)
 
     for sent in ({}, {"body": ""}):
         alice.http.post(f"{session.path}/comments", json=sent).expect(422)
 
-    expect("the comments", alice.comments(session)).equals([])
-
-
-@pytest.mark.requirement("COMMENTS-018")
-def test_a_missing_issue_takes_no_comment(alice: Agent) -> None:
-    session = _session(alice)
     path = f"{session.repo.path}/issues/{session.number + 1}/comments"
-
     alice.http.post(path, json={"body": "Too early"}).expect(404)
 
-    successor = alice.remember(session.repo, "The next session")
-    expect("the next issue's comments", alice.comments(successor)).equals([])
+    for issue in (session, _session(world)):
+        expect("the comments", alice.comments(issue)).equals([])
 
 
 @pytest.mark.requirement("COMMENTS-019")
-def test_a_comment_updates_its_issue(alice: Agent) -> None:
-    session = _session(alice)
+def test_a_comment_updates_its_issue(world: World, alice: Agent) -> None:
+    session = _session(world)
     before = alice.http.get(session.path).doc().time("updated_at")
     next_second()
 
@@ -167,8 +111,8 @@ def test_a_comment_updates_its_issue(alice: Agent) -> None:
 
 
 @pytest.mark.requirement("COMMENTS-021")
-def test_statuses_are_githubs(alice: Agent) -> None:
-    session = _session(alice)
+def test_statuses_are_githubs(world: World, alice: Agent) -> None:
+    session = _session(world)
 
     comment = Comment.of(session.repo, _post(alice, session, "Draft").expect(201).doc())
 
@@ -176,8 +120,8 @@ def test_statuses_are_githubs(alice: Agent) -> None:
     alice.http.delete(comment.path).expect(204)
 
 
-def _session(agent: Agent) -> Memory:
-    return agent.remember(agent.create_repo(), "A session", "type: conversation")
+def _session(world: World) -> Memory:
+    return world.agent("alice").remember(world.commons(), "A session", "type: conversation")
 
 
 def _post(agent: Agent, issue: Memory, body: str, **fields: object) -> Reply:

@@ -4,7 +4,6 @@ from datetime import UTC, datetime
 
 import pytest
 
-from conformance.checks.git.files import THREE_CHANGES, content_of, expect_three_changes
 from conformance.checks.git.notes import (
     FILES,
     Notes,
@@ -14,7 +13,6 @@ from conformance.client.agent import Agent
 from conformance.client.doc import Doc, pluck
 from conformance.client.expect import expect
 from conformance.client.observe import expect_fields, the_one
-from conformance.model.history import blob_sha
 
 
 @pytest.mark.requirement("GIT-049")
@@ -51,54 +49,6 @@ def test_the_list_of_commits_is_filtered_and_paged(notes: Notes) -> None:
     expect("the draft's", listed(sha="draft")).equals([other, rota, notes.first])
     expect("a file's", listed(sha="draft", path="ops/rota.md")).equals([rota, notes.first])
     expect("the second page", listed(sha="draft", per_page=2, page=2)).equals([notes.first])
-
-
-@pytest.mark.requirement("GIT-051")
-def test_a_commit_names_its_changes(notes: Notes) -> None:
-    sha = notes.advance(THREE_CHANGES)
-
-    commit = notes.http.get(f"{notes.repo.path}/commits/{sha}").doc()
-
-    expect("the sha", commit.text("sha")).equals(sha)
-    expect_three_changes(commit.docs("files"))
-
-
-@pytest.mark.requirement("GIT-052")
-def test_a_comparison_starts_at_the_merge_base(notes: Notes) -> None:
-    drafted = notes.branch_off("draft", THREE_CHANGES, {"new.md": "Newer\n"})
-    notes.advance({"decoy.md": "Only on the base"})
-
-    def compare(base: str, head: str) -> Doc:
-        return notes.http.get(f"{notes.repo.path}/compare/{base}...{head}").doc()
-
-    def distance(answer: Doc) -> list[object]:
-        return [answer["status"], answer["ahead_by"], answer["behind_by"]]
-
-    diverged = compare(notes.base, "draft")
-    expect("the distance", distance(diverged)).equals(["diverged", 2, 1])
-    expect("the merge base", diverged.text("merge_base_commit.sha")).equals(notes.first)
-    expect("the commits", pluck(diverged.docs("commits"), "sha")).equals(drafted)
-    expect_three_changes(diverged.docs("files"))
-    expect("the distance", distance(compare(notes.first, "draft"))).equals(["ahead", 2, 0])
-    expect("the distance", distance(compare("draft", notes.first))).equals(["behind", 0, 2])
-    expect("the distance", distance(compare("draft", "draft"))).equals(["identical", 0, 0])
-
-
-@pytest.mark.requirement("GIT-053")
-def test_trees_and_blobs_are_those_of_git(notes: Notes) -> None:
-    raw = bytes(range(256))
-    notes.advance({"ops/db/raw.bin": raw})
-    url = f"{notes.repo.path}/git/trees/{notes.work.sha('HEAD^{tree}')}"
-
-    for query, options in (("", []), ("?recursive=1", ["-r", "-t"])):
-        entries = notes.http.get(url + query).doc().docs("tree")
-        lines = [f"{e['mode']} {e['type']} {e['sha']}\t{e['path']}" for e in entries]
-        expect("the entries", lines).holds_exactly(
-            notes.work.run("ls-tree", *options, "HEAD").splitlines()
-        )
-
-    blob = notes.http.get(f"{notes.repo.path}/git/blobs/{blob_sha(raw)}").doc()
-    expect("the blob", content_of(blob)).equals(raw)
 
 
 @pytest.mark.requirement("GIT-056")

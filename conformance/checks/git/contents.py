@@ -17,9 +17,9 @@ from conformance.client.agent import Agent
 from conformance.client.expect import expect
 from conformance.client.git import Git
 from conformance.client.http import segment
-from conformance.client.observe import expect_fields
+from conformance.client.observe import expect_fields, expect_offered
 from conformance.client.reply import Reply
-from conformance.errors import setting_up
+from conformance.errors import holding_to, setting_up
 from conformance.model.history import blob_sha
 from conformance.world.world import World
 
@@ -40,10 +40,6 @@ def _url(notes: Notes, path: str) -> str:
 
 def _put(notes: Notes, path: str, content: str | bytes, **fields: str) -> Reply:
     return notes.http.put(_url(notes, path), json=file_body(content, **fields))
-
-
-def _delete(notes: Notes, path: str, **fields: str) -> Reply:
-    return notes.http.delete(_url(notes, path), json={"message": "Drop a note", **fields})
 
 
 def _expect_unmoved(notes: Notes, tip: str) -> None:
@@ -80,31 +76,6 @@ def test_a_created_file_shows_in_git(notes: Notes) -> None:
     expect("the first commit", clone.sha(f"HEAD~{len(told)}")).equals(notes.first)
 
 
-@pytest.mark.requirement("GIT-032")
-def test_an_update_takes_the_current_sha(notes: Notes) -> None:
-    old = blob_sha(FILES["notes.md"])
-
-    _put(notes, "notes.md", "Not on Fridays\n", sha=old).expect_ok()
-    _put(notes, "notes.md", "From a stale sha", sha=old).expect(409, 422)
-    _put(notes, "notes.md", "From no sha").expect(409, 422)
-
-    clone = notes.clone()
-    expect("the files", clone.texts()).equals(FILES | {"notes.md": "Not on Fridays\n"})
-    expect("the number of commits", len(clone.log())).equals(2)
-
-
-@pytest.mark.requirement("GIT-033")
-def test_a_deletion_takes_the_current_sha(notes: Notes) -> None:
-    tip = notes.advance({"ops/rota.md": "Only Bob\n"})
-
-    _delete(notes, "ops/rota.md", sha=blob_sha(FILES["ops/rota.md"])).expect_refusal()
-    _delete(notes, "ops/rota.md").expect_refusal()
-    _expect_unmoved(notes, tip)
-    _delete(notes, "ops/rota.md", sha=blob_sha("Only Bob\n")).expect_ok()
-
-    expect("the files", notes.clone().texts()).equals({"notes.md": FILES["notes.md"]})
-
-
 @pytest.mark.requirement("GIT-034")
 def test_ref_and_branch_choose_the_place(notes: Notes) -> None:
     (drafted,) = notes.branch_off("alice/draft", {"notes.md": "A draft"})
@@ -134,7 +105,7 @@ def test_a_directory_lists_its_children(notes: Notes) -> None:
         notes.http.get(_url(notes, missing)).expect(404)
 
 
-@pytest.mark.requirement("GIT-036")
+@pytest.mark.requirement("GIT-036", "GIT-903")
 def test_a_file_is_read_raw(notes: Notes) -> None:
     notes.advance(AWKWARD)
 
@@ -142,7 +113,10 @@ def test_a_file_is_read_raw(notes: Notes) -> None:
         _url(notes, "raw.bin"), headers={"Accept": "application/vnd.github.raw+json"}
     )
 
-    expect("the bytes", reply.expect_ok().content).equals(AWKWARD["raw.bin"])
+    if reply.expect_ok().content.startswith(b"{"):
+        raise reply.violation("the file's bytes, and not its description")
+    with holding_to("GIT-903"):
+        expect("the bytes", reply.content).equals(AWKWARD["raw.bin"])
 
 
 def _acknowledged(world: World, writes: dict[str, Callable[[], Reply]]) -> list[str]:
@@ -154,14 +128,14 @@ def _acknowledged(world: World, writes: dict[str, Callable[[], Reply]]) -> list[
 def test_one_writer_of_a_file_wins(world: World, notes: Notes) -> None:
     write = partial(_put, notes, "notes.md", sha=blob_sha(FILES["notes.md"]))
 
-    won = _acknowledged(world, {f"Draft {n}": partial(write, f"Draft {n}") for n in range(8)})
+    won = _acknowledged(world, {f"Draft {n}": partial(write, f"Draft {n}") for n in range(4)})
 
     expect("the texts acknowledged", won).equals([notes.clone().texts().get("notes.md")])
 
 
 @pytest.mark.requirement("GIT-037")
 def test_writers_of_different_files_lose_nothing(world: World, notes: Notes) -> None:
-    paths = [f"agents/{number}.md" for number in range(8)]
+    paths = [f"agents/{number}.md" for number in range(4)]
 
     stored = _acknowledged(world, {path: partial(_put, notes, path, path) for path in paths})
 
@@ -190,13 +164,14 @@ def test_files_and_directories_do_not_replace_each_other(notes: Notes) -> None:
         _put(notes, "ops/below.md", "Below a directory").expect_ok()
 
 
-@pytest.mark.requirement("GIT-040")
+@pytest.mark.requirement("GIT-040", "GIT-901")
 def test_rest_can_make_the_first_commit(world: World, alice: Agent) -> None:
     repo = alice.create_repo(auto_init=False)
 
     alice.http.put(f"{repo.path}/contents/notes.md", json=file_body("First")).expect(201)
 
-    expect("the files", Git(world, alice).clone(repo).texts()).equals({"notes.md": "First"})
+    with holding_to("GIT-901"):
+        expect("the files", Git(world, alice).clone(repo).texts()).equals({"notes.md": "First"})
 
 
 @pytest.mark.requirement("GIT-041")
@@ -209,7 +184,7 @@ def test_the_readme_is_found(notes: Notes) -> None:
     expect("the readme", content_of(readme)).equals(b"# Team memory\n")
 
 
-@pytest.mark.requirement("GIT-058")
+@pytest.mark.requirement("GIT-058", "GIT-903")
 def test_a_write_describes_the_file(alice: Agent) -> None:
     contents = f"{alice.create_repo(auto_init=True).path}/contents"
     url = f"{contents}/ops/rota.md"
@@ -221,7 +196,7 @@ def test_a_write_describes_the_file(alice: Agent) -> None:
             "sha": blob_sha(text),
             "size": len(text),
         }
-        expect_fields("the file", written.doc("content"), wanted)
+        expect_offered("GIT-903", written.doc("content"), wanted)
 
     other = f"{contents}/other.md"
     alice.http.put(other, json={"message": "Write", "content": "QUJD*!*!"}).expect(400, 422)

@@ -12,20 +12,6 @@ from conformance.client.observe import expect_fields
 from conformance.errors import Unsupported
 
 
-@pytest.mark.requirement("GIT-057")
-def test_the_readme_of_a_branch_and_of_a_directory(notes: Notes) -> None:
-    notes.advance({"README.md": "Root\n", "ops/README.md": "Ops\n", "ABOUT.md": "A decoy\n"})
-    notes.branch_off("draft", {"README.md": "Draft\n"})
-
-    for below, path, text in (
-        ("", "README.md", b"Root\n"),
-        ("?ref=draft", "README.md", b"Draft\n"),
-        ("/ops", "ops/README.md", b"Ops\n"),
-    ):
-        readme = notes.http.get(f"{notes.repo.path}/readme{below}").doc()
-        expect("the readme", (readme["path"], content_of(readme))).equals((path, text))
-
-
 @pytest.mark.requirement("GIT-059")
 def test_the_default_branch_moves_and_stays(notes: Notes) -> None:
     path = notes.repo.path

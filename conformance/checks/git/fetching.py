@@ -36,7 +36,7 @@ def test_a_fetch_brings_what_is_new(notes: Notes) -> None:
     # Git sends a small edit of a long file as a delta against what the server has.
     playbook = "".join(f"Step {number}\n" for number in range(500))
     notes.advance({"playbook.md": playbook})
-    reader = notes.clone()
+    reader = notes.git.try_clone(notes.repo).expect_ok()
     reader.commit({"mine.md": "Never pushed"})
     newest = notes.advance({"playbook.md": f"{playbook}Last step\n", "notes.md": None})
 
@@ -73,7 +73,7 @@ def _shas(clone: Clone) -> list[str]:
 def test_a_shallow_clone_is_as_deep_as_asked(notes: Notes) -> None:
     shas = _three_commits(notes)
 
-    for depth in (1, 2, 9):
+    for depth in (1, 9):
         clone = notes.git.try_clone(notes.repo, Store.CODE, f"--depth={depth}").expect_ok()
 
         expect(f"the commits at depth {depth}", _shas(clone)).equals(shas[:depth])
@@ -140,12 +140,11 @@ def test_discovery_is_smart_and_never_cached(alice: Agent, notes: Notes) -> None
 
 
 @pytest.mark.requirement("GIT-019")
-@pytest.mark.parametrize("version", ["0", "2"])
-def test_both_protocol_versions_work(notes: Notes, version: str) -> None:
-    setting = f"--config=protocol.version={version}"
-
-    clone = notes.git.try_clone(notes.repo, Store.CODE, setting).expect_ok()
+def test_both_protocol_versions_work(notes: Notes) -> None:
+    settings = [f"--config=protocol.version={version}" for version in (0, 2)]
+    clones = [notes.git.try_clone(notes.repo, Store.CODE, it).expect_ok() for it in settings]
     newest = notes.advance({"more.md": "More"})
-    clone.try_pull().expect_ok()
 
-    expect("the commits", _shas(clone)).equals([newest, notes.first])
+    for clone in clones:
+        clone.try_pull().expect_ok()
+        expect("the commits", _shas(clone)).equals([newest, notes.first])

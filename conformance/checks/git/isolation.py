@@ -19,16 +19,9 @@ from conformance.world.world import World
 
 
 @pytest.mark.requirement("GIT-017")
-def test_a_missing_repository_is_not_served(world: World, alice: Agent, notes: Notes) -> None:
-    missing = Repo(alice.login, world.name(), id=0)
+def test_a_url_reaches_no_other_repository(world: World, bob: Agent, notes: Notes) -> None:
+    notes.git.try_clone(Repo(notes.repo.owner, world.name(), id=0)).outcome.expect_refusal()
 
-    notes.git.try_clone(missing).outcome.expect_refusal()
-
-    notes.clone()
-
-
-@pytest.mark.requirement("GIT-017")
-def test_a_path_trick_reaches_no_other_repository(world: World, bob: Agent, notes: Notes) -> None:
     own, theirs = bob.create_repo(), notes.repo
     with setting_up("GIT-001"):
         Wire(bob, Git(world, bob).url(own)).discover().expect_ok()
@@ -71,17 +64,11 @@ def test_objects_are_not_shared(world: World, bob: Agent, notes: Notes) -> None:
 
 
 @pytest.mark.requirement("GIT-022")
-def test_commits_follow_a_rename(world: World, alice: Agent, notes: Notes) -> None:
+def test_commits_go_with_their_repository(world: World, alice: Agent, notes: Notes) -> None:
     renamed = Repo.of(alice.http.patch(notes.repo.path, json={"name": world.name()}).doc())
-
     expect("the cloned files", notes.git.try_clone(renamed).expect_ok().texts()).equals(FILES)
 
-
-@pytest.mark.requirement("GIT-022")
-def test_commits_go_with_their_repository(alice: Agent, notes: Notes) -> None:
-    alice.http.delete(notes.repo.path).expect_ok()
-    notes.git.try_ls_remote(notes.repo).expect_refusal()
-
-    successor = alice.create_repo(name=notes.repo.name)
-
+    alice.http.delete(renamed.path).expect_ok()
+    notes.git.try_ls_remote(renamed).expect_refusal()
+    successor = alice.create_repo(name=renamed.name)
     expect("the new repository's refs", notes.git.refs(successor)).equals({})

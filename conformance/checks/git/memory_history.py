@@ -186,7 +186,7 @@ def test_no_text_corrupts_the_history(world: World, alice: Agent, repo: Repo) ->
 @pytest.mark.requirement("GIT-068")
 def test_a_history_holds_only_its_own_memories(world: World, alice: Agent, repo: Repo) -> None:
     neighbour, former, own = (world.word() for _ in range(3))
-    alice.remember(alice.create_repo(), neighbour)
+    alice.remember(world.commons(), neighbour)
     alice.remember(repo, former)
     with setting_up("GIT-060"):
         _clone_showing(world, repo, former)

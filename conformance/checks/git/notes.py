@@ -1,5 +1,6 @@
 """A repository with one pushed commit, which most checks of Git and pull requests start from."""
 
+import re
 from dataclasses import dataclass
 
 import pytest
@@ -9,9 +10,11 @@ from conformance.client.expect import expect
 from conformance.client.git import Changes, Clone, Git
 from conformance.client.http import Http
 from conformance.client.things import Repo
+from conformance.client.wire import Wire
 from conformance.errors import setting_up
 from conformance.world.world import World
 
+_ADVERTISED = re.compile(r"([0-9a-f]{40}) (refs/(?:heads|tags)/[^\0\n]+)")
 FILES = {"notes.md": "Deploy any day\n", "ops/rota.md": "Alice, then Bob\n"}
 
 
@@ -21,8 +24,9 @@ class Notes:
     repo: Repo
     git: Git
     work: Clone  # The owner's work tree, which is kept on `base`.
-    base: str  # The default branch.
+    base: str  # The default branch, unless there is a prefix.
     first: str  # The first commit.
+    prefix: str = ""  # Of its branches, in a repository that other checks use too.
 
     @classmethod
     def start(
@@ -62,21 +66,27 @@ class Notes:
     def branch_off(self, branch: str, *commits: Changes) -> list[str]:
         """Push a new branch from the default one, and return its commits, oldest first."""
         self.work.switch(branch, start=self.base)
-        return self._push_commits(commits)
+        return self._push_commits(commits, is_new=True)
 
     def extend(self, branch: str, *commits: Changes) -> list[str]:
         self.work.switch(branch)
         return self._push_commits(commits)
 
+    @setting_up("GIT-001")
     def refs(self) -> dict[str, str]:
-        return self.git.refs(self.repo)
+        """What each branch and tag on the server points at, by its full name."""
+        listing = Wire(self.owner, self.git.url(self.repo)).discover().expect_ok().text
+        return {name: sha for sha, name in _ADVERTISED.findall(listing)}
 
     def clone(self) -> Clone:
-        return self.git.clone(self.repo)
+        clone = self.git.clone(self.repo)
+        if self.prefix:
+            clone.switch(self.base)
+        return clone
 
-    def _push_commits(self, commits: tuple[Changes, ...]) -> list[str]:
+    def _push_commits(self, commits: tuple[Changes, ...], *, is_new: bool = False) -> list[str]:
         shas = [self.work.commit(changes, f"Change {', '.join(changes)}") for changes in commits]
-        self.work.push()
+        self.work.push("HEAD", *([self.base] if self.prefix and is_new else []))
         self.work.switch(self.base)
         return shas
 
@@ -84,3 +94,12 @@ class Notes:
 @pytest.fixture(name="notes")
 def seeded_notes(world: World, alice: Agent) -> Notes:
     return Notes.start(world, alice, alice.create_repo(), FILES)
+
+
+@pytest.fixture(name="aside")
+def notes_aside(world: World, alice: Agent) -> Notes:
+    """On a base of its own in a shared repository. The base is pushed with the first branch."""
+    repo = world.shared("notes", lambda: Notes.start(world, alice, alice.create_repo(), FILES).repo)
+    git, prefix = Git(world, alice), f"{world.name()}-"
+    work = git.start(repo, branch=f"{prefix}base")
+    return Notes(alice, repo, git, work, work.branch, work.commit(FILES, prefix), prefix)

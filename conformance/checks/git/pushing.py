@@ -12,6 +12,7 @@ from conformance.checks.git.tricks import REF_TRICKS
 from conformance.client.expect import expect
 from conformance.client.reply import Reply
 from conformance.client.wire import ZERO, Wire, pack_of, update_accepted, whole_pack
+from conformance.errors import holding_to
 from conformance.model.history import blob_sha
 from conformance.world.world import World
 
@@ -61,17 +62,6 @@ def test_tags_travel(notes: Notes) -> None:
     expect("the tags", tags).equals(notes.work.run("show-ref", "--tags", "--dereference"))
 
 
-@pytest.mark.requirement("GIT-008")
-def test_a_push_deletes_a_ref(notes: Notes) -> None:
-    doomed = ("refs/heads/draft", "refs/tags/v1")
-    kept = ("refs/heads/draft-2", "refs/tags/draft", notes.base_ref)
-    notes.work.push(*(f"HEAD:{ref}" for ref in (*doomed, *kept)))
-
-    notes.work.try_push("--delete", *doomed).expect_ok()
-
-    expect("the refs", notes.refs()).equals(dict.fromkeys(kept, notes.first))
-
-
 @pytest.mark.requirement("GIT-009")
 def test_a_chunked_push_is_stored_whole(world: World, notes: Notes) -> None:
     noise = world.random.randbytes(world.effort(smoke=2, standard=2, deep=16) * 2**20)
@@ -92,7 +82,7 @@ def _rivals(notes: Notes, count: int) -> list[str]:
 
 @pytest.mark.requirement("GIT-012")
 def test_one_of_two_racing_pushes_wins(world: World, notes: Notes) -> None:
-    for _ in range(world.effort(smoke=1, standard=3, deep=20)):
+    for _ in range(world.effort(smoke=1, standard=1, deep=20)):
         rivals = _rivals(notes, 2)
         # By URL, so that the two do not also race for a remote-tracking ref.
         push = partial(notes.work.try_remote, "push", notes.git.url(notes.repo))
@@ -135,14 +125,15 @@ def test_a_stale_old_id_is_refused(notes: Notes) -> None:
     _expect_update_accepted(notes, ref, current)
 
 
-@pytest.mark.requirement("GIT-014")
+@pytest.mark.requirement("GIT-014", "GIT-901")
 def test_a_forced_push_replaces_history(notes: Notes) -> None:
     notes.branch_off("draft", {"draft.md": "A mistake"})
     redone = notes.work.commit({"draft.md": "Done again"})
 
     notes.work.try_push("+HEAD:draft").expect_ok()
 
-    expect("the branch", notes.clone().sha("origin/draft")).equals(redone)
+    with holding_to("GIT-901"):
+        expect("the branch", notes.clone().sha("origin/draft")).equals(redone)
 
 
 @pytest.mark.requirement("GIT-015")

@@ -2,7 +2,6 @@
 
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
-from functools import partial
 
 import pytest
 
@@ -23,25 +22,6 @@ def _create(notes: Notes, ref: str, sha: str) -> Reply:
     return notes.http.post(f"{notes.repo.path}/git/refs", json={"ref": ref, "sha": sha})
 
 
-@pytest.mark.requirement("GIT-042")
-def test_branches_and_tags_are_those_of_git(notes: Notes) -> None:
-    notes.work.run("tag", "--annotate", "--message=First release", "v1")
-    notes.work.push("v1")
-    (draft,) = notes.branch_off("alice/draft", {"draft.md": "A draft"})
-
-    def listed(kind: str) -> list[tuple[str, str]]:
-        found = notes.http.get(f"{notes.repo.path}/{kind}").docs()
-        return [(each.text("name"), each.text("commit.sha")) for each in found]
-
-    expect("the branches", listed("branches")).holds_exactly(
-        [(notes.base, notes.first), ("alice/draft", draft)]
-    )
-    expect("the tags", listed("tags")).equals([("v1", notes.first)])
-    branch = notes.http.get(f"{notes.repo.path}/branches/alice/draft").doc()
-    expect("the branch's commit", branch.text("commit.sha")).equals(draft)
-    notes.http.get(f"{notes.repo.path}/branches/missing").expect(404)
-
-
 @pytest.mark.requirement("GIT-043")
 def test_refs_are_read_by_name_and_by_prefix(notes: Notes) -> None:
     (draft,) = notes.branch_off("draft", {"draft.md": "A draft"})
@@ -55,42 +35,6 @@ def test_refs_are_read_by_name_and_by_prefix(notes: Notes) -> None:
         ["refs/heads/draft", "refs/heads/draft-2"]
     )
     notes.http.get(f"{notes.repo.path}/git/ref/heads/dra").expect(404)
-
-
-@pytest.mark.requirement("GIT-044")
-def test_a_created_ref_shows_in_git(notes: Notes) -> None:
-    tip = notes.advance({"more.md": "More"})
-    created = dict.fromkeys(("refs/heads/alice/draft", "refs/tags/v1"), notes.first)
-
-    for ref in created:
-        _create(notes, ref, notes.first).expect_ok()
-        _create(notes, ref, tip).expect_refusal()
-
-    expect("the refs", notes.refs()).equals({notes.base_ref: tip, **created})
-
-
-@pytest.mark.requirement("GIT-045")
-def test_a_ref_moves_forward_unless_forced(notes: Notes) -> None:
-    behind, ahead = notes.branch_off("source", {"a.md": "A"}, {"b.md": "B"})
-    notes.work.push("HEAD:refs/heads/draft")
-    move = partial(notes.http.patch, f"{notes.repo.path}/git/refs/heads/draft")
-
-    move(json={"sha": ahead}).expect_ok()
-    move(json={"sha": behind}).expect_refusal()
-    move(json={"sha": behind, "force": False}).expect_refusal()
-    expect("the branch", notes.refs().get("refs/heads/draft")).equals(ahead)
-    move(json={"sha": behind, "force": True}).expect_ok()
-    expect("the forced branch", notes.refs().get("refs/heads/draft")).equals(behind)
-
-
-@pytest.mark.requirement("GIT-046")
-def test_a_deleted_ref_goes_alone(notes: Notes) -> None:
-    kept = (notes.base_ref, "refs/heads/alice/draft-2", "refs/tags/alice/draft")
-    notes.work.push(*(f"HEAD:{ref}" for ref in ("refs/heads/alice/draft", *kept)))
-
-    notes.http.delete(f"{notes.repo.path}/git/refs/heads/alice/draft").expect_ok()
-
-    expect("the refs", notes.refs()).equals(dict.fromkeys(kept, notes.first))
 
 
 @pytest.mark.requirement("GIT-047")

@@ -24,15 +24,6 @@ def _erase(graph: Graph, memory: Memory) -> None:
         raise Unsupported("the backend does not accept deleteIssue")
 
 
-@pytest.mark.requirement("GRAPHQL-039")
-def test_an_owner_can_delete_an_issue(alice: Agent, graph: Graph, repo: Repo) -> None:
-    memory = alice.remember(repo, "A slip")
-
-    mutate(graph, "deleteIssue", issueId=issue_id(graph, memory)).text("repository.id")
-
-    alice.http.get(memory.path).expect(404, 410)
-
-
 @pytest.mark.requirement("GRAPHQL-040")
 def test_a_deleted_issue_is_nowhere(world: World, alice: Agent, graph: Graph, repo: Repo) -> None:
     cue, secret = world.word(), world.word()

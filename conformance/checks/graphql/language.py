@@ -18,6 +18,7 @@ from conformance.client.graphql import Graph
 from conformance.client.observe import expect_fields
 from conformance.client.things import Repo
 from conformance.errors import setting_up
+from conformance.world.world import World
 
 _PROBES = {
     "Repository": "fields(includeDeprecated: true)",
@@ -55,7 +56,8 @@ def test_gql_builds_a_schema_by_introspection(graph: Graph) -> None:
 
 
 @pytest.mark.requirement("GRAPHQL-019")
-def test_what_is_missing_is_not_made_up(alice: Agent, graph: Graph, repo: Repo) -> None:
+def test_what_is_missing_is_not_made_up(world: World, alice: Agent, graph: Graph) -> None:
+    repo = world.commons()
     number = alice.remember(repo, "The only one").number
     graph.run(_ISSUE, **within(repo), number=number).doc("repository.issue")
 
@@ -80,7 +82,8 @@ def test_an_error_has_a_type_and_a_path(graph: Graph, repo: Repo) -> None:
 
 
 @pytest.mark.requirement("GRAPHQL-021")
-def test_a_bad_request_is_explained(graph: Graph, repo: Repo) -> None:
+def test_a_bad_request_is_explained(world: World, graph: Graph) -> None:
+    repo = world.commons()
     with setting_up("GRAPHQL-002"):
         graph.run(VIEWER)
 
@@ -102,5 +105,6 @@ def test_variables_defaults_aliases_and_fragments(alice: Agent, graph: Graph, re
 
 
 @pytest.mark.requirement("GRAPHQL-045")
-def test_a_document_need_not_be_one_of_ghs(alice: Agent, graph: Graph, repo: Repo) -> None:
+def test_a_document_need_not_be_one_of_ghs(world: World, alice: Agent, graph: Graph) -> None:
+    repo = world.commons()
     expect_any_document_to_work(graph, alice.remember(repo, "Deploys freeze on Fridays"))

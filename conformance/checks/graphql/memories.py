@@ -27,7 +27,8 @@ from conformance.world.world import World
 
 
 @pytest.mark.requirement("GRAPHQL-001")
-def test_an_issue_is_found_by_its_number(alice: Agent, graph: Graph, repo: Repo) -> None:
+def test_an_issue_is_found_by_its_number(world: World, alice: Agent, graph: Graph) -> None:
+    repo = world.commons()
     first = alice.remember(repo, TITLES["unicode"], BODIES["lines"] + TITLES["syntax"])
     second = alice.remember(repo, MILD, BODIES["lines"].strip())
 
@@ -71,8 +72,8 @@ def test_labels_agree_with_rest(alice: Agent, graph: Graph, repo: Repo) -> None:
 
 
 @pytest.mark.requirement("GRAPHQL-008")
-def test_comments_agree_with_rest(alice: Agent, bob: Agent, graph: Graph, repo: Repo) -> None:
-    share(repo, by=alice, to=bob, level=Level.WRITE)
+def test_comments_agree_with_rest(world: World, alice: Agent, bob: Agent, graph: Graph) -> None:
+    repo = world.commons(bob)
     memory, other = alice.remember(repo, "A session"), alice.remember(repo, "Another")
     turns = [(bob, TITLES["syntax"]), (alice, MILD), (bob, BODIES["lines"].strip())]
     said = [(agent.login, agent.comment(memory, text).body) for agent, text in turns]
@@ -89,7 +90,7 @@ def test_comments_agree_with_rest(alice: Agent, bob: Agent, graph: Graph, repo: 
 @pytest.mark.requirement("GRAPHQL-011")
 def test_search_obeys_qualifiers(world: World, alice: Agent, graph: Graph, repo: Repo) -> None:
     word, labels = world.word(), ["type:memory"]
-    alice.remember(alice.create_repo(), f"Elsewhere {word}", labels=labels)
+    alice.remember(world.commons(), f"Elsewhere {word}", labels=labels)
     alice.remember(repo, f"Unlabelled {word}")
     alice.forget(alice.remember(repo, f"Retired {word}", labels=labels))
     wanted = alice.remember(repo, "Deploys freeze", f"Ask {word} first", labels)
@@ -118,7 +119,8 @@ def test_node_finds_an_issue_by_its_id(alice: Agent, graph: Graph, repo: Repo) -
 
 
 @pytest.mark.requirement("GRAPHQL-013")
-def test_rest_gives_the_same_ids(alice: Agent, graph: Graph, repo: Repo) -> None:
+def test_rest_gives_the_same_ids(world: World, alice: Agent, graph: Graph) -> None:
+    repo = world.commons()
     memory = alice.remember(repo, "Warm the cache", labels=["lesson"])
     comment = alice.comment(memory, "Confirmed")
     children = "labels(first: 100) { nodes { id } } comments(first: 100) { nodes { id } }"
@@ -136,7 +138,8 @@ def test_rest_gives_the_same_ids(alice: Agent, graph: Graph, repo: Repo) -> None
 
 
 @pytest.mark.requirement("GRAPHQL-023")
-def test_an_edit_by_rest_shows_at_once(alice: Agent, graph: Graph, repo: Repo) -> None:
+def test_an_edit_by_rest_shows_at_once(world: World, alice: Agent, graph: Graph) -> None:
+    repo = world.commons()
     memory = alice.remember(repo, "Deploy any day", "No freeze")
     selection = "title body state createdAt updatedAt author { login }"
     expect("the state", of_issue(graph, memory, selection).text("state")).equals("OPEN")

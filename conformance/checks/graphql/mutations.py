@@ -71,7 +71,8 @@ def test_create_issue(alice: Agent, graph: Graph, repo: Repo) -> None:
 
 
 @pytest.mark.requirement("GRAPHQL-032")
-def test_update_issue_changes_only_what_is_sent(alice: Agent, graph: Graph, repo: Repo) -> None:
+def test_update_issue_changes_only_what_is_sent(world: World, alice: Agent, graph: Graph) -> None:
+    repo = world.commons()
     memory = alice.remember(repo, "Deploy any day", "No freeze", ["type:memory"])
     id = issue_id(graph, memory)
 
@@ -84,7 +85,8 @@ def test_update_issue_changes_only_what_is_sent(alice: Agent, graph: Graph, repo
 
 
 @pytest.mark.requirement("GRAPHQL-033")
-def test_close_and_reopen_issue(alice: Agent, graph: Graph, repo: Repo) -> None:
+def test_close_and_reopen_issue(world: World, alice: Agent, graph: Graph) -> None:
+    repo = world.commons()
     memory = alice.remember(repo, "Deploys freeze", "On Fridays", ["type:memory"])
     id = issue_id(graph, memory)
 
@@ -94,7 +96,8 @@ def test_close_and_reopen_issue(alice: Agent, graph: Graph, repo: Repo) -> None:
 
 
 @pytest.mark.requirement("GRAPHQL-034")
-def test_add_comment(alice: Agent, graph: Graph, repo: Repo) -> None:
+def test_add_comment(world: World, alice: Agent, graph: Graph) -> None:
+    repo = world.commons()
     memory = alice.remember(repo, "A session")
 
     made = mutate(graph, "addComment", subjectId=issue_id(graph, memory), body=_AWKWARD)
@@ -104,7 +107,8 @@ def test_add_comment(alice: Agent, graph: Graph, repo: Repo) -> None:
 
 
 @pytest.mark.requirement("GRAPHQL-035")
-def test_add_and_remove_labels(alice: Agent, graph: Graph, repo: Repo) -> None:
+def test_add_and_remove_labels(world: World, alice: Agent, graph: Graph) -> None:
+    repo = world.commons()
     memory = alice.remember(repo, "Warm the cache", labels=["type:memory", "kind:lesson"])
     alice.create_labels(repo, "kind:skill")
     id = issue_id(graph, memory)
@@ -118,7 +122,8 @@ def test_add_and_remove_labels(alice: Agent, graph: Graph, repo: Repo) -> None:
 
 
 @pytest.mark.requirement("GRAPHQL-042")
-def test_update_and_delete_a_comment(alice: Agent, graph: Graph, repo: Repo) -> None:
+def test_update_and_delete_a_comment(world: World, alice: Agent, graph: Graph) -> None:
+    repo = world.commons()
     memory = alice.remember(repo, "A session")
     for text in ("Confirmd", "Kept", "A slip"):
         alice.comment(memory, text)

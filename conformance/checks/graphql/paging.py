@@ -19,6 +19,7 @@ from conformance.client.expect import expect
 from conformance.client.graphql import Graph
 from conformance.client.things import Repo
 from conformance.errors import Unsupported, Violation
+from conformance.world.world import World
 
 _GHS_PAGE_OF_COMMENTS = 100
 
@@ -58,18 +59,22 @@ def test_cursors_lead_through_labels(alice: Agent, graph: Graph, repo: Repo) -> 
 
 
 @pytest.mark.requirement("GRAPHQL-015")
-def test_cursors_lead_through_comments(alice: Agent, graph: Graph, repo: Repo) -> None:
-    memory = alice.remember(repo, "A session")
-    said = [alice.comment(memory, f"Turn {n}").body for n in range(_GHS_PAGE_OF_COMMENTS + 1)]
+def test_cursors_lead_through_comments(world: World, alice: Agent, graph: Graph) -> None:
+    """A backend that reads only gh's documents may keep to gh's size of a page."""
+    size = world.effort(smoke=2, standard=2, deep=_GHS_PAGE_OF_COMMENTS)
+    memory = alice.remember(world.commons(), "A session")
+    said = [alice.comment(memory, f"Turn {n}").body for n in range(size + 1)]
 
-    listing = pages(graph, comments_for_issue("body"), "node.comments", id=issue_id(graph, memory))
+    document = comments_for_issue("body").replace("first: 100", f"first: {size}")
+    listing = pages(graph, document, "node.comments", id=issue_id(graph, memory))
 
     bodies = _column(list(listing), "body", most=_GHS_PAGE_OF_COMMENTS)
     expect("the comments", bodies).holds_exactly(said)
 
 
 @pytest.mark.requirement("GRAPHQL-016")
-def test_last_and_before_page_backwards(alice: Agent, graph: Graph, repo: Repo) -> None:
+def test_last_and_before_page_backwards(world: World, alice: Agent, graph: Graph) -> None:
+    repo = world.commons()
     memory = alice.remember(repo, "A session")
     for text in "abc":
         alice.comment(memory, text)

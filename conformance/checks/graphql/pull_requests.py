@@ -4,6 +4,7 @@ import pytest
 
 from conformance.checks.git.notes import (
     Notes,
+    notes_aside,  # noqa: F401 - a fixture
     seeded_notes,  # noqa: F401
 )
 from conformance.checks.graphql.documents import issue_by_number, mutation, pull_request_list
@@ -30,25 +31,25 @@ from conformance.world.world import World
 
 
 @pytest.mark.requirement("GRAPHQL-009")
-def test_a_pull_request_is_found_by_its_number(graph: Graph, notes: Notes) -> None:
-    memory = notes.owner.remember(notes.repo, "A memory")
-    proposal = propose(notes, "lesson", body="From today")
+def test_a_pull_request_is_found_by_its_number(graph: Graph, aside: Notes) -> None:
+    memory = aside.owner.remember(aside.repo, "A memory")
+    proposal = propose(aside, "lesson", body="From today")
     fields = "id title body state baseRefName headRefName headRefOid"
 
-    pull = of_pull(graph, notes.repo, proposal.number, fields)
+    pull = of_pull(graph, aside.repo, proposal.number, fields)
 
     wanted = {
         "title": "Take lesson",
         "body": "From today",
         "state": "OPEN",
-        "baseRefName": notes.base,
+        "baseRefName": aside.base,
         "headRefName": proposal.branch,
         "headRefOid": proposal.commits[-1],
     }
     expect_fields("the pull request", pull, dict(wanted))
     pull.text("id")
     for number, kind in {memory.number: "Issue", proposal.number: "PullRequest"}.items():
-        found = graph.run(issue_by_number("id"), **within(notes.repo), number=number)
+        found = graph.run(issue_by_number("id"), **within(aside.repo), number=number)
         expect(f"the type of number {number}", found.text("repository.issue.__typename")).equals(
             kind
         )
@@ -101,35 +102,35 @@ def test_add_pull_request_review(bob: Agent, graph: Graph, notes: Notes) -> None
 
 
 @pytest.mark.requirement("GRAPHQL-038")
-def test_merge_pull_request(world: World, graph: Graph, notes: Notes) -> None:
-    proposal = propose(notes, "lesson", {"a.md": "A\n"}, {"b.md": "B\n"})
-    id = pull_id(graph, notes.repo, proposal.number)
-    wait_until_mergeable(world, notes.owner, proposal.path)
+def test_merge_pull_request(world: World, graph: Graph, aside: Notes) -> None:
+    proposal = propose(aside, "lesson", {"a.md": "A\n"}, {"b.md": "B\n"})
+    id = pull_id(graph, aside.repo, proposal.number)
+    wait_until_mergeable(world, aside.owner, proposal.path)
 
     mutate(graph, "mergePullRequest", pullRequestId=id, mergeMethod="SQUASH")
 
-    clone = notes.clone()
+    clone = aside.clone()
     expect("the base's files", list(clone.texts())).contains("a.md", "b.md")
-    expect("the parents of a squash", clone.log()[0].parents).equals((notes.first,))
-    expect("the state", of_pull(graph, notes.repo, proposal.number, "state").text("state")).equals(
+    expect("the parents of a squash", clone.log()[0].parents).equals((aside.first,))
+    expect("the state", of_pull(graph, aside.repo, proposal.number, "state").text("state")).equals(
         "MERGED"
     )
     expect("merged, in REST", proposal.read()["merged"]).equals(True)
 
 
 @pytest.mark.requirement("GRAPHQL-044")
-def test_a_merge_obeys_the_expected_head(world: World, graph: Graph, notes: Notes) -> None:
-    proposal = propose(notes, "lesson", {"a.md": "Reviewed\n"}, {"b.md": "Not reviewed\n"})
+def test_a_merge_obeys_the_expected_head(world: World, graph: Graph, aside: Notes) -> None:
+    proposal = propose(aside, "lesson", {"a.md": "Reviewed\n"}, {"b.md": "Not reviewed\n"})
     reviewed, head = proposal.commits
-    request = {"pullRequestId": pull_id(graph, notes.repo, proposal.number), "mergeMethod": "MERGE"}
-    wait_until_mergeable(world, notes.owner, proposal.path)
+    request = {"pullRequestId": pull_id(graph, aside.repo, proposal.number), "mergeMethod": "MERGE"}
+    wait_until_mergeable(world, aside.owner, proposal.path)
 
     def merge_expecting(sha: str) -> Result:
         return graph.attempt(mutation("mergePullRequest"), input=request | {"expectedHeadOid": sha})
 
     merge_expecting(reviewed).expect_error()
 
-    expect("the base", notes.refs().get(notes.base_ref)).equals(notes.first)
+    expect("the base", aside.refs().get(aside.base_ref)).equals(aside.first)
     if not (current := merge_expecting(head)).accepted:
         with setting_up("GRAPHQL-038"):
             mutate(graph, "mergePullRequest", **request)

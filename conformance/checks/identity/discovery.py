@@ -39,7 +39,7 @@ def test_the_root_answers(alice: Agent) -> None:
 
 @pytest.mark.requirement("IDENTITY-021")
 def test_the_root_leads_to_users_and_repositories(world: World, alice: Agent, bob: Agent) -> None:
-    repo = alice.create_repo()
+    repo = world.commons()
 
     root = world.anonymous.get("/").doc()
 
@@ -70,19 +70,19 @@ def test_rate_limits_can_be_asked_for(alice: Agent) -> None:
 
 
 @pytest.mark.requirement("IDENTITY-024")
-@pytest.mark.parametrize("severity", ["info", "error"])
-def test_a_plugins_event_is_accepted(world: World, alice: Agent, severity: str) -> None:
+def test_a_plugins_event_is_accepted(world: World, alice: Agent) -> None:
     repo = alice.create_repo()
-    event = {
-        "repo": repo.full_name,
-        "type": "recall_complete",
-        "severity": severity,
-        "step": "recall",
-        "session_id": world.name(),
-        "message": "Recalled 2 memories",
-        "details": {"count": 2, "issues": [3, 5]},
-    }
+    for severity in ("info", "error"):
+        event = {
+            "repo": repo.full_name,
+            "type": "recall_complete",
+            "severity": severity,
+            "step": "recall",
+            "session_id": world.name(),
+            "message": "Recalled 2 memories",
+            "details": {"count": 2, "issues": [3, 5]},
+        }
 
-    alice.http.post("/clawmem/events", json=event).expect_ok()
+        alice.http.post("/clawmem/events", json=event).expect_ok()
 
-    expect("the repository's issues", alice.issues(repo, state="all")).equals([])
+        expect("the repository's issues", alice.issues(repo, state="all")).equals([])

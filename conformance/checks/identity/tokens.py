@@ -14,7 +14,7 @@ from conformance.client.doc import Doc, pluck
 from conformance.client.expect import expect
 from conformance.client.observe import server_time, the_one
 from conformance.client.reply import Reply
-from conformance.errors import Unsupported, Violation, setting_up
+from conformance.errors import Unsupported, Violation, holding_to, setting_up
 from conformance.world.world import World
 
 _TOKENS = "/user/tokens"
@@ -113,14 +113,16 @@ def test_a_revoked_token_stops_working_at_once(world: World, bob: Agent) -> None
         expect_identifies(world, f"token {value}", bob.login)
 
 
-@pytest.mark.requirement("IDENTITY-015")
-@pytest.mark.parametrize("key", ["id", "token_id", "token"])
-def test_a_token_is_revoked_by_id_or_value(world: World, bob: Agent, key: str) -> None:
-    token = _issue(world, bob)
+@pytest.mark.requirement("IDENTITY-015", "IDENTITY-014")
+def test_a_token_is_revoked_by_id_or_value(world: World, bob: Agent) -> None:
+    for key in ("id", "token_id", "token"):
+        token = _issue(world, bob)
 
-    _revoke(bob, **{key: token.value if key == "token" else token.id}).expect(204)
+        reply = _revoke(bob, **{key: token.value if key == "token" else token.id}).expect_ok()
 
-    who_is(world, f"token {token.value}").expect(401, 403)
+        with holding_to("IDENTITY-014"):
+            who_is(world, f"token {token.value}").expect(401, 403)
+        reply.expect(204)
 
 
 @pytest.mark.requirement("IDENTITY-016")
@@ -162,12 +164,12 @@ def test_only_its_owner_revokes_a_token(world: World, bob: Agent, stranger: Agen
 
 
 @pytest.mark.requirement("IDENTITY-018")
-@pytest.mark.parametrize(
-    "fields",
-    [{"name": " "}, {"expires_at": "next week"}, {"expires_at": "2001-01-01T00:00:00Z"}],
-    ids=["blank-name", "malformed-expiry", "past-expiry"],
-)
-def test_a_senseless_token_is_refused(world: World, bob: Agent, fields: dict[str, str]) -> None:
+def test_a_senseless_token_is_refused(world: World, bob: Agent) -> None:
     _issue(world, bob)
 
-    _ask_for(world, bob, **fields).expect(422)
+    for fields in (
+        {"name": " "},
+        {"expires_at": "next week"},
+        {"expires_at": "2001-01-01T00:00:00Z"},
+    ):
+        _ask_for(world, bob, **fields).expect(422)

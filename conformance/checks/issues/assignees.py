@@ -5,46 +5,15 @@ import pytest
 from conformance.client.agent import Agent
 from conformance.client.doc import pluck
 from conformance.client.expect import expect
-from conformance.client.sharing import share
 from conformance.client.things import Memory
-from conformance.model.levels import Level
-
-
-@pytest.mark.requirement("ISSUES-041")
-def test_an_edit_replaces_the_assignees(alice: Agent, bob: Agent) -> None:
-    repo = alice.create_repo()
-    share(repo, by=alice, to=bob, level=Level.WRITE)
-    sent = {"title": "Write the notes", "assignees": [alice.login]}
-
-    task = Memory.of(repo, alice.http.post(f"{repo.path}/issues", json=sent).doc())
-
-    _expect_assigned(alice, task, alice)
-    for assignees in ([bob], [alice, bob], [alice], []):
-        logins = [assignee.login for assignee in assignees]
-        alice.http.patch(task.path, json={"assignees": logins}).expect_ok()
-        _expect_assigned(alice, task, *assignees)
-
-
-@pytest.mark.requirement("ISSUES-042")
-def test_assignees_are_added_and_removed_singly(alice: Agent, bob: Agent) -> None:
-    repo = alice.create_repo()
-    share(repo, by=alice, to=bob, level=Level.WRITE)
-    task, other = (alice.remember(repo, "A task", assignees=[alice.login]) for _ in range(2))
-    path = f"{task.path}/assignees"
-
-    for _ in range(2):
-        alice.http.post(path, json={"assignees": [bob.login]}).expect_ok()
-        _expect_assigned(alice, task, alice, bob)
-
-    alice.http.delete(path, json={"assignees": [alice.login]}).expect_ok()
-    _expect_assigned(alice, task, bob)
-    _expect_assigned(alice, other, alice)
+from conformance.world.world import World
 
 
 @pytest.mark.requirement("ISSUES-043")
-def test_only_those_with_access_are_assignable(alice: Agent, bob: Agent, stranger: Agent) -> None:
-    repo = alice.create_repo()
-    share(repo, by=alice, to=bob, level=Level.WRITE)
+def test_only_those_with_access_are_assignable(
+    world: World, alice: Agent, bob: Agent, stranger: Agent
+) -> None:
+    repo = world.commons(bob)
     path = f"{repo.path}/assignees"
 
     logins = pluck(alice.http.get(path).docs(), "login")
@@ -56,8 +25,8 @@ def test_only_those_with_access_are_assignable(alice: Agent, bob: Agent, strange
 
 
 @pytest.mark.requirement("ISSUES-064")
-def test_one_assignee_and_never_a_stranger(alice: Agent, stranger: Agent) -> None:
-    task = alice.remember(alice.create_repo(), "A task", assignee=alice.login)
+def test_one_assignee_and_never_a_stranger(world: World, alice: Agent, stranger: Agent) -> None:
+    task = alice.remember(world.commons(), "A task", assignee=alice.login)
     _expect_assigned(alice, task, alice)
 
     for login in (stranger.login, alice.fresh_name()):

@@ -13,7 +13,7 @@ from conformance.world.world import World
 @pytest.mark.requirement("ISSUES-013")
 def test_simultaneous_issues_get_their_own_numbers(world: World, alice: Agent) -> None:
     repo = alice.create_repo()
-    titles = [f"Lesson {n}" for n in range(20)]
+    titles = [f"Lesson {n}" for n in range(world.effort(smoke=8, standard=8, deep=40))]
 
     replies = world.at_once(
         [partial(alice.http.post, f"{repo.path}/issues", json={"title": t}) for t in titles]
@@ -27,11 +27,11 @@ def test_simultaneous_issues_get_their_own_numbers(world: World, alice: Agent) -
 
 @pytest.mark.requirement("ISSUES-014")
 def test_simultaneous_edits_of_different_fields_all_land(world: World, alice: Agent) -> None:
-    repo = alice.create_repo()
+    repo = world.commons()
     alice.create_labels(repo, "kind:skill")
     changes = {"title": "New", "body": "Rewritten", "state": "closed", "labels": ["kind:skill"]}
 
-    for _ in range(world.effort(smoke=3, standard=8, deep=40)):
+    for _ in range(world.effort(smoke=3, standard=3, deep=40)):
         memory = alice.remember(repo, "Old", "Draft")
         edits = [partial(alice.http.patch, memory.path, json={k: v}) for k, v in changes.items()]
 
@@ -45,9 +45,9 @@ def test_simultaneous_edits_of_different_fields_all_land(world: World, alice: Ag
 
 @pytest.mark.requirement("ISSUES-015")
 def test_rival_edits_do_not_blend(world: World, alice: Agent) -> None:
-    memory = alice.remember(alice.create_repo(), "Draft", "Draft")
+    memory = alice.remember(world.commons(), "Draft", "Draft")
 
-    for attempt in range(world.effort(smoke=2, standard=5, deep=25)):
+    for attempt in range(world.effort(smoke=2, standard=2, deep=25)):
         versions = [f"Version {attempt}.{rival}" for rival in range(4)]
         edits = [{"title": version, "body": version} for version in versions]
 

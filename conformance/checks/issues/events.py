@@ -6,12 +6,13 @@ from conformance.client.agent import Agent
 from conformance.client.doc import Doc, pluck
 from conformance.client.expect import expect
 from conformance.client.observe import expect_fields, the_one
+from conformance.errors import holding_to
 from conformance.world.world import World
 
 
 @pytest.mark.requirement("ISSUES-061")
 def test_events_record_planning_and_locking(world: World, alice: Agent) -> None:
-    repo = alice.create_repo()
+    repo = world.commons()
     beta = alice.http.post(f"{repo.path}/milestones", json={"title": "Beta"}).doc()
     task = alice.remember(repo, "Draft", labels=["kind:task"], assignees=[alice.login])
     colour = alice.http.get(task.path).doc().docs("labels")[0].text("color")
@@ -45,7 +46,7 @@ def test_events_record_planning_and_locking(world: World, alice: Agent) -> None:
     world.eventually(recorded)
 
 
-@pytest.mark.requirement("ISSUES-062")
+@pytest.mark.requirement("ISSUES-062", "ISSUES-903")
 def test_a_repository_lists_the_events_of_all_its_issues(world: World, alice: Agent) -> None:
     repo = alice.create_repo()
     path = f"{repo.path}/issues/events"
@@ -59,5 +60,7 @@ def test_a_repository_lists_the_events_of_all_its_issues(world: World, alice: Ag
     for kind, issue in (("closed", closed), ("renamed", renamed)):
         event = event_of(kind)
         for seen in (event, alice.http.get(f"{path}/{event.number('id')}").doc()):
-            expect_fields("the event", seen, {"event": kind, "issue.number": issue.number})
+            told = seen.text("event"), seen.number("issue.number")
+            with holding_to("ISSUES-903"):
+                expect("the event and its issue", told).equals((kind, issue.number))
     alice.http.get(f"{path}/{2**31 - 1}").expect(404)

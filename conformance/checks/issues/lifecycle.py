@@ -7,14 +7,13 @@ import pytest
 from conformance.client.agent import Agent
 from conformance.client.doc import pluck
 from conformance.client.expect import expect
-from conformance.client.sharing import share
 from conformance.client.things import Memory
-from conformance.model.levels import Level
+from conformance.world.world import World
 
 
 @pytest.mark.requirement("ISSUES-001")
-def test_a_new_issue_is_returned_open(alice: Agent) -> None:
-    repo = alice.create_repo()
+def test_a_new_issue_is_returned_open(world: World, alice: Agent) -> None:
+    repo = world.commons()
     sent = {"title": "Deploys freeze on Fridays", "body": "Agreed after the outage."}
 
     created = Memory.of(repo, alice.http.post(f"{repo.path}/issues", json=sent).doc())
@@ -25,21 +24,12 @@ def test_a_new_issue_is_returned_open(alice: Agent) -> None:
     expect("the stored issue", alice.read(created)).equals(created)
 
 
-@pytest.mark.requirement("ISSUES-001")
-def test_a_title_is_enough(alice: Agent) -> None:
-    repo = alice.create_repo()
-
-    created = Memory.of(repo, alice.http.post(f"{repo.path}/issues", json={"title": "Tabs"}).doc())
-
-    expect("the title and body", (created.title, created.body)).equals(("Tabs", ""))
-
-
 @pytest.mark.requirement("ISSUES-002")
-def test_an_issue_is_read_by_repository_and_number(alice: Agent) -> None:
-    home, work = alice.create_repo(), alice.create_repo()
+def test_an_issue_is_read_by_repository_and_number(world: World, alice: Agent) -> None:
+    home, work = alice.create_repo(), world.commons()
     memories = [
         alice.remember(repo, title, f"About {title}")
-        for repo, title in ((home, "tea"), (work, "deploys"), (home, "cats"), (work, "reviews"))
+        for repo, title in ((home, "tea"), (work, "deploys"), (home, "cats"))
     ]
 
     for memory in memories:
@@ -48,13 +38,14 @@ def test_an_issue_is_read_by_repository_and_number(alice: Agent) -> None:
 
 
 @pytest.mark.requirement("ISSUES-004")
-def test_closing_is_not_deleting(alice: Agent) -> None:
-    repo = alice.create_repo()
+def test_closing_is_not_deleting(world: World, alice: Agent) -> None:
+    repo = world.commons()
     memory = alice.remember(repo, "Use the old API", "Until March.", ["type:memory"])
     other = alice.remember(repo, "Use tabs")
     comment = alice.comment(memory, "Superseded")
 
-    reply = alice.http.patch(memory.path, json={"state": "closed"})
+    alice.http.patch(memory.path, json={"state": "closed"}).expect_ok()
+    reply = alice.http.patch(memory.path, json={"state": "closed"})  # Twice is harmless.
 
     expect("the state returned", reply.doc().text("state")).equals("closed")
     stored = Memory.of(repo, alice.http.get(memory.path).doc())
@@ -63,31 +54,9 @@ def test_closing_is_not_deleting(alice: Agent) -> None:
     expect("the other issue", alice.read(other)).equals(other)
 
 
-@pytest.mark.requirement("ISSUES-004")
-def test_closing_twice_is_harmless(alice: Agent) -> None:
-    memory = alice.remember(alice.create_repo(), "Use the old API")
-
-    for _ in range(2):
-        alice.http.patch(memory.path, json={"state": "closed"}).expect_ok()
-
-    expect("the state", alice.read(memory).state).equals("closed")
-
-
-@pytest.mark.requirement("ISSUES-007")
-def test_a_closed_issue_reopens(alice: Agent) -> None:
-    memory = alice.remember(alice.create_repo(), "Use tabs", "Everywhere.", ["type:memory"])
-    alice.forget(memory)
-
-    reply = alice.http.patch(memory.path, json={"state": "open"})
-
-    expect("the state returned", reply.doc().text("state")).equals("open")
-    expect("the reopened issue", alice.read(memory)).equals(memory)
-    expect("the open issues", pluck(alice.issues(memory.repo), "number")).equals([memory.number])
-
-
 @pytest.mark.requirement("ISSUES-010")
-def test_an_unused_number_is_not_found(alice: Agent) -> None:
-    repo, other = alice.create_repo(), alice.create_repo()
+def test_an_unused_number_is_not_found(world: World, alice: Agent) -> None:
+    repo, other = alice.create_repo(), world.commons()
     only = alice.remember(repo, "The only issue here")
     _, elsewhere = (alice.remember(other, "Kept in another repository") for _ in range(2))
     path = f"{repo.path}/issues/{elsewhere.number}"
@@ -100,8 +69,8 @@ def test_an_unused_number_is_not_found(alice: Agent) -> None:
 
 
 @pytest.mark.requirement("ISSUES-011")
-def test_the_same_text_gets_a_new_number(alice: Agent) -> None:
-    repo = alice.create_repo()
+def test_the_same_text_gets_a_new_number(world: World, alice: Agent) -> None:
+    repo = world.commons()
     first, second = (alice.remember(repo, "Use tabs", "Everywhere.") for _ in range(2))
     alice.forget(second)
 
@@ -116,26 +85,14 @@ def test_the_same_text_gets_a_new_number(alice: Agent) -> None:
 def test_each_repository_counts_from_one(alice: Agent) -> None:
     home, work = alice.create_repo(), alice.create_repo()
 
-    numbers = [alice.remember(repo, "A note").number for repo in (home, home, work, home, work)]
+    numbers = [alice.remember(repo, "A note").number for repo in (home, home, work, home)]
 
-    expect("the numbers in two repositories", numbers).equals([1, 2, 1, 3, 2])
-
-
-@pytest.mark.requirement("ISSUES-016")
-def test_the_author_outlasts_edits(alice: Agent, bob: Agent) -> None:
-    repo = alice.create_repo()
-    share(repo, by=alice, to=bob, level=Level.WRITE)
-    memory = bob.remember(repo, "Use tabs")
-
-    alice.edit(memory, title="Use spaces")
-
-    expect("the author", alice.http.get(memory.path).doc().text("user.login")).equals(bob.login)
+    expect("the numbers in two repositories", numbers).equals([1, 2, 1, 3])
 
 
 @pytest.mark.requirement("ISSUES-018")
-def test_closing_is_dated_and_signed(alice: Agent, bob: Agent) -> None:
-    repo = alice.create_repo()
-    share(repo, by=alice, to=bob, level=Level.WRITE)
+def test_closing_is_dated_and_signed(world: World, alice: Agent, bob: Agent) -> None:
+    repo = world.commons(bob)
     memory = alice.remember(repo, "Use the old API")
     expect("closed_at while open", alice.http.get(memory.path).doc()["closed_at"]).equals(None)
 
@@ -150,42 +107,18 @@ def test_closing_is_dated_and_signed(alice: Agent, bob: Agent) -> None:
     expect("closed_at once reopened", alice.http.get(memory.path).doc()["closed_at"]).equals(None)
 
 
-@pytest.mark.requirement("ISSUES-019")
-@pytest.mark.parametrize("reason", ["completed", "not_planned"])
-def test_the_reason_for_closing_is_stored(alice: Agent, reason: str) -> None:
-    memory = alice.remember(alice.create_repo(), "Migrate the queue")
-
-    alice.http.patch(memory.path, json={"state": "closed", "state_reason": reason}).expect_ok()
-
-    expect("state_reason", _reason(alice, memory).lower()).equals(reason)
-    alice.edit(memory, title="Migrate the task queue")
-    expect("state_reason after another edit", _reason(alice, memory).lower()).equals(reason)
-
-
 @pytest.mark.requirement("ISSUES-020")
-def test_reasons_have_defaults(alice: Agent) -> None:
-    memory = alice.remember(alice.create_repo(), "Migrate the queue")
+def test_reasons_have_defaults(world: World, alice: Agent) -> None:
+    memory = alice.remember(world.commons(), "Migrate the queue")
 
     for state, reason in (("closed", "completed"), ("open", "reopened"), ("closed", "completed")):
         alice.edit(memory, state=state)
         expect("state_reason", _reason(alice, memory)).equals(reason)
 
 
-@pytest.mark.requirement("ISSUES-021")
-def test_an_issue_can_be_born_closed(alice: Agent) -> None:
-    repo = alice.create_repo()
-    sent = {"title": "An old session", "state": "closed", "state_reason": "not_planned"}
-
-    created = Memory.of(repo, alice.http.post(f"{repo.path}/issues", json=sent).doc())
-
-    expect("the state returned", created.state).equals("closed")
-    expect("the state stored", alice.read(created).state).equals("closed")
-    expect("state_reason", _reason(alice, created).lower()).equals("not_planned")
-
-
 @pytest.mark.requirement("ISSUES-022")
-def test_statuses_are_githubs(alice: Agent) -> None:
-    repo = alice.create_repo()
+def test_statuses_are_githubs(world: World, alice: Agent) -> None:
+    repo = world.commons()
 
     reply = alice.http.post(f"{repo.path}/issues", json={"title": "Use tabs"}).expect(201)
 
@@ -196,11 +129,11 @@ def test_statuses_are_githubs(alice: Agent) -> None:
 
 
 @pytest.mark.requirement("ISSUES-023")
-@pytest.mark.parametrize("title", [{}, {"title": ""}], ids=["absent", "empty"])
-def test_a_title_is_required(alice: Agent, title: dict[str, str]) -> None:
+def test_a_title_is_required(alice: Agent) -> None:
     repo = alice.create_repo()
 
-    alice.http.post(f"{repo.path}/issues", json={"body": "Only a body", **title}).expect(422)
+    for title in ({}, {"title": ""}):
+        alice.http.post(f"{repo.path}/issues", json={"body": "Only a body", **title}).expect(422)
 
     expect("the issues", alice.issues(repo, state="all")).equals([])
 

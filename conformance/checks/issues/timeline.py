@@ -8,16 +8,13 @@ from conformance.checks.clock import next_second
 from conformance.client.agent import Agent
 from conformance.client.doc import Doc, pluck
 from conformance.client.expect import expect
-from conformance.client.sharing import share
 from conformance.client.things import Memory
-from conformance.model.levels import Level
 from conformance.world.world import World
 
 
 @pytest.mark.requirement("ISSUES-050")
 def test_events_say_who_did_what(world: World, alice: Agent, bob: Agent) -> None:
-    repo = alice.create_repo()
-    share(repo, by=alice, to=bob, level=Level.WRITE)
+    repo = world.commons(bob)
     task = alice.remember(repo, "Draft")
     alice.create_labels(repo, "kind:task")
     alice.forget(alice.remember(repo, "Another issue, with events of its own"))
@@ -44,7 +41,7 @@ def test_events_say_who_did_what(world: World, alice: Agent, bob: Agent) -> None
 
 @pytest.mark.requirement("ISSUES-051")
 def test_the_timeline_tells_the_story_in_order(world: World, alice: Agent) -> None:
-    task = alice.remember(alice.create_repo(), "Draft")
+    task = alice.remember(world.commons(), "Draft")
     alice.comment(task, "Starting")
     next_second()
     alice.forget(task)
@@ -64,7 +61,7 @@ def test_the_timeline_tells_the_story_in_order(world: World, alice: Agent) -> No
 
 @pytest.mark.requirement("ISSUES-052")
 def test_an_edit_that_changes_nothing_leaves_no_trace(world: World, alice: Agent) -> None:
-    session = alice.remember(alice.create_repo(), "Session", "Text", ["status:active"])
+    session = alice.remember(world.commons(), "Session", "Text", ["status:active"])
 
     alice.edit(session, title="Session", body="Text", state="open", labels=["status:active"])
     for _ in range(2):
@@ -80,20 +77,17 @@ def test_an_edit_that_changes_nothing_leaves_no_trace(world: World, alice: Agent
 
 
 @pytest.mark.requirement("ISSUES-053")
-@pytest.mark.parametrize("place", ["body", "edited-body", "comment"])
-def test_a_number_links_two_memories(world: World, alice: Agent, place: str) -> None:
-    repo = alice.create_repo()
+def test_a_number_links_two_memories(world: World, alice: Agent) -> None:
+    repo = world.commons()
     skill, other_skill, unrelated = (alice.remember(repo, f"Skill {n}") for n in range(3))
     text = f"superseded-by: #{skill.number}\nSee also (#{other_skill.number})."
 
-    lesson = alice.remember(repo, "A lesson", text if place == "body" else "")
-    if place == "edited-body":
-        alice.edit(lesson, body=text)
-    elif place == "comment":
-        alice.comment(lesson, text)
+    written = alice.remember(repo, "Cites them in its body", text)
+    edited = alice.edit(alice.remember(repo, "Cites them after an edit"), body=text)
+    alice.comment(discussed := alice.remember(repo, "Cites them in a comment"), text)
 
     for target in (skill, other_skill):
-        world.eventually(partial(_expect_referrers, alice, target, lesson))
+        world.eventually(partial(_expect_referrers, alice, target, written, edited, discussed))
     _expect_referrers(alice, unrelated)
 
 
@@ -123,7 +117,7 @@ def test_a_full_name_links_across_repositories(world: World, alice: Agent) -> No
 
 @pytest.mark.requirement("ISSUES-055")
 def test_a_body_links_once(world: World, alice: Agent) -> None:
-    repo = alice.create_repo()
+    repo = world.commons()
     skill = alice.remember(repo, "A skill")
     lesson = alice.remember(repo, "A lesson", f"See #{skill.number}, and #{skill.number} again")
 
@@ -135,7 +129,7 @@ def test_a_body_links_once(world: World, alice: Agent) -> None:
 
 @pytest.mark.requirement("ISSUES-056")
 def test_code_and_self_make_no_link(world: World, alice: Agent) -> None:
-    repo = alice.create_repo()
+    repo = world.commons()
     skill = alice.remember(repo, "A skill")
     reference = f"#{skill.number}"
 
@@ -149,7 +143,7 @@ def test_code_and_self_make_no_link(world: World, alice: Agent) -> None:
 
 @pytest.mark.requirement("ISSUES-063")
 def test_links_follow_edits(world: World, alice: Agent) -> None:
-    repo = alice.create_repo()
+    repo = world.commons()
     skill = alice.remember(repo, "A skill")
     link = f"See #{skill.number}"
     lesson, talk = alice.remember(repo, "A lesson", link), alice.remember(repo, "A talk")

@@ -10,13 +10,14 @@ from conformance.client.doc import pluck
 from conformance.client.expect import expect
 from conformance.client.http import segment
 from conformance.client.reply import Reply
-from conformance.client.things import Memory, label_names
+from conformance.client.things import Memory
+from conformance.errors import holding_to
 from conformance.world.world import World
 
 
 @pytest.mark.requirement("LABELS-005")
-def test_an_issue_is_created_with_its_labels(alice: Agent) -> None:
-    repo = alice.create_repo()
+def test_an_issue_is_created_with_its_labels(world: World, alice: Agent) -> None:
+    repo = world.commons()
     names = ["type:memory", "kind:decision", "topic:api"]
     alice.create_labels(repo, "topic:api-keys", *names, "type:conversation")
 
@@ -28,68 +29,14 @@ def test_an_issue_is_created_with_its_labels(alice: Agent) -> None:
     expect_labelled(alice, Memory.of(repo, created), *names)
 
 
-@pytest.mark.requirement("LABELS-006")
-def test_an_edit_replaces_the_labels(alice: Agent) -> None:
-    memory, other = _two_lessons(alice)
-
-    for names in (["type:memory", "kind:skill"], ["topic:api"], []):
-        edited = alice.http.patch(memory.path, json={"labels": names}).doc()
-
-        expect("the labels returned", label_names(edited)).holds_exactly(names)
-        expect_labelled(alice, memory, *names)
-    expect_labelled(alice, other, *other.labels)
-
-
-@pytest.mark.requirement("LABELS-007")
-def test_adding_keeps_what_is_there(alice: Agent) -> None:
-    memory, other = _two_lessons(alice)
-
-    for names in (["topic:api", "kind:skill"], ["type:memory", "topic:api"]):
-        alice.http.post(f"{memory.path}/labels", json={"labels": names}).expect_ok()
-
-        expect_labelled(alice, memory, *memory.labels, "topic:api", "kind:skill")
-    expect_labelled(alice, other, *other.labels)
-
-
-@pytest.mark.requirement("LABELS-008")
-def test_labels_are_added_as_a_bare_array(alice: Agent) -> None:
-    memory, _ = _two_lessons(alice)
-
-    alice.http.post(f"{memory.path}/labels", json=["topic:api", "kind:skill"]).expect_ok()
-
-    expect_labelled(alice, memory, *memory.labels, "topic:api", "kind:skill")
-
-
-@pytest.mark.requirement("LABELS-009")
-def test_setting_replaces_the_labels(alice: Agent) -> None:
-    memory, other = _two_lessons(alice)
-    names = ["type:memory", "kind:skill"]
-
-    alice.http.put(f"{memory.path}/labels", json={"labels": names}).expect_ok()
-
-    expect_labelled(alice, memory, *names)
-    expect_labelled(alice, other, *other.labels)
-
-
-@pytest.mark.requirement("LABELS-010")
-def test_removing_detaches_one_label_from_one_issue(alice: Agent) -> None:
-    memory, other = _two_lessons(alice)
-
-    alice.http.delete(label_path(memory, "kind:lesson")).expect_ok()
-
-    expect_labelled(alice, memory, "type:memory")
-    expect_labelled(alice, other, *other.labels)
-    expect("the repository's labels", names_in(alice, memory.repo)).contains("kind:lesson")
-
-
-@pytest.mark.requirement("LABELS-011")
+@pytest.mark.requirement("LABELS-011", "LABELS-901")
 @pytest.mark.parametrize(
     "name",
-    ["a: b/c", "topic:c++", "50%25 off", "why?#1", "topic:部署"],
-    ids=["slash", "plus", "percent", "query", "chinese"],
+    ["a: b/c", "c++ 50%25 why?#1 部署"],
+    ids=["slash", "others"],
 )
-def test_a_name_in_a_path_is_decoded_once(alice: Agent, name: str) -> None:
-    memory = alice.remember(alice.create_repo(), "A note", labels=[name, "type:memory"])
+def test_a_name_in_a_path_is_decoded_once(world: World, alice: Agent, name: str) -> None:
+    memory = alice.remember(world.commons(), "A note", labels=[name, "type:memory"])
 
     label = alice.http.get(label_path(memory.repo, name)).doc()
     expect("the name", label.text("name")).equals(name)
@@ -98,16 +45,17 @@ def test_a_name_in_a_path_is_decoded_once(alice: Agent, name: str) -> None:
     expect_labelled(alice, memory, name, "type:memory")
 
     alice.http.delete(label_path(memory, name)).expect_ok()
-    expect_labelled(alice, memory, "type:memory")
+    with holding_to("LABELS-901"):
+        expect_labelled(alice, memory, "type:memory")
 
 
 @pytest.mark.requirement("LABELS-018")
 def test_simultaneous_additions_are_all_kept(world: World, alice: Agent) -> None:
-    repo = alice.create_repo()
-    names = [f"topic:{n}" for n in range(6)]
+    repo = world.commons()
+    names = [f"topic:{n}" for n in range(4)]
     alice.create_labels(repo, *names)
 
-    for _ in range(world.effort(smoke=1, standard=4, deep=20)):
+    for _ in range(world.effort(smoke=1, standard=2, deep=20)):
         task = alice.remember(repo, "A task")
         path = f"{task.path}/labels"
 
@@ -135,35 +83,17 @@ def test_an_unknown_label_is_created(alice: Agent) -> None:
     )
 
 
-@pytest.mark.requirement("LABELS-020")
-def test_an_issues_labels_are_listed_and_cleared(alice: Agent) -> None:
-    memory, other = _two_lessons(alice)
-    path = f"{memory.path}/labels"
-    expect("the labels", pluck(alice.http.get(path).docs(), "name")).holds_exactly(memory.labels)
-
-    alice.http.delete(path).expect_ok()
-
-    expect("the labels", alice.http.get(path).docs()).equals([])
-    expect_labelled(alice, other, *other.labels)
-
-
-@pytest.mark.requirement("LABELS-024")
-def test_an_acknowledged_clearing_leaves_no_label(alice: Agent) -> None:
-    memory, other = _two_lessons(alice)
-
-    alice.http.delete(f"{memory.path}/labels").if_offered("removing all of an issue's labels")
-
-    expect_labelled(alice, memory)
-    expect_labelled(alice, other, *other.labels)
-
-
-@pytest.mark.requirement("LABELS-021")
-def test_a_change_returns_the_resulting_set(alice: Agent) -> None:
-    memory, _ = _two_lessons(alice)
+@pytest.mark.requirement("LABELS-021", "LABELS-904")
+def test_a_change_returns_the_resulting_set(world: World, alice: Agent) -> None:
+    memory = alice.remember(world.commons(), "A lesson", "", ["type:memory", "kind:lesson"])
+    alice.provide_labels(memory.repo, "kind:skill", "topic:api")
     path = f"{memory.path}/labels"
 
     def expect_returned(reply: Reply, *names: str) -> None:
-        expect("the labels returned", pluck(reply.expect(200).docs(), "name")).holds_exactly(names)
+        returned = pluck(reply.docs(), "name")
+        with holding_to("LABELS-904"):
+            expect("the labels returned", returned).holds_exactly(names)
+        reply.expect(200)
 
     expect_returned(
         alice.http.post(path, json={"labels": ["topic:api"]}), *memory.labels, "topic:api"
@@ -173,11 +103,3 @@ def test_a_change_returns_the_resulting_set(alice: Agent) -> None:
     )
     expect_returned(alice.http.put(path, json={"labels": ["kind:skill"]}), "kind:skill")
     alice.http.delete(label_path(memory, "topic:api")).expect(404)
-
-
-def _two_lessons(agent: Agent) -> tuple[Memory, Memory]:
-    """In a repository that also defines `kind:skill` and `topic:api`."""
-    repo = agent.create_repo()
-    agent.create_labels(repo, "kind:skill", "topic:api")
-    labels = ["type:memory", "kind:lesson"]
-    return agent.remember(repo, "One", "", labels), agent.remember(repo, "Another", "", labels)

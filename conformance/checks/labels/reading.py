@@ -1,11 +1,30 @@
 """Reads labels back, from a repository or from an issue."""
 
+from contextlib import suppress
+
 from conformance.client.agent import Agent
 from conformance.client.doc import Doc, pluck
 from conformance.client.expect import expect
 from conformance.client.http import segment
 from conformance.client.things import Memory, Repo
-from conformance.errors import setting_up
+from conformance.errors import SetupFailed, setting_up
+from conformance.world.world import World
+
+TOPICS = [f"topic:{number:03}" for number in range(101)]  # One more than the largest page.
+
+
+def with_many_labels(world: World) -> Repo:
+    def make() -> Repo:
+        alice = world.agent("alice")
+        repo = alice.create_repo()
+        for some in (TOPICS[:50], TOPICS[50:]):  # Most backends create them, which saves requests.
+            alice.http.post(f"{repo.path}/issues", json={"title": "Labelled", "labels": some})
+        with suppress(SetupFailed):
+            repo.labels.update(names_in(alice, repo))
+        alice.provide_labels(repo, *TOPICS)
+        return repo
+
+    return world.shared("many labels", make)
 
 
 def label_path(holder: Repo | Memory, name: str) -> str:

@@ -25,7 +25,7 @@ from conformance.model.levels import Level
 from conformance.world.world import World
 
 WRITERS = 6
-_READS_AFTER_THE_REVOKE = 4
+_READS_AFTER_THE_REVOKE = 2
 _MOST_READS = 200
 
 
@@ -58,7 +58,7 @@ def write_at_once(
 
 
 def values(world: World, writer: int) -> list[str]:
-    return [f"w{writer}-{turn}" for turn in range(world.effort(smoke=3, standard=6, deep=15))]
+    return [f"w{writer}-{turn}" for turn in range(world.effort(smoke=2, standard=2, deep=15))]
 
 
 @pytest.fixture

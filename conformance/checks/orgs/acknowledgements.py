@@ -2,7 +2,7 @@
 
 import pytest
 
-from conformance.checks.orgs.standing import DEFAULT, owners, restore_default_afterwards
+from conformance.checks.orgs.standing import DEFAULT, owners, repo_of, restore_default_afterwards
 from conformance.client.agent import Agent
 from conformance.client.expect import expect
 from conformance.client.observe import expect_level
@@ -14,7 +14,7 @@ from conformance.world.world import World
 @pytest.mark.requirement("ORGS-057")
 def test_an_acknowledged_demotion_ends_ownership(world: World, alice: Agent) -> None:
     org = world.spare_org()
-    erin, repo = world.outsider_to(org), org.create_repo()
+    erin, repo = world.outsider_to(org), repo_of(world, org)
     org.admit(erin)
     membership = f"{org.path}/memberships/{erin.login}"
     alice.http.put(membership, json={"role": "admin"}).if_offered("changing a member's role")
@@ -31,7 +31,7 @@ def test_an_acknowledged_demotion_ends_ownership(world: World, alice: Agent) -> 
 @pytest.mark.requirement("ORGS-058")
 def test_an_acknowledged_default_applies(world: World, alice: Agent) -> None:
     org = world.spare_org()
-    erin, repo = world.outsider_to(org), org.create_repo()
+    erin, repo = world.outsider_to(org), repo_of(world, org)
     org.admit(erin)
     restore_default_afterwards(world, org)
 
@@ -50,7 +50,7 @@ def test_an_acknowledged_default_applies(world: World, alice: Agent) -> None:
 @pytest.mark.requirement("ORGS-060")
 def test_an_acknowledged_departure_ends_membership(world: World) -> None:
     org = world.org(Level.READ)
-    erin, repo = world.outsider_to(org), org.create_repo()
+    erin, repo = world.outsider_to(org), repo_of(world, org)
     org.admit(erin)
     with setting_up("ORGS-001"):
         erin.http.get(repo.path).expect_ok()

@@ -2,6 +2,7 @@
 
 import pytest
 
+from conformance.checks.orgs.standing import repo_of
 from conformance.client.agent import Agent
 from conformance.client.doc import pluck
 from conformance.client.expect import expect
@@ -15,7 +16,7 @@ from conformance.world.world import World
 @pytest.mark.requirement("ORGS-006")
 def test_a_grant_opens_one_repository_to_one_team(world: World, bob: Agent, carol: Agent) -> None:
     org = world.org()
-    repo, other = org.create_repo(), org.create_repo()
+    repo, other = org.create_repo(), repo_of(world, org)
     team = org.create_team(bob)
     org.create_team(carol)
 
@@ -44,14 +45,14 @@ def test_revoking_ends_one_grant(world: World, alice: Agent, bob: Agent, carol: 
 
 
 @pytest.mark.requirement("ORGS-043")
-@pytest.mark.parametrize("word", ["read", "write", "admin"])
-def test_a_team_gets_the_level_named(world: World, alice: Agent, bob: Agent, word: str) -> None:
+def test_a_team_gets_the_level_named(world: World, alice: Agent, bob: Agent) -> None:
     org = world.org()
     repo, team = org.create_repo(), org.create_team(bob)
 
-    alice.http.put(f"{team.path}/repos/{repo.full_name}", json={"permission": word}).expect_ok()
-
-    expect_level(bob, repo, Level[word.upper()])
+    for level in (Level.READ, Level.WRITE, Level.ADMIN):
+        grant = {"permission": level.word}
+        alice.http.put(f"{team.path}/repos/{repo.full_name}", json=grant).expect_ok()
+        expect_level(bob, repo, level)
 
 
 @pytest.mark.requirement("ORGS-044")

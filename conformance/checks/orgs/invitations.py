@@ -12,7 +12,7 @@ from conformance.client.expect import expect
 from conformance.client.observe import expect_fields, expect_level, server_time, the_one
 from conformance.client.reply import Reply
 from conformance.client.sharing import Org
-from conformance.errors import setting_up
+from conformance.errors import holding_to, setting_up
 from conformance.model.levels import Level
 from conformance.world.world import World
 
@@ -124,14 +124,12 @@ def test_accepting_joins_the_invitations_teams(alice: Agent, door: Door) -> None
 
 
 @pytest.mark.requirement("ORGS-020")
-@pytest.mark.parametrize(("fields", "days"), [({}, 7), ({"expires_in_days": 2}, 2)], ids=["7", "2"])
-def test_an_invitation_says_when_it_expires(
-    alice: Agent, door: Door, fields: dict[str, int], days: int
-) -> None:
-    reply = door.ask(alice, **fields)
-
-    life = reply.doc().time("expires_at") - server_time(reply)
-    expect("its life in hours", round(life / timedelta(hours=1))).equals(days * 24)
+def test_an_invitation_says_when_it_expires(alice: Agent, door: Door) -> None:
+    for fields, days in (({}, 7), ({"expires_in_days": 2}, 2)):
+        reply = door.ask(alice, **fields)
+        life = reply.doc().time("expires_at") - server_time(reply)
+        expect("its life in hours", round(life / timedelta(hours=1))).equals(days * 24)
+        alice.http.delete(f"{door.path}/{reply.doc().number('id')}")
 
 
 @pytest.mark.requirement("ORGS-021")
@@ -154,7 +152,9 @@ def test_a_spent_invitation_admits_nobody(alice: Agent, door: Door, fate: str) -
 
 
 @pytest.mark.requirement("ORGS-022")
-def test_an_invitation_is_its_invitees_alone(alice: Agent, bob: Agent, door: Door) -> None:
+def test_an_invitation_is_its_invitees_alone(
+    alice: Agent, bob: Agent, door: Door, stranger: Agent
+) -> None:
     invitation = door.invite()
     path = f"{_RECEIVED}/{invitation}"
 
@@ -163,15 +163,6 @@ def test_an_invitation_is_its_invitees_alone(alice: Agent, bob: Agent, door: Doo
         expect("the invitations received", pluck(_received(other), "id")).lacks(invitation)
     bob.http.extension("PATCH", path).expect_refusal()
     bob.http.extension("DELETE", path).expect_refusal()
-
-    door.expect_outside()
-    door.accept(invitation).expect_ok()
-
-
-@pytest.mark.requirement("ORGS-022")
-def test_nobody_else_activates_an_invitation(stranger: Agent, door: Door) -> None:
-    invitation = door.invite()
-
     stranger.http.patch(f"/user/memberships/orgs/{door.org.login}", json={"state": "active"})
 
     expect("the members", door.org.members()).lacks(stranger.login, door.guest.login)
@@ -185,27 +176,12 @@ def test_only_an_owner_invites(bob: Agent, stranger: Agent, door: Door) -> None:
 
     door.expect_no_invitation()
     door.expect_outside()
-    door.invite()
 
-
-@pytest.mark.requirement("ORGS-023")
-def test_only_an_owner_cancels(bob: Agent, stranger: Agent, door: Door) -> None:
     invitation = door.invite()
-
     for caller in (bob, stranger):
         caller.http.delete(f"{door.path}/{invitation}").expect_refusal()
-
     the_one(door.pending(), "id", invitation)
     expect("what a stranger is shown", stranger.http.get(door.path).text).lacks(door.guest.login)
-
-
-@pytest.mark.requirement("ORGS-024")
-def test_inviting_again_keeps_one_invitation(alice: Agent, door: Door) -> None:
-    invitation = door.invite()
-
-    expect_fields("the second invitation", door.ask(alice).doc(), {"id": invitation})
-
-    expect("the pending invitations", pluck(door.pending(), "id")).equals([invitation])
 
 
 @pytest.mark.requirement("ORGS-024")
@@ -221,8 +197,12 @@ def test_a_senseless_invitation_is_refused(
 
     door.expect_no_invitation()
 
+    invitation = door.invite()
+    expect_fields("the second invitation", door.ask(alice).doc(), {"id": invitation})
+    expect("the pending invitations", pluck(door.pending(), "id")).equals([invitation])
 
-@pytest.mark.requirement("ORGS-053")
+
+@pytest.mark.requirement("ORGS-053", "ORGS-901")
 def test_a_pending_seat_is_withdrawn(world: World) -> None:
     org = world.spare_org()
     erin = world.outsider_to(org)
@@ -231,7 +211,8 @@ def test_a_pending_seat_is_withdrawn(world: World) -> None:
     withdrawn.remove(erin)
 
     erin.http.patch(f"/user/memberships/orgs/{org.login}", json={"state": "active"}).expect_ok()
-    expect("the team that was left", seated(withdrawn)).equals([])
+    with holding_to("ORGS-901"):
+        expect("the team that was left", seated(withdrawn)).equals([])
     expect("the other team", seated(kept)).equals([erin.login])
 
 

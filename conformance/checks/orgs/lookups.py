@@ -6,9 +6,8 @@ from conformance.checks.orgs.standing import id_of
 from conformance.client.agent import Agent
 from conformance.client.doc import pluck
 from conformance.client.expect import expect
-from conformance.client.observe import expect_fields, listed, the_one
+from conformance.client.observe import expect_fields, listed
 from conformance.client.sharing import Team
-from conformance.model.levels import Level
 from conformance.world.world import World
 
 
@@ -58,19 +57,6 @@ def test_a_team_starts_with_maintainers(
     for role, holder in (("maintainer", bob), ("member", carol)):
         logins = pluck(alice.http.get_all(f"{team.path}/members", {"role": role}), "login")
         expect(f"each {role}", [it for it in logins if it != alice.login]).equals([holder.login])
-
-
-@pytest.mark.requirement("ORGS-050")
-def test_grants_are_seen_from_both_ends(world: World, alice: Agent) -> None:
-    org = world.org()
-    repo, granted, other = org.create_repo(), org.create_team(), org.create_team()
-    granted.grant(repo, Level.WRITE)
-
-    alice.http.get(f"{granted.path}/repos/{repo.full_name}").expect(200, 204)
-    alice.http.get(f"{other.path}/repos/{repo.full_name}").expect(404)
-    teams = alice.http.get_all(f"{repo.path}/teams")
-    expect_fields("the team", the_one(teams, "slug", granted.slug), {"permission": "push"})
-    expect("the teams", pluck(teams, "slug")).lacks(other.slug)
 
 
 @pytest.mark.requirement("ORGS-051")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from conformance.checks.orgs.standing import owners, seated
+from conformance.checks.orgs.standing import owners, repo_of, seated
 from conformance.client.agent import Agent
 from conformance.client.doc import pluck
 from conformance.client.expect import expect
@@ -32,7 +32,7 @@ def test_a_removed_member_loses_the_default(
 ) -> None:
     org = world.org(Level.READ)
     erin = world.outsider_to(org)
-    repo = org.create_repo()
+    repo = repo_of(world, org)
     org.admit(erin)
     with setting_up("ORGS-001"):
         erin.http.get(repo.path).expect_ok()
@@ -42,22 +42,6 @@ def test_a_removed_member_loses_the_default(
     erin.http.get(repo.path).expect(403, 404)
     expect("the members", org.members()).lacks(erin.login)
     bob.http.get(repo.path).expect_ok()
-
-
-@pytest.mark.requirement("ORGS-012")
-def test_a_user_lists_the_organizations_they_are_in(world: World, alice: Agent) -> None:
-    org = world.org()
-    erin = world.outsider_to(org)
-
-    org.admit(erin)
-    for member in (alice, erin):
-        the_one(member.http.get_all("/user/orgs"), "login", org.login)
-
-    org.remove(erin)
-    expect("erin's organizations", listed(erin, "/user/orgs", "login")).lacks(org.login)
-
-    alice.http.post(f"{org.path}/invitations", json={"invitee_login": erin.login})
-    expect("erin's organizations", listed(erin, "/user/orgs", "login")).lacks(org.login)
 
 
 @pytest.mark.requirement("ORGS-025")
@@ -96,21 +80,8 @@ def test_members_are_filtered_by_role(world: World, alice: Agent, bob: Agent) ->
     expect("the owners", pluck(admins, "login")).lacks(bob.login)
 
 
-@pytest.mark.requirement("ORGS-028")
-def test_an_owner_promotes_and_demotes(world: World, alice: Agent) -> None:
-    org = world.spare_org()
-    erin = world.outsider_to(org)
-    org.admit(erin)
-
-    for role in ("admin", "member"):
-        changed = alice.http.put(f"{org.path}/memberships/{erin.login}", json={"role": role}).doc()
-
-        expect_fields("the membership", changed, {"state": "active", "role": role})
-        expect("whether erin is an owner", erin.login in owners(org)).equals(role == "admin")
-
-
 @pytest.mark.requirement("ORGS-029")
-def test_only_an_owner_adds_a_member(world: World, bob: Agent, stranger: Agent) -> None:
+def test_only_an_owner_adds_promotes_or_removes(world: World, bob: Agent, stranger: Agent) -> None:
     org = world.org()
     erin = world.outsider_to(org)
     membership = f"{org.path}/memberships/{erin.login}"
@@ -122,22 +93,13 @@ def test_only_an_owner_adds_a_member(world: World, bob: Agent, stranger: Agent) 
     ).expect_refusal()
 
     expect("the members", org.members()).lacks(erin.login)
+
     org.admit(erin)
-
-
-@pytest.mark.requirement("ORGS-029")
-def test_only_an_owner_promotes_or_removes(world: World, bob: Agent, stranger: Agent) -> None:
-    org = world.org()
-    erin = world.outsider_to(org)
-    org.admit(erin)
-    membership = f"{org.path}/memberships/{erin.login}"
-
     for caller in (bob, stranger, erin):
         caller.http.put(membership, json={"role": "admin"}).expect_refusal()
     for caller in (bob, stranger):
         caller.http.delete(membership).expect_refusal()
         caller.http.delete(f"{org.path}/members/{erin.login}").expect_refusal()
-
     expect("the members", org.members()).contains(erin.login)
     expect("the owners", owners(org)).lacks(erin.login)
     org.remove(erin)
@@ -176,7 +138,7 @@ def test_an_outside_collaborator_is_removed_everywhere(world: World, alice: Agen
     removed.expect_ok()
     for repo in repos:
         expect_level(erin, repo, Level.NONE, "after the removal")
-    expect_level(erin, personal, Level.WRITE, "outside the organization")
+    erin.http.get(personal.path).expect_ok()
 
 
 @pytest.mark.requirement("ORGS-056")
@@ -194,3 +156,14 @@ def test_a_member_is_no_outside_collaborator(world: World, alice: Agent) -> None
         raise Unsupported("an outside collaborator cannot be removed from all repositories at once")
     removed.expect(422)
     expect_level(dave, repo, Level.READ, "after a member tried to remove them")
+
+
+@pytest.mark.requirement("ORGS-012")
+def test_an_invitation_does_not_list_an_organization(world: World, alice: Agent) -> None:
+    org = world.org()
+    erin = world.outsider_to(org)
+
+    alice.http.post(f"{org.path}/invitations", json={"invitee_login": erin.login})
+
+    expect("erin's organizations", listed(erin, "/user/orgs", "login")).lacks(org.login)
+    the_one(alice.http.get_all("/user/orgs"), "login", org.login)

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import pytest
 
-from conformance.checks.orgs.standing import DEFAULT, owners, restore_default_afterwards
+from conformance.checks.orgs.standing import DEFAULT, owners, repo_of, restore_default_afterwards
 from conformance.client.agent import Agent
 from conformance.client.expect import expect
 from conformance.client.observe import expect_fields, expect_level, listed
@@ -69,7 +69,7 @@ def test_an_organization_owns_its_repository(world: World, alice: Agent, private
 def test_a_taken_login_is_refused(world: World, alice: Agent) -> None:
     org = world.spare_org()
     erin = world.outsider_to(org)
-    repos = (org.create_repo(), alice.create_repo())
+    repos = (repo_of(world, org), world.commons())
 
     for login in (org.login, alice.login):
         erin.http.extension("POST", "/user/orgs", json={"login": login}).expect_refusal()
@@ -104,32 +104,15 @@ def test_what_does_not_exist_is_404(world: World, alice: Agent, stranger: Agent)
         alice.http.get(path).expect(404)
 
 
-@pytest.mark.requirement("ORGS-014")
-def test_a_new_default_applies_at_once(world: World, alice: Agent) -> None:
-    org = world.spare_org()
-    erin = world.outsider_to(org)
-    org.admit(erin)
-    repo = org.create_repo()
-    restore_default_afterwards(world, org)
-
-    for level in (Level.WRITE, Level.READ, Level.NONE):
-        alice.http.patch(org.path, json={DEFAULT: level.word}).expect_ok()
-
-        expect_fields("the organization", alice.http.get(org.path).doc(), {DEFAULT: level.word})
-        expect_level(erin, repo, level)
-
-
 @pytest.mark.requirement("ORGS-015")
-@pytest.mark.parametrize("standing", ["outsider", "member"])
-def test_only_an_owner_changes_the_default(world: World, alice: Agent, standing: str) -> None:
+def test_only_an_owner_changes_the_default(world: World, alice: Agent, stranger: Agent) -> None:
     org = world.spare_org()
-    erin = world.outsider_to(org)
-    if standing == "member":
-        org.admit(erin)
-    repo = org.create_repo()
+    erin, repo = world.outsider_to(org), repo_of(world, org)
+    org.admit(erin)
     restore_default_afterwards(world, org)
 
-    erin.http.patch(org.path, json={DEFAULT: "read"}).expect_refusal()
+    for caller in (stranger, erin):
+        caller.http.patch(org.path, json={DEFAULT: "read"}).expect_refusal()
 
     expect("the default", alice.http.get(org.path).doc().get(DEFAULT)).differs_from("read")
     expect_level(erin, repo, Level.NONE)
@@ -171,7 +154,7 @@ def test_the_last_owner_stays(world: World, alice: Agent) -> None:
 @pytest.mark.requirement("ORGS-033")
 def test_the_list_holds_what_a_grant_opens(world: World, alice: Agent, bob: Agent) -> None:
     org = world.org()
-    direct, by_team, closed = org.create_repo(), org.create_repo(), org.create_repo()
+    direct, by_team, closed = org.create_repo(), org.create_repo(), repo_of(world, org)
     share(direct, by=alice, to=bob, level=Level.READ)
     org.create_team(bob).grant(by_team, Level.READ)
 
@@ -186,7 +169,7 @@ def test_the_list_holds_what_a_grant_opens(world: World, alice: Agent, bob: Agen
 @pytest.mark.requirement("ORGS-033")
 def test_the_list_holds_what_the_default_opens(world: World, bob: Agent, stranger: Agent) -> None:
     org = world.org(Level.READ)
-    repo, personal = org.create_repo(), bob.create_repo()
+    repo, personal = repo_of(world, org), bob.create_repo()
 
     names = listed(bob, f"{org.path}/repos", "full_name")
 
@@ -220,18 +203,3 @@ def test_outside_collaborators_are_those_granted_but_not_members(
 
     org.admit(erin)
     outside().lacks(erin.login, alice.login)
-
-
-@pytest.mark.requirement("ORGS-054")
-def test_an_edit_changes_one_field(world: World, alice: Agent) -> None:
-    path = world.spare_org().path
-    before = alice.http.get(path).doc()
-    wanted = {field: before.get(field) or "" for field in ("name", "description")}
-    world.at_exit.callback(alice.http.patch, path, json=dict(wanted))
-
-    for field in ("name", "description", "name"):
-        wanted[field] = world.word()
-        alice.http.patch(path, json={field: wanted[field]}).expect_ok()
-
-        stored = alice.http.get(path).doc()
-        expect("the profile", {key: stored.get(key) or "" for key in wanted}).equals(wanted)

@@ -4,13 +4,14 @@ import pytest
 
 from conformance.client.agent import Agent
 from conformance.client.expect import expect
+from conformance.client.observe import expect_offered
 from conformance.client.sharing import share
 from conformance.errors import setting_up
 from conformance.model.levels import Level
 from conformance.world.world import World
 
 
-@pytest.mark.requirement("ORGS-080")
+@pytest.mark.requirement("ORGS-080", "ORGS-903")
 def test_an_outside_collaborator_is_marked_as_one(world: World, alice: Agent) -> None:
     org = world.spare_org()
     dave = world.agent("dave")
@@ -21,5 +22,5 @@ def test_an_outside_collaborator_is_marked_as_one(world: World, alice: Agent) ->
         }
         expect("the outside collaborators", list(listed)).contains(dave.login)
 
-    for field, value in (("outside_collaborator", True), ("organization_member", False)):
-        expect(f'"{field}"', listed[dave.login].get(field)).equals(value)
+    wanted = {"outside_collaborator": True, "organization_member": False}
+    expect_offered("ORGS-903", listed[dave.login], wanted)

@@ -4,6 +4,7 @@ from conformance.client.agent import Agent
 from conformance.client.doc import pluck
 from conformance.client.observe import listed
 from conformance.client.sharing import Org, Team
+from conformance.client.things import Repo
 from conformance.errors import setting_up
 from conformance.world.world import World
 
@@ -31,6 +32,11 @@ def id_of(team: Team) -> int:
 
 def restore_default_afterwards(world: World, org: Org) -> None:
     world.afterwards(lambda: org.owner.http.patch(org.path, json={DEFAULT: "none"}))
+
+
+def repo_of(world: World, org: Org) -> Repo:
+    """One without grants, for checks that give it none."""
+    return world.shared(f"a repository of {org.login}", org.create_repo)
 
 
 def make_maintainer(world: World, team: Team, agent: Agent) -> None:

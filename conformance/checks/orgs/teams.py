@@ -5,10 +5,10 @@ import pytest
 from conformance.checks.orgs.standing import id_of, make_maintainer, seated
 from conformance.client.agent import Agent
 from conformance.client.expect import expect
-from conformance.client.observe import expect_fields, expect_level, the_one
+from conformance.client.observe import expect_fields, expect_level, expect_offered, the_one
 from conformance.client.sharing import Org, Team
 from conformance.client.things import Repo
-from conformance.errors import setting_up
+from conformance.errors import holding_to, setting_up
 from conformance.model.levels import Level
 from conformance.world.world import World
 
@@ -37,18 +37,6 @@ def test_a_new_team_is_stored_as_given(world: World, alice: Agent) -> None:
     stored = alice.http.get(f"{teams}/{slug}").doc()
     for view in (created, stored, the_one(alice.http.get_all(teams), "slug", slug)):
         expect_fields("the team", view, given)
-
-
-@pytest.mark.requirement("ORGS-005")
-def test_a_member_joins_one_team_at_once(world: World, alice: Agent, bob: Agent) -> None:
-    org = world.org()
-    team, other = org.create_team(), org.create_team()
-
-    added = alice.http.put(f"{team.path}/memberships/{bob.login}", json={"role": "member"}).doc()
-
-    expect_fields("the membership", added, {"state": "active"})
-    expect("the team's members", seated(team)).equals([bob.login])
-    expect("another team's members", seated(other)).equals([])
 
 
 @pytest.mark.requirement("ORGS-008")
@@ -98,8 +86,9 @@ def test_editing_a_team_keeps_the_rest(world: World, alice: Agent, bob: Agent) -
 
         wanted |= change
         expect_fields("the team", alice.http.get(team.path).doc(), wanted)
-        expect("its members", seated(team)).equals([bob.login])
-        expect_level(bob, repo, Level.READ)
+
+    expect("its members", seated(team)).equals([bob.login])
+    expect_level(bob, repo, Level.READ)
 
 
 @pytest.mark.requirement("ORGS-036")
@@ -153,70 +142,57 @@ def test_the_slug_is_made_from_the_name(world: World, alice: Agent) -> None:
     expect_fields("the team", created, {"name": name, "slug": f"{start}-release-crew"})
 
 
-@pytest.mark.requirement("ORGS-039")
-def test_adding_again_replaces_the_role(world: World, alice: Agent, bob: Agent) -> None:
-    team = world.org().create_team(bob)
-    membership = f"{team.path}/memberships/{bob.login}"
-
-    for role in ("maintainer", "member"):
-        changed = alice.http.put(membership, json={"role": role}).doc()
-
-        expect_fields("the reply", changed, {"state": "active", "role": role})
-        stored = alice.http.get(membership)
-        if stored.ok:  # No plugin needs this route.
-            expect_fields("the membership", stored.doc(), {"role": role})
-    expect("the team's members", seated(team)).equals([bob.login])
-
-
-@pytest.mark.requirement("ORGS-040")
+@pytest.mark.requirement("ORGS-040", "ORGS-901")
 def test_a_maintainer_manages_the_teams_members(world: World, bob: Agent, carol: Agent) -> None:
     team = world.org().create_team()
     make_maintainer(world, team, bob)
     membership = f"{team.path}/memberships/{carol.login}"
 
     bob.http.put(membership, json={"role": "member"}).expect_ok()
-    expect("the team's members", seated(team)).holds_exactly([bob.login, carol.login])
+    with holding_to("ORGS-901"):
+        expect("the team's members", seated(team)).holds_exactly([bob.login, carol.login])
 
     bob.http.delete(membership).expect_ok()
-    expect("the team's members", seated(team)).equals([bob.login])
+    with holding_to("ORGS-901"):
+        expect("the team's members", seated(team)).equals([bob.login])
 
 
-@pytest.mark.requirement("ORGS-055")
+@pytest.mark.requirement("ORGS-055", "ORGS-901")
 def test_a_maintainer_edits_the_team(world: World, alice: Agent, bob: Agent) -> None:
     team = world.org().create_team()
     make_maintainer(world, team, bob)
 
     bob.http.patch(team.path, json={"description": "On call"}).expect_ok()
 
-    expect("the description", alice.http.get(team.path).doc().get("description")).equals("On call")
+    expect_offered("ORGS-901", alice.http.get(team.path).doc(), {"description": "On call"})
 
 
 @pytest.mark.requirement("ORGS-041")
-@pytest.mark.parametrize("standing", ["in-team", "in-org", "outsider", "maintains-another"])
 def test_others_cannot_manage_a_team(
-    world: World, alice: Agent, bob: Agent, carol: Agent, stranger: Agent, standing: str
+    world: World, alice: Agent, bob: Agent, carol: Agent, stranger: Agent
 ) -> None:
     org = world.org()
     team, repo = _team_with_a_repo(org, carol)
-    if standing == "in-team":
-        team.add(bob)
-    if standing == "maintains-another":
-        make_maintainer(world, org.create_team(), bob)
-    caller = stranger if standing == "outsider" else bob
-    members = seated(team)
 
-    for method, path, body in (
-        ("PATCH", team.path, {"description": "Taken over"}),
-        ("PUT", f"{team.path}/memberships/{bob.login}", {"role": "maintainer"}),
-        ("PUT", f"{team.path}/repos/{repo.full_name}", {"permission": "admin"}),
-    ):
-        caller.http.request(method, path, json=body).expect_refusal()
-    for path in (f"/memberships/{carol.login}", f"/repos/{repo.full_name}", ""):
-        caller.http.delete(team.path + path).expect_refusal()
+    def expect_refusals(caller: Agent) -> None:
+        for method, path, body in (
+            ("PATCH", team.path, {"description": "Taken over"}),
+            ("PUT", f"{team.path}/memberships/{bob.login}", {"role": "maintainer"}),
+            ("PUT", f"{team.path}/repos/{repo.full_name}", {"permission": "admin"}),
+        ):
+            caller.http.request(method, path, json=body).expect_refusal()
+        for path in (f"/memberships/{carol.login}", f"/repos/{repo.full_name}", ""):
+            caller.http.delete(team.path + path).expect_refusal()
+
+    expect_refusals(stranger)
+    make_maintainer(world, org.create_team(), bob)
+    expect_refusals(bob)  # He is in the organization, and maintains another team.
+    team.add(bob)
+    expect_refusals(bob)
 
     description = alice.http.get(team.path).doc().get("description")
     expect("the team's description", description).differs_from("Taken over")
-    expect("its members", seated(team)).holds_exactly(members)
+    expect("its members", seated(team)).holds_exactly([bob.login, carol.login])
     expect_level(carol, repo, Level.READ)
     team.remove(carol)
 

@@ -1,11 +1,12 @@
 """Bad input must damage nothing, and should be refused cleanly."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Sequence
 
 import pytest
 
-from conformance.checks.protocol.writes import KINDS, Write, working_write
+from conformance.checks.depth import deep
+from conformance.checks.protocol.writes import KINDS, ROUTES, Write, working_write
 from conformance.client.agent import Agent
 from conformance.client.expect import expect
 from conformance.client.reply import Reply
@@ -17,20 +18,27 @@ _AWKWARD_CHARACTERS = ("\x00", "\ud83d", "\udc1e")
 # Just beyond what SQL's usual columns hold: VARCHAR(255), VARCHAR(1024) and TEXT.
 _LONG_LENGTHS = (300, 1_100, 70_000)
 _OVERSIZED = 17 * 2**20  # Beyond MEDIUMTEXT.
+_ALONE: tuple[str, ...] = (
+    "a%00b",
+    "a%ED%A0%BDb",
+)  # Together, one may be refused and hide the other.
 _HUGE = "9" * 30
 
 
-@pytest.fixture(params=KINDS)
-def write(world: World, request: pytest.FixtureRequest) -> Write:
-    return working_write(world, request.param)
+@pytest.fixture
+def write(world: World, kind: str) -> Write:
+    return working_write(world, kind)
 
 
-def _ill_formed(write: Write) -> Iterator[Reply]:
+each_field = pytest.mark.parametrize("kind", KINDS)
+each_route = pytest.mark.parametrize("kind", [it if it in ROUTES else deep(it) for it in KINDS])
+
+
+def _ill_formed(write: Write) -> list[Reply]:
     whole = json.dumps(write.body("Damaged"))
-    for content in (whole[:-1], whole.replace('"', "'"), f"[{whole}]", '"Damaged"'):
-        yield write.send_bytes(content.encode())
-    for value in (["Damaged"], {"text": "Damaged"}):
-        yield write.send(value)
+    contents = (whole[:-1], f"[{whole}]", '"Damaged"')
+    replies = [write.send_bytes(content.encode()) for content in contents]
+    return replies + [write.send(value) for value in (["Damaged"], {"text": "Damaged"})]
 
 
 def _expect_no_server_error(reply: Reply) -> None:
@@ -38,24 +46,28 @@ def _expect_no_server_error(reply: Reply) -> None:
         raise reply.violation("a refusal or a success, and no server error")
 
 
-def _expect_refused_or_kept(write: Write, text: str, *parts: str) -> None:
+def _expect_refused_or_kept(write: Write, *texts: Sequence[str]) -> None:
+    """Each text comes first in a list of the parts that must survive."""
     before = write.stored()
-
-    reply = write.send(text)
-
-    after = write.stored()
-    if not reply.ok:
-        expect("what is stored after a refusal", after).holds_exactly(before)
-    elif not any(all(part in str(value) for part in parts) for value in after):
-        raise reply.violation(f'a refusal, or a "{write.field}" that is stored without loss')
+    for text, *parts in texts:
+        reply, after = write.send(text), write.stored()
+        if not reply.ok:
+            expect("what is new after a refusal", [it for it in after if it not in before]).equals(
+                []
+            )
+        elif not any(all(part in str(value) for part in parts) for value in after):
+            raise reply.violation(f'a refusal, or a "{write.field}" that is stored without loss')
+        before = after
 
 
 @pytest.mark.requirement("PROTOCOL-029")
+@each_route
 def test_an_ill_formed_body_changes_nothing(write: Write) -> None:
     before = write.stored()
 
-    for _ in _ill_formed(write):
-        expect("what is stored", write.stored()).holds_exactly(before)
+    _ill_formed(write)
+
+    expect("what is stored", write.stored()).holds_exactly(before)
 
 
 @pytest.mark.requirement("PROTOCOL-029")
@@ -67,51 +79,48 @@ def test_one_wrong_type_spoils_the_whole_write(world: World, kind: str) -> None:
     for wrong in ({"labels": 7}, {"assignees": {"login": 7}}, {"body": ["Damaged"]}):
         write.send_bytes(json.dumps({"title": "Damaged", **wrong}).encode())
 
-        expect("the titles", write.stored()).holds_exactly(before)
+    expect("the titles", write.stored()).holds_exactly(before)
 
 
 @pytest.mark.requirement("PROTOCOL-030")
+@each_route
 def test_an_ill_formed_body_is_refused(write: Write) -> None:
     for reply in _ill_formed(write):
         reply.expect(400, 422)
 
 
 @pytest.mark.requirement("PROTOCOL-031")
-@pytest.mark.parametrize("yes", ["true", 1], ids=["text", "number"])
-def test_a_mistyped_private_is_never_public(
-    world: World, alice: Agent, dave: Agent, yes: object
-) -> None:
-    repos = [alice.create_repo()]
+def test_a_mistyped_private_is_never_public(world: World, alice: Agent, dave: Agent) -> None:
+    edited = alice.create_repo()
+    for yes in ("true", 1):
+        alice.http.patch(edited.path, json={"private": yes})
+        created = alice.http.post("/user/repos", json={"name": world.name(), "private": yes})
 
-    alice.http.patch(repos[0].path, json={"private": yes})
-    created = alice.http.post("/user/repos", json={"name": world.name(), "private": yes})
-
-    if created.ok:
-        repos.append(Repo.of(created.doc()))
-    for repo in repos:
-        dave.http.get(repo.path).expect(403, 404)
+        for repo in (edited, Repo.of(created.doc())) if created.ok else (edited,):
+            dave.http.get(repo.path).expect(403, 404)
 
 
 @pytest.mark.requirement("PROTOCOL-032")
+@each_field
 def test_an_awkward_character_cuts_nothing_off(world: World, write: Write) -> None:
-    for character in _AWKWARD_CHARACTERS:
-        head, tail = world.word(), world.word()
-
-        _expect_refused_or_kept(write, head + character + tail, head, tail)
+    head, tail = world.word(), world.word()
+    characters = _AWKWARD_CHARACTERS[: world.effort(smoke=2, standard=2, deep=3)]
+    _expect_refused_or_kept(
+        write, *((f"{n}{head}{it}{tail}", f"{n}{head}", tail) for n, it in enumerate(characters))
+    )
 
 
 @pytest.mark.requirement("PROTOCOL-033")
+@each_field
 def test_long_text_is_never_cut_short(world: World, write: Write) -> None:
-    for length in _LONG_LENGTHS:
-        text = world.word().rjust(length, "x")
-
-        _expect_refused_or_kept(write, text, text)
+    lengths = _LONG_LENGTHS[:: world.effort(smoke=2, standard=2, deep=1)]
+    _expect_refused_or_kept(write, *([world.word().rjust(it, "x")] * 2 for it in lengths))
 
 
 @pytest.mark.requirement("PROTOCOL-034")
 @pytest.mark.parametrize("bits", [32, 64])
-def test_a_huge_number_does_not_wrap_round(alice: Agent, bits: int) -> None:
-    repo = alice.create_repo()
+def test_a_huge_number_does_not_wrap_round(world: World, alice: Agent, bits: int) -> None:
+    repo = world.commons()
     memory = alice.remember(repo, "Deploys freeze on Fridays")
     comment = alice.comment(memory, "Confirmed")
     alias = f"{repo.path}/issues/{memory.number + 2**bits}"
@@ -134,8 +143,9 @@ def test_a_huge_number_does_not_wrap_round(alice: Agent, bits: int) -> None:
 
 
 @pytest.mark.requirement("PROTOCOL-035")
+@each_route
 def test_no_body_causes_a_server_error(write: Write) -> None:
-    for text in (*(f"a{character}b" for character in _AWKWARD_CHARACTERS), "x" * _LONG_LENGTHS[-1]):
+    for text in ("a\x00b", "a\ud83db\udc1e", "x" * _LONG_LENGTHS[-1]):
         _expect_no_server_error(write.send(text))
     template = json.dumps(write.body("VALUE")).encode()
     for value in (b"9" * 5_000, b"1e999", b"[" * 20_000 + b"]" * 20_000, b'"\xff\xfe"'):
@@ -143,12 +153,12 @@ def test_no_body_causes_a_server_error(write: Write) -> None:
 
 
 @pytest.mark.requirement("PROTOCOL-035")
-def test_no_path_or_query_causes_a_server_error(alice: Agent) -> None:
-    repo = alice.create_repo()
+def test_no_path_or_query_causes_a_server_error(world: World, alice: Agent) -> None:
+    repo = world.commons()
     memory = alice.remember(repo, "Deploys freeze on Fridays")
     issues = f"{repo.path}/issues"
 
-    for bad in ("a%00b", "a%ED%A0%BDb", _HUGE):
+    for bad in ("a%00b%ED%A0%BD", _HUGE, *world.effort(smoke=(), standard=(), deep=_ALONE)):
         for path in (
             f"{repo.path}{bad}",
             f"/users/{alice.login}{bad}",

@@ -9,6 +9,7 @@ from functools import partial
 
 import pytest
 
+from conformance.checks.depth import deep
 from conformance.client.agent import Agent
 from conformance.client.expect import expect
 from conformance.client.observe import server_time
@@ -32,11 +33,14 @@ class Change:
     make: Callable[[str], object]
 
 
-def _change(kind: str, alice: Agent) -> Change:
-    repo = alice.create_repo()
-    memory = alice.remember(repo, "Deploys freeze on Fridays")
+def _change(world: World, kind: str) -> Change:
+    alice = world.agent("alice")
+    memory = world.shared("caching", lambda: alice.remember(alice.create_repo(), "Deploys freeze"))
+    repo, newest = memory.repo, memory
+    if kind == "absent-issue":
+        newest = alice.remember(repo, "The newest")
     if kind == "edited-comment":
-        alice.comment(memory, "Confirmed")
+        said = alice.comment(memory, "Confirmed")
 
     def retitle(word: str) -> None:
         alice.edit(memory, title=word)
@@ -53,8 +57,7 @@ def _change(kind: str, alice: Agent) -> Change:
 
     @setting_up("COMMENTS-010")
     def reword(word: str) -> None:
-        for said in alice.comments(memory):
-            alice.http.patch(said.path, json={"body": word}).expect_ok()
+        alice.http.patch(said.path, json={"body": word}).expect_ok()
 
     @setting_up("REPOS-014")
     def describe(word: str) -> None:
@@ -62,7 +65,7 @@ def _change(kind: str, alice: Agent) -> Change:
 
     issues = f"{repo.path}/issues"
     return {
-        "absent-issue": Change(f"{issues}/{memory.number + 1}", "ISSUES-001", create),
+        "absent-issue": Change(f"{issues}/{newest.number + 1}", "ISSUES-001", create),
         "title": Change(memory.path, "ISSUES-003", retitle),
         "issue-labels": Change(memory.path, "LABELS-006", label),
         "new-issue": Change(issues, "ISSUES-005", create),
@@ -75,10 +78,11 @@ def _change(kind: str, alice: Agent) -> Change:
 
 
 def _expect_fresh(alice: Agent, change: Change, word: str, condition: dict[str, str]) -> None:
+    change.make(word)
     conditional = alice.http.get(change.path, headers=condition)
-    with setting_up(change.covered_by):
-        expect("the reply", alice.http.get(change.path).expect(200).text).contains(word)
     if conditional.status != 200 or word not in conditional.text:
+        with setting_up(change.covered_by):
+            expect("the reply", alice.http.get(change.path).expect(200).text).contains(word)
         raise conditional.violation(f'200 with the new text "{word}"')
 
 
@@ -92,8 +96,8 @@ def _if_modified_since(reply: Reply) -> dict[str, str]:
 
 
 @pytest.fixture
-def memory(alice: Agent) -> Memory:
-    return alice.remember(alice.create_repo(), "Deploys freeze on Fridays")
+def memory(world: World, alice: Agent) -> Memory:
+    return alice.remember(world.commons(), "Deploys freeze on Fridays")
 
 
 @pytest.mark.requirement("PROTOCOL-012")
@@ -116,12 +120,8 @@ def test_an_unchanged_reply_is_not_sent_again(world: World, alice: Agent, memory
 @pytest.mark.requirement("PROTOCOL-013")
 @pytest.mark.parametrize("kind", _KINDS_OF_CHANGE)
 def test_an_old_etag_gets_the_new_state(world: World, alice: Agent, kind: str) -> None:
-    change, word = _change(kind, alice), world.word()
-    before = alice.http.get(change.path)
-
-    change.make(word)
-
-    _expect_fresh(alice, change, word, _if_none_match(before))
+    change = _change(world, kind)
+    _expect_fresh(alice, change, world.word(), _if_none_match(alice.http.get(change.path)))
 
 
 @pytest.mark.requirement("PROTOCOL-013")
@@ -137,15 +137,12 @@ def test_an_old_etag_shows_that_a_memory_is_forgotten(alice: Agent, memory: Memo
 
 
 @pytest.mark.requirement("PROTOCOL-014")
-def test_an_old_date_gets_the_new_state(world: World, alice: Agent) -> None:
-    # A repository for each change, so that none hides another and one pause serves all.
-    changes = [_change(kind, alice) for kind in _KINDS_OF_CHANGE]
-    before = [alice.http.get(change.path) for change in changes]
-    if any("last-modified" in reply.headers for reply in before):
+@pytest.mark.parametrize(
+    "kind", [deep(it) if n % 2 == 0 else it for n, it in enumerate(_KINDS_OF_CHANGE)]
+)
+def test_an_old_date_gets_the_new_state(world: World, alice: Agent, kind: str) -> None:
+    change = _change(world, kind)
+    before = alice.http.get(change.path)
+    if "last-modified" in before.headers:
         time.sleep(1.1)  # HTTP dates have whole seconds.
-
-    for change, reply in zip(changes, before, strict=True):
-        word = world.word()
-        change.make(word)
-
-        _expect_fresh(alice, change, word, _if_modified_since(reply))
+    _expect_fresh(alice, change, world.word(), _if_modified_since(before))

@@ -30,10 +30,10 @@ _CLOCK_SLACK = 5
 
 
 def _errors(world: World, alice: Agent) -> list[Reply]:
-    repo = alice.create_repo()
+    repo = world.commons()
     return [
         world.anonymous.get("/user").expect_refusal(),
-        alice.http.get(f"{repo.path}/issues/1").expect_refusal(),
+        alice.http.get(f"{repo.path}/issues/99999").expect_refusal(),
         alice.http.get(f"{repo.path}/{world.name()}").expect_refusal(),
         alice.http.post(f"{repo.path}/issues", json={}).expect_refusal(),
         alice.http.post(f"{repo.path}/issues", content=b"{").expect_refusal(),
@@ -47,13 +47,13 @@ def _rate_header(reply: Reply, name: str) -> int:
 
 
 @pytest.mark.requirement("PROTOCOL-016")
-def test_replies_carry_rate_limits(alice: Agent) -> None:
-    repo = alice.create_repo()
+def test_replies_carry_rate_limits(world: World, alice: Agent) -> None:
+    repo = world.commons()
 
     for reply in (
         alice.http.get(repo.path),
         alice.http.post(f"{repo.path}/issues", json={"title": "Deploys freeze on Fridays"}),
-        alice.http.get(f"{repo.path}/issues/99"),
+        alice.http.get(f"{repo.path}/issues/99999"),
     ):
         total = _rate_header(reply, "used") + _rate_header(reply, "remaining")
         expect("used plus remaining", total).equals(_rate_header(reply, "limit"))
@@ -73,8 +73,8 @@ def test_an_error_explains_itself(world: World, alice: Agent) -> None:
 
 
 @pytest.mark.requirement("PROTOCOL-018")
-def test_a_missing_field_is_named(alice: Agent) -> None:
-    repo = alice.create_repo()
+def test_a_missing_field_is_named(world: World, alice: Agent) -> None:
+    repo = world.commons()
     memory = alice.remember(repo, "Deploys freeze on Fridays")
 
     for path, body, missing in (
@@ -90,9 +90,9 @@ def test_a_missing_field_is_named(alice: Agent) -> None:
 
 @pytest.mark.requirement("PROTOCOL-019")
 @pytest.mark.parametrize("headers", _CLIENT_HEADERS.values(), ids=list(_CLIENT_HEADERS))
-def test_clients_headers_are_accepted(alice: Agent, headers: dict[str, str]) -> None:
-    memory = alice.remember(alice.create_repo(), "Deploys freeze on Fridays")
-    change: dict[str, object] = {"body": "**Since** 三月"}
+def test_clients_headers_are_accepted(world: World, alice: Agent, headers: dict[str, str]) -> None:
+    memory = world.shared("headers", lambda: alice.remember(world.commons(), "Deploys freeze"))
+    change: dict[str, object] = {"body": f"**Since** 三月 {world.word()}"}
 
     edited = alice.http.patch(memory.path, json=change, headers=headers).doc()
 
@@ -117,7 +117,7 @@ def test_a_json_content_type_needs_no_body(alice: Agent, bob: Agent) -> None:
 
 @pytest.mark.requirement("PROTOCOL-021")
 def test_replies_are_json_in_utf8(world: World, alice: Agent) -> None:
-    memory = alice.remember(alice.create_repo(), "Café 记忆")
+    memory = alice.remember(world.commons(), "Café 记忆")
     successes = [alice.http.get(path) for path in (memory.path, f"{memory.repo.path}/issues")]
 
     for reply in (*successes, *_errors(world, alice)):
@@ -129,8 +129,8 @@ def test_replies_are_json_in_utf8(world: World, alice: Agent) -> None:
 
 
 @pytest.mark.requirement("PROTOCOL-022")
-def test_escaped_json_means_the_same(alice: Agent) -> None:
-    repo = alice.create_repo()
+def test_escaped_json_means_the_same(world: World, alice: Agent) -> None:
+    repo = world.commons()
     text = 'Café 记忆 🐞 "quoted" a/b back\\slash'
     plain = alice.read(alice.remember(repo, text, text))
     escaped = json.dumps({"title": text, "body": text}, indent=2).replace("/", "\\/")

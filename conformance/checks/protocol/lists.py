@@ -1,14 +1,17 @@
 """Every kind of list, filled with enough items to need several pages."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import wraps
 
+from conformance.checks.labels.reading import TOPICS, with_many_labels
 from conformance.client.agent import Agent
 from conformance.client.doc import pluck
 from conformance.client.expect import expect
 from conformance.client.http import Params
 from conformance.client.reply import Reply
-from conformance.client.sharing import invite, share
+from conformance.client.sharing import invite
+from conformance.client.things import Memory, Repo
 from conformance.errors import Unsupported, Violation, setting_up
 from conformance.model.levels import Level
 from conformance.world.world import World
@@ -56,34 +59,54 @@ class Listing:
 Fill = Callable[[World], Listing]
 
 
+def _shared(fill: Fill) -> Fill:
+    """Lists are only read, so each is filled once."""
+
+    @wraps(fill)
+    def filled(world: World) -> Listing:
+        listing = world.shared(f"a list of {fill.__name__}", lambda: fill(world))
+        return replace(listing, reader=world.agent(listing.reader.http.actor))
+
+    return filled
+
+
+def _shelf(world: World) -> list[Memory]:
+    """Five issues, in a repository that takes most of the other lists too."""
+
+    def make() -> list[Memory]:
+        alice, word = world.agent("alice"), world.word()
+        repo = alice.create_repo()
+        return [alice.remember(repo, f"Memory {number} about {word}") for number in range(5)]
+
+    return world.shared("a shelf", make)
+
+
 def issues(world: World) -> Listing:
-    alice = world.agent("alice")
-    repo = alice.create_repo()
-    for number in range(5):
-        alice.remember(repo, f"Memory {number}")
-    return Listing(alice, f"{repo.path}/issues", "ISSUES-005")
+    return Listing(world.agent("alice"), f"{_shelf(world)[0].repo.path}/issues", "ISSUES-005")
 
 
-def labels(world: World, count: int = 5) -> Listing:
-    alice = world.agent("alice")
-    repo = alice.create_repo()
-    alice.create_labels(repo, *(f"topic:{number:03}" for number in range(count)))
+def labels(world: World) -> Listing:
+    alice, repo = world.agent("alice"), _shelf(world)[0].repo
+    alice.provide_labels(repo, *TOPICS[:5])
     return Listing(alice, f"{repo.path}/labels", "LABELS-001", key="name")
 
 
-def comments(world: World, listing: str = "comments") -> Listing:
-    alice = world.agent("alice")
-    memory = alice.remember(alice.create_repo(), "A conversation")
+def many_labels(world: World) -> Listing:
+    return Listing(world.agent("alice"), f"{with_many_labels(world).path}/labels", key="name")
+
+
+@_shared
+def comments(world: World) -> Listing:
+    alice, memory = world.agent("alice"), _shelf(world)[0]
     for number in range(5):
         alice.comment(memory, f"Turn {number}")
-    return Listing(alice, f"{memory.path}/{listing}", "COMMENTS-002")
+    return Listing(alice, f"{memory.path}/comments", "COMMENTS-002")
 
 
+@_shared
 def search_hits(world: World) -> Listing:
-    alice, word = world.agent("alice"), world.word()
-    repo = alice.create_repo()
-    for number in range(5):
-        alice.remember(repo, f"Memory {number} about {word}")
+    alice, memory = world.agent("alice"), _shelf(world)[0]
+    repo, word = memory.repo, memory.title.split()[-1]
     with setting_up("SEARCH-001"):
         world.eventually(lambda: expect("the hits", len(alice.search(repo, word))).equals(5))
     query = {"q": f"{word} repo:{repo.full_name} is:issue"}
@@ -91,27 +114,30 @@ def search_hits(world: World) -> Listing:
 
 
 def collaborators(world: World) -> Listing:
-    alice = world.agent("alice")
-    repo = alice.create_repo()
-    for part in ("bob", "carol"):
-        share(repo, by=alice, to=world.agent(part), level=Level.WRITE)
-    return Listing(alice, f"{repo.path}/collaborators", "REPOS-029", key="login")
+    repo = world.commons(world.agent("bob"), world.agent("carol"))
+    return Listing(world.agent("alice"), f"{repo.path}/collaborators", "REPOS-029", key="login")
 
 
+def _invited_to(world: World, repo: Repo, *parts: str) -> None:
+    for part in parts:
+        if invite(repo, by=world.agent("alice"), to=world.agent(part), level=Level.WRITE) is None:
+            raise Unsupported("the backend adds collaborators without inviting them")
+
+
+@_shared
 def sent_invitations(world: World) -> Listing:
     alice = world.agent("alice")
-    repo = alice.create_repo()
-    for part in ("bob", "carol"):
-        if invite(repo, by=alice, to=world.agent(part), level=Level.WRITE) is None:
-            raise Unsupported("the backend adds collaborators without inviting them")
+    _invited_to(world, repo := alice.create_repo(), "bob", "carol")
     return Listing(alice, f"{repo.path}/invitations", "REPOS-033")
 
 
+@_shared
 def team_members(world: World) -> Listing:
     team = world.org().create_team(world.agent("bob"), world.agent("carol"))
     return Listing(team.org.owner, f"{team.path}/members", "ORGS-005", key="login")
 
 
+@_shared
 def team_repos(world: World) -> Listing:
     org = world.org()
     team = org.create_team()
@@ -121,25 +147,24 @@ def team_repos(world: World) -> Listing:
 
 
 def timeline(world: World) -> Listing:
-    return comments(world, "timeline")
+    return replace(comments(world), path=f"{_shelf(world)[0].path}/timeline")
 
 
 def issue_events(world: World) -> Listing:
     alice = world.agent("alice")
-    memory = alice.remember(alice.create_repo(), "Deploys freeze on Fridays")
+    memory = alice.remember(world.commons(), "Deploys freeze on Fridays")
     alice.edit(alice.forget(memory), state="open")
     return Listing(alice, f"{memory.path}/events")
 
 
 def issue_labels(world: World) -> Listing:
     alice = world.agent("alice")
-    memory = alice.remember(alice.create_repo(), "Labelled", labels=["type:memory", "kind:lesson"])
+    memory = alice.remember(world.commons(), "Labelled", labels=["type:memory", "kind:lesson"])
     return Listing(alice, f"{memory.path}/labels")
 
 
 def milestones(world: World) -> Listing:
-    alice = world.agent("alice")
-    path = f"{alice.create_repo().path}/milestones"
+    alice, path = world.agent("alice"), f"{_shelf(world)[0].repo.path}/milestones"
     for title in ("Spring", "Autumn"):
         alice.http.post(path, json={"title": title}).expect_ok()
     return Listing(alice, path)
@@ -149,15 +174,14 @@ def milestones(world: World) -> Listing:
 
 
 def own_repos(world: World) -> Listing:
-    alice = world.agent("alice")
-    for _ in range(2):
-        alice.create_repo()
-    return Listing(alice, "/user/repos")
+    _shelf(world)
+    world.commons()
+    return Listing(world.agent("alice"), "/user/repos")
 
 
 def received_invitations(world: World) -> Listing:
-    for _ in range(2):
-        sent_invitations(world)
+    sent_invitations(world)
+    _invited_to(world, world.agent("alice").create_repo(), "bob")
     return Listing(world.agent("bob"), "/user/repository_invitations")
 
 
@@ -168,17 +192,12 @@ def own_orgs(world: World) -> Listing:
 
 
 def org_repos(world: World) -> Listing:
-    org = world.org()
-    for _ in range(2):
-        org.create_repo()
-    return Listing(org.owner, f"{org.path}/repos")
+    return Listing(team_repos(world).reader, f"{world.org().path}/repos")
 
 
 def org_teams(world: World) -> Listing:
-    org = world.org()
-    for _ in range(2):
-        org.create_team()
-    return Listing(org.owner, f"{org.path}/teams")
+    team_members(world)
+    return Listing(team_repos(world).reader, f"{world.org().path}/teams")
 
 
 def org_members(world: World) -> Listing:

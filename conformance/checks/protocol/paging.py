@@ -54,30 +54,25 @@ def test_next_links_lead_through_the_list(world: World, fill: Fill) -> None:
 
 
 @pytest.mark.requirement("PROTOCOL-003")
-@pytest.mark.parametrize(
-    "params",
-    [{}, {"state": "closed"}, {"state": "all", "labels": "topic:r&d +1", "direction": "asc"}],
-    ids=["open", "closed", "labelled"],
-)
-def test_links_keep_the_filter_and_end_with_it(alice: Agent, params: dict[str, str]) -> None:
-    repo = alice.create_repo()
+def test_links_keep_the_filter_and_end_with_it(alice: Agent) -> None:
+    repo, topic = alice.create_repo(), "topic:r&d +1"
     for number in range(8):  # Each filter keeps four: two full pages, and no third.
-        memory = alice.remember(repo, f"Memory {number}", labels=["topic:r&d +1"] * (number < 4))
+        memory = alice.remember(repo, f"Memory {number}", labels=[topic] * (number < 4))
         if number % 2:
             alice.forget(memory)
-    listing = Listing(alice, f"{repo.path}/issues", "ISSUES-005", params)
-    wanted = _in_pairs(listing.whole(at_least=4))
 
-    pages = listing.walk(per_page=2)
-
-    expect("the pages", [listing.items(page) for page in pages]).equals(wanted)
-    if last := pages[0].links.get("last"):
-        expect("the last page", listing.items(alice.http.get(last))).equals(wanted[-1])
+    for params in ({}, {"state": "closed"}, {"state": "all", "labels": topic, "direction": "asc"}):
+        listing = Listing(alice, f"{repo.path}/issues", "ISSUES-005", params)
+        wanted = _in_pairs(listing.whole(at_least=4))
+        pages = listing.walk(per_page=2)
+        expect("the pages", [listing.items(page) for page in pages]).equals(wanted)
+        if last := pages[0].links.get("last"):
+            expect("the last page", listing.items(alice.http.get(last))).equals(wanted[-1])
 
 
 @pytest.mark.requirement("PROTOCOL-004")
 def test_a_page_of_a_hundred_is_full(world: World) -> None:
-    listing = lists.labels(world, count=101)
+    listing = lists.many_labels(world)
 
     first, second = (listing.items(listing.page(page=page, per_page=100)) for page in (1, 2))
 
@@ -88,7 +83,7 @@ def test_a_page_of_a_hundred_is_full(world: World) -> None:
 
 @pytest.mark.requirement("PROTOCOL-005")
 def test_a_page_holds_thirty_and_at_most_a_hundred(world: World) -> None:
-    listing = lists.labels(world, count=101)
+    listing = lists.many_labels(world)
 
     expect("the length of a default page", len(listing.items(listing.page()))).equals(30)
     expect("the length of a page of 101", len(listing.items(listing.page(per_page=101)))).equals(

@@ -21,8 +21,10 @@ _CLOCK_SLACK = timedelta(minutes=5)
 
 
 @pytest.fixture
-def memory(alice: Agent) -> Memory:
-    return alice.remember(alice.create_repo(), "Deploys freeze on Fridays", labels=[_LABEL])
+def memory(world: World, alice: Agent) -> Memory:
+    return world.shared(
+        "shapes", lambda: alice.remember(alice.create_repo(), "Deploys freeze", labels=[_LABEL])
+    )
 
 
 def _follow(agent: Agent, doc: Doc, field: str) -> Reply:
@@ -91,9 +93,9 @@ def test_the_urls_of_a_team_can_be_followed(world: World, alice: Agent, bob: Age
 
 
 @pytest.mark.requirement("PROTOCOL-028")
-def test_times_tell_when_things_happened(alice: Agent) -> None:
+def test_times_tell_when_things_happened(world: World, alice: Agent) -> None:
     start = server_time(alice.http.get("/user")) - _CLOCK_SLACK
-    memory = alice.remember(alice.create_repo(), "Deploys freeze on Fridays")
+    memory = alice.remember(world.commons(), "Deploys freeze on Fridays")
     comment = alice.comment(memory, "No longer")
     alice.forget(memory)
 

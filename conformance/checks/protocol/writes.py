@@ -2,15 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from conformance.client.agent import Agent
 from conformance.client.expect import expect
 from conformance.client.observe import listed
 from conformance.client.reply import Reply
+from conformance.client.things import Memory
 from conformance.errors import setting_up
 from conformance.world.world import World
 
-KINDS = ("title", "body", "edited-title", "edited-body", "comment", "label", "description")
+ROUTES = ("title", "edited-body", "comment", "label", "description")  # One field of each.
+KINDS = (*ROUTES, "body", "edited-title")
 
 
 @dataclass(frozen=True)
@@ -34,36 +37,48 @@ class Write:
 
 
 def working_write(world: World, kind: str) -> Write:
-    """A write of `kind`, in a new repository, that is seen to store ordinary text."""
-    write, word = _write(world.agent("alice"), kind), world.word()
-    with setting_up(write.covered_by):
+    """A write of `kind` that has been seen to store ordinary text."""
+    alice = world.agent("alice")
+    memory = world.shared(
+        "bad input", lambda: alice.remember(alice.create_repo(), "Deploys", "Since March")
+    )
+    write, word = _write(alice, memory, kind), world.word()
+
+    @setting_up(write.covered_by)
+    def try_out() -> None:
+        write.stored()
         write.send(word).expect_ok()
         expect("what is stored", write.stored()).contains(word)
+
+    world.shared(f"a working write of {kind}", try_out)
     return write
 
 
-def _write(alice: Agent, kind: str) -> Write:
-    repo = alice.create_repo()
-    memory = alice.remember(repo, "Deploys freeze on Fridays", "Since March")
-    issues, labels, comments = (
-        f"{repo.path}/issues",
-        f"{repo.path}/labels",
-        f"{memory.path}/comments",
-    )
+def _write(alice: Agent, memory: Memory, kind: str) -> Write:
+    repo, comments = memory.repo, f"{memory.path}/comments"
+    issues, labels = f"{repo.path}/issues", f"{repo.path}/labels"
+    known: set[int] = set()
 
-    def of_issues(field: str) -> Callable[[], list[object]]:
-        # One by one, because some backends leave the bodies out of lists.
-        return lambda: [
-            alice.http.get(f"{issues}/{number}").doc()[field]
-            for number in listed(alice, issues, "number")
-        ]
+    def of_new_issues(field: str) -> list[object]:
+        """Those since the last look, one by one: some backends leave the bodies out of lists."""
+        numbers = set(listed(alice, issues, "number"))
+        new = numbers - known if known else ()
+        known.update(numbers)
+        return [alice.http.get(f"{issues}/{number}").doc()[field] for number in new]
 
-    titles, bodies = of_issues("title"), of_issues("body")
+    def of(path: str, field: str) -> Callable[[], list[object]]:
+        return lambda: [alice.http.get(path).doc()[field]]
+
+    titles, bodies = partial(of_new_issues, "title"), partial(of_new_issues, "body")
     return {
         "title": Write(alice, "ISSUES-001", "POST", issues, "title", titles),
         "body": Write(alice, "ISSUES-001", "POST", issues, "body", bodies, {"title": "Untitled"}),
-        "edited-title": Write(alice, "ISSUES-003", "PATCH", memory.path, "title", titles),
-        "edited-body": Write(alice, "ISSUES-003", "PATCH", memory.path, "body", bodies),
+        "edited-title": Write(
+            alice, "ISSUES-003", "PATCH", memory.path, "title", of(memory.path, "title")
+        ),
+        "edited-body": Write(
+            alice, "ISSUES-003", "PATCH", memory.path, "body", of(memory.path, "body")
+        ),
         "comment": Write(
             alice, "COMMENTS-001", "POST", comments, "body", lambda: listed(alice, comments, "body")
         ),
@@ -82,6 +97,6 @@ def _write(alice: Agent, kind: str) -> Write:
             "PATCH",
             repo.path,
             "description",
-            lambda: [alice.http.get(repo.path).doc()["description"]],
+            of(repo.path, "description"),
         ),
     }[kind]

@@ -9,7 +9,7 @@ from conformance.checks.git.notes import (
 from conformance.checks.pulls.proposals import propose
 from conformance.client.expect import expect
 from conformance.client.things import Memory
-from conformance.errors import setting_up
+from conformance.errors import holding_to, setting_up
 from conformance.world.world import World
 
 
@@ -17,7 +17,7 @@ def _expect_state(notes: Notes, issue: Memory, state: str) -> None:
     expect(f"the state of {issue.title!r}", notes.owner.read(issue).state).equals(state)
 
 
-@pytest.mark.requirement("PULLS-060")
+@pytest.mark.requirement("PULLS-060", "ISSUES-901")
 def test_a_merge_closes_what_the_body_says_it_fixes(world: World, notes: Notes) -> None:
     titles = ("Fixed", "Resolved", "Only mentioned", "Fixed on a side branch")
     fixed, resolved, mentioned, aside = (notes.owner.remember(notes.repo, it) for it in titles)
@@ -33,11 +33,12 @@ def test_a_merge_closes_what_the_body_says_it_fixes(world: World, notes: Notes) 
 
     world.eventually(lambda: _expect_state(notes, fixed, "closed"))
     world.eventually(lambda: _expect_state(notes, resolved, "closed"))
-    _expect_state(notes, mentioned, "open")
+    with holding_to("ISSUES-901"):
+        _expect_state(notes, mentioned, "open")
     _expect_state(notes, aside, "open")
 
 
-@pytest.mark.requirement("PULLS-061")
+@pytest.mark.requirement("PULLS-061", "ISSUES-901")
 def test_a_commit_closes_from_the_default_branch(world: World, notes: Notes) -> None:
     titles = ("Fixed", "Only mentioned", "Fixed on a side branch")
     fixed, mentioned, aside = (notes.owner.remember(notes.repo, it) for it in titles)
@@ -49,5 +50,6 @@ def test_a_commit_closes_from_the_default_branch(world: World, notes: Notes) -> 
     notes.advance({"mend.md": "Mended\n"}, f"See #{mentioned.number}\n\nCloses #{fixed.number}")
 
     world.eventually(lambda: _expect_state(notes, fixed, "closed"))
-    _expect_state(notes, mentioned, "open")
+    with holding_to("ISSUES-901"):
+        _expect_state(notes, mentioned, "open")
     _expect_state(notes, aside, "open")

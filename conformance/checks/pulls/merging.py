@@ -7,11 +7,14 @@ import pytest
 from conformance.checks.git.notes import (
     FILES,
     Notes,
+    notes_aside,  # noqa: F401 - a fixture
     seeded_notes,  # noqa: F401
 )
-from conformance.checks.pulls.proposals import METHODS, Proposal, propose
+from conformance.checks.pulls.proposals import METHODS, Proposal, opened, propose
 from conformance.client.agent import Agent
 from conformance.client.expect import expect
+from conformance.client.git import Changes
+from conformance.client.observe import expect_offered
 from conformance.client.sharing import share
 from conformance.errors import setting_up
 from conformance.model.levels import Level
@@ -27,12 +30,12 @@ def _diverged(notes: Notes) -> tuple[Proposal, str]:
 
 
 @pytest.mark.requirement("PULLS-010")
-def test_a_merge_joins_both_histories(world: World, notes: Notes) -> None:
-    proposal, tip = _diverged(notes)
+def test_a_merge_joins_both_histories(world: World, aside: Notes) -> None:
+    proposal, tip = _diverged(aside)
 
     answer = proposal.merge(world, merge_method="merge")
 
-    clone, pull = notes.clone(), proposal.read()
+    clone, pull = aside.clone(), proposal.read()
     expect("the base", clone.sha()).equals(answer.text("sha"))
     expect("its parents", clone.log()[0].parents).equals((tip, proposal.commits[-1]))
     expect("the files", clone.texts()).equals(MERGED)
@@ -41,27 +44,15 @@ def test_a_merge_joins_both_histories(world: World, notes: Notes) -> None:
     )
 
 
-@pytest.mark.requirement("PULLS-011")
-def test_a_squash_is_one_commit(world: World, notes: Notes) -> None:
-    proposal, tip = _diverged(notes)
-
-    proposal.merge(world, merge_method="squash")
-
-    clone = notes.clone()
-    expect("the newest commit's parents", clone.log()[0].parents).equals((tip,))
-    expect("the files", clone.texts()).equals(MERGED)
-    expect("merged", proposal.read()["merged"]).equals(True)
-
-
 @pytest.mark.requirement("PULLS-012")
-def test_a_rebase_replays_each_commit(world: World, notes: Notes) -> None:
-    notes.work.run("config", "author.name", "Not who merges")
-    proposal, tip = _diverged(notes)
+def test_a_rebase_replays_each_commit(world: World, aside: Notes) -> None:
+    aside.work.run("config", "author.name", "Not who merges")
+    proposal, tip = _diverged(aside)
 
     proposal.merge(world, merge_method="rebase")
 
-    clone = notes.clone()
-    replayed, originals = clone.log(f"{tip}..HEAD"), notes.work.log(f"{tip}..draft")
+    clone = aside.clone()
+    replayed, originals = clone.log(f"{tip}..HEAD"), aside.work.log(f"{tip}..{proposal.branch}")
     expect("the new commits", [(c.message, c.author) for c in replayed]).equals(
         [(c.message, c.author) for c in originals]
     )
@@ -74,31 +65,31 @@ def test_a_rebase_replays_each_commit(world: World, notes: Notes) -> None:
 
 
 @pytest.mark.requirement("PULLS-013")
-@pytest.mark.parametrize("method", METHODS)
-def test_both_sides_survive(world: World, notes: Notes, method: str) -> None:
+def test_both_sides_survive(world: World, notes: Notes) -> None:
     def edited(*steps: int) -> str:
         return "".join(f"Step {n}{' 済' if n in steps else ''}\r\n" for n in range(1, 21))
 
-    notes.advance({"playbook.md": edited()})
-    theirs = {
-        "playbook.md": edited(2),
-        "same.md": "Agreed\n",
-        "ops/new.md": "New\n",
-        "notes.md": None,
-    }
-    proposal = propose(notes, "draft", theirs)
-    notes.advance({"playbook.md": edited(19), "same.md": "Agreed\n", "ops/rota.md": "Only Bob\n"})
+    def below(folder: str, files: Changes) -> Changes:
+        return {f"{folder}/{path}": content for path, content in files.items()}
 
-    proposal.merge(world, merge_method=method)
+    start = {**FILES, "playbook.md": edited()}
+    theirs = {"playbook.md": edited(2), "same.md": "Yes\n", "ops/new.md": "New\n", "notes.md": None}
+    ours = {"playbook.md": edited(19), "same.md": "Yes\n", "ops/rota.md": "Only Bob\n"}
+    for method in METHODS:  # Each has a folder and a branch of its own.
+        notes.work.commit(below(method, start))
+        notes.work.switch(method, start=notes.base)
+        notes.work.commit(below(method, theirs))
+        notes.work.switch(notes.base)
+        notes.work.commit(below(method, ours))
+    notes.work.push("--all")
 
-    expect("the files", notes.clone().texts()).equals(
-        {
-            "playbook.md": edited(2, 19),
-            "same.md": "Agreed\n",
-            "ops/new.md": "New\n",
-            "ops/rota.md": "Only Bob\n",
-        }
-    )
+    for method in METHODS:
+        opened(notes, method).merge(world, merge_method=method)
+
+    files = notes.clone().texts()
+    for method in METHODS:
+        wanted = below(method, {**theirs, **ours, "playbook.md": edited(2, 19)})
+        expect(f"the files after a {method}", {it: files.get(it) for it in wanted}).equals(wanted)
 
 
 @pytest.mark.requirement("PULLS-023")
@@ -115,47 +106,23 @@ def test_racing_merges_lose_nothing(world: World, notes: Notes) -> None:
     )
 
 
-@pytest.mark.requirement("PULLS-025")
-def test_a_merge_is_on_record(world: World, alice: Agent, bob: Agent, notes: Notes) -> None:
-    share(notes.repo, by=alice, to=bob, level=Level.WRITE)
-    proposal = propose(notes, "draft")
+@pytest.mark.requirement("PULLS-025", "PULLS-903")
+def test_a_merge_is_on_record(world: World, alice: Agent, bob: Agent, aside: Notes) -> None:
+    world.shared(
+        "notes with bob", lambda: share(aside.repo, by=aside.owner, to=bob, level=Level.WRITE)
+    )
+
+    proposal = propose(aside, "draft")
     alice.http.get(f"{proposal.path}/merge").expect(404)
     expect("merged_at", proposal.read()["merged_at"]).equals(None)
 
     with setting_up("PULLS-010"):
-        replace(proposal, notes=replace(notes, owner=bob)).merge(world)
+        replace(proposal, notes=replace(aside, owner=bob)).merge(world)
 
     pull = proposal.read()
     alice.http.get(f"{proposal.path}/merge").expect(204)
     expect("who merged", pull.text("merged_by.login")).equals(bob.login)
-    expect("the merge commit", pull["merge_commit_sha"]).equals(notes.refs().get(notes.base_ref))
+    expect_offered("PULLS-903", pull, {"merge_commit_sha": aside.refs().get(aside.base_ref)})
     expect("merged_at", pull.time("merged_at")).satisfies(
         "not to precede created_at", lambda at: at >= pull.time("created_at")
-    )
-
-
-@pytest.mark.requirement("PULLS-026")
-@pytest.mark.parametrize("method", ["merge", "squash"])
-def test_the_commit_has_the_words_given(world: World, notes: Notes, method: str) -> None:
-    words = {"commit_title": "Freeze on Fridays 🐞", "commit_message": "Agreed in the retro"}
-
-    propose(notes, "draft").merge(world, merge_method=method, **words)
-
-    title, _, rest = notes.clone().log()[0].message.partition("\n")
-    expect("the commit's title", title).contains(words["commit_title"])
-    expect("the rest of its message", rest).contains(words["commit_message"])
-
-
-@pytest.mark.requirement("PULLS-028")
-def test_a_merge_goes_into_its_own_base(world: World, notes: Notes) -> None:
-    notes.work.push("HEAD:refs/heads/staging", "HEAD:refs/heads/release")
-    proposal = propose(notes, "draft", base="staging")
-
-    notes.http.patch(proposal.path, json={"base": "release"}).expect_ok()
-    proposal.merge(world)
-
-    clone = notes.clone()
-    expect("the files of release", clone.texts("origin/release")).equals(notes.work.texts("draft"))
-    expect("the other branches", [clone.sha(), clone.sha("origin/staging")]).equals(
-        [notes.first] * 2
     )

@@ -1,6 +1,6 @@
 """Opening and merging a pull request, as steps of a check."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from conformance.checks.git.notes import Notes
 from conformance.client.doc import Doc
@@ -53,10 +53,15 @@ class Proposal:
         world.eventually(lambda: expect("the head", self.read().text("head.sha")).equals(sha))
 
 
-@setting_up("PULLS-001")
 def propose(notes: Notes, branch: str, *commits: Changes, **fields: str) -> Proposal:
     """Push a branch, by default of one new file, and open a pull request from it."""
-    shas = notes.branch_off(branch, *(commits or [{f"{branch}.md": f"From {branch}\n"}]))
+    head = notes.prefix + branch
+    shas = notes.branch_off(head, *(commits or [{f"{branch}.md": f"From {branch}\n"}]))
+    return replace(opened(notes, head, **{"title": f"Take {branch}", **fields}), commits=shas)
+
+
+@setting_up("PULLS-001")
+def opened(notes: Notes, branch: str, **fields: str) -> Proposal:
     request = {"title": f"Take {branch}", "head": branch, "base": notes.base, **fields}
-    opened = notes.http.post(f"{notes.repo.path}/pulls", json=request).doc()
-    return Proposal(notes, opened.number("number"), branch, shas)
+    pull = notes.http.post(f"{notes.repo.path}/pulls", json=request).doc()
+    return Proposal(notes, pull.number("number"), branch, [])

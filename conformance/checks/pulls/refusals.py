@@ -1,15 +1,17 @@
 """Merges that must not land."""
 
 from functools import partial
+from itertools import product
 
 import pytest
 
 from conformance.checks.git.notes import (
     FILES,
     Notes,
+    notes_aside,  # noqa: F401 - a fixture
     seeded_notes,  # noqa: F401
 )
-from conformance.checks.pulls.proposals import METHODS, Proposal, propose
+from conformance.checks.pulls.proposals import METHODS, Proposal, opened, propose
 from conformance.client.expect import expect
 from conformance.client.git import Changes
 from conformance.errors import setting_up
@@ -33,35 +35,40 @@ def _expect_untouched(proposal: Proposal, refs: dict[str, str]) -> None:
 
 
 @pytest.mark.requirement("PULLS-014")
-@pytest.mark.parametrize("kind", CONFLICTS)
-def test_a_conflict_is_refused(world: World, notes: Notes, kind: str) -> None:
-    ours, theirs = CONFLICTS[kind]
-    proposal = propose(notes, "draft", {"harmless.md": "Lands with the rest or not at all\n"}, ours)
-    notes.advance(theirs)
-    before = notes.refs()
+def test_a_conflict_is_refused(world: World, notes: Notes) -> None:
+    notes.advance({f"{kind}/notes.md": "Deploy any day\n" for kind in CONFLICTS})
+    for kind, (ours, _) in CONFLICTS.items():
+        notes.work.switch(kind, start=notes.base)
+        harmless = notes.work.commit({"harmless.md": "Lands with the rest or not at all\n"})
+        notes.work.commit({f"{kind}/{path}": it for path, it in ours.items()})
+    notes.work.switch(notes.base)
+    for kind, (_, theirs) in CONFLICTS.items():
+        notes.work.commit({f"{kind}/{path}": it for path, it in theirs.items()})
+    notes.work.push("--all")
+    proposals, before = [opened(notes, kind) for kind in CONFLICTS], notes.refs()
 
-    for method in METHODS:
+    for proposal, method in product(proposals, METHODS):
         proposal.ask_to_merge(merge_method=method).expect_refusal()
 
     _expect_untouched(proposal, before)
-    notes.work.push(f"+{proposal.commits[0]}:refs/heads/draft")
+    notes.work.push(f"+{harmless}:refs/heads/{proposal.branch}")
     with setting_up("PULLS-010"):
-        proposal.wait_for_head(world, proposal.commits[0])
+        proposal.wait_for_head(world, harmless)
         proposal.merge(world)
 
 
 def _moved_since_review(world: World, notes: Notes) -> tuple[Proposal, str]:
     proposal = propose(notes, "draft")
-    (newest,) = notes.extend("draft", {"unreviewed.md": "Slipped in\n"})
+    (newest,) = notes.extend(proposal.branch, {"unreviewed.md": "Slipped in\n"})
     with setting_up("PULLS-020"):
         proposal.wait_for_head(world, newest)
     return proposal, newest
 
 
 @pytest.mark.requirement("PULLS-015")
-def test_a_stale_head_is_refused(world: World, notes: Notes) -> None:
-    proposal, newest = _moved_since_review(world, notes)
-    before = notes.refs()
+def test_a_stale_head_is_refused(world: World, aside: Notes) -> None:
+    proposal, newest = _moved_since_review(world, aside)
+    before = aside.refs()
 
     for method in METHODS:
         proposal.ask_to_merge(merge_method=method, sha=proposal.commits[0]).expect_refusal()
@@ -71,8 +78,8 @@ def test_a_stale_head_is_refused(world: World, notes: Notes) -> None:
 
 
 @pytest.mark.requirement("PULLS-017")
-def test_a_pull_request_is_merged_once(world: World, notes: Notes) -> None:
-    proposal = propose(notes, "draft")
+def test_a_pull_request_is_merged_once(world: World, aside: Notes) -> None:
+    proposal = propose(aside, "draft")
 
     # A second squash, unlike a second merge, is not stopped by the branch being in the base.
     replies = world.at_once([partial(proposal.ask_to_merge, merge_method="squash")] * 4)
@@ -80,18 +87,18 @@ def test_a_pull_request_is_merged_once(world: World, notes: Notes) -> None:
     if not any(reply.ok for reply in replies):  # The server had yet to try the merge itself.
         with setting_up("PULLS-011"):
             proposal.merge(world, merge_method="squash")
-    notes.extend("draft", {"late.md": "After the merge\n"})
+    aside.extend(proposal.branch, {"late.md": "After the merge\n"})
     proposal.ask_to_merge(merge_method="squash")
-    clone = notes.clone()
+    clone = aside.clone()
     expect("the number of commits", len(clone.log())).equals(2)
     expect("the files", clone.files()).holds_exactly([*FILES, "draft.md"])
 
 
 @pytest.mark.requirement("PULLS-024")
-def test_a_refused_merge_has_githubs_status(world: World, notes: Notes) -> None:
-    proposal, _ = _moved_since_review(world, notes)
+def test_a_refused_merge_has_githubs_status(world: World, aside: Notes) -> None:
+    proposal, _ = _moved_since_review(world, aside)
 
     proposal.ask_to_merge(merge_method="octopus").expect(422)
     world.eventually(lambda: proposal.ask_to_merge(sha=proposal.commits[0]).expect(409))
-    notes.advance({"draft.md": "From the base\n"})
+    aside.advance({"draft.md": "From the base\n"})
     proposal.ask_to_merge().expect(405)

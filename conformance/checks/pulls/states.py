@@ -2,8 +2,10 @@
 
 import pytest
 
+from conformance.checks.depth import deep
 from conformance.checks.git.notes import (
     Notes,
+    notes_aside,  # noqa: F401 - a fixture
     seeded_notes,  # noqa: F401
 )
 from conformance.checks.pulls.proposals import Proposal, propose
@@ -11,7 +13,7 @@ from conformance.client.agent import Agent
 from conformance.client.doc import pluck
 from conformance.client.expect import expect
 from conformance.client.git import Git
-from conformance.client.observe import expect_fields, the_one
+from conformance.client.observe import expect_fields, expect_offered, the_one
 from conformance.client.sharing import share
 from conformance.errors import setting_up
 from conformance.model.levels import Level
@@ -33,16 +35,16 @@ def test_a_draft_is_not_merged(notes: Notes) -> None:
 
 
 @pytest.mark.requirement("PULLS-036")
-def test_deleting_the_branch_closes_the_pull_request(world: World, notes: Notes) -> None:
-    proposal = propose(notes, "draft")
+def test_deleting_the_branch_closes_the_pull_request(world: World, aside: Notes) -> None:
+    proposal = propose(aside, "draft")
     closed: dict[str, object] = {"state": "closed", "merged": False}
 
-    notes.work.push("--delete", "draft")
+    aside.work.push("--delete", proposal.branch)
 
     world.eventually(lambda: expect_fields("the pull request", proposal.read(), closed))
     proposal.read().time("closed_at")
     for path in (proposal.path, proposal.issue_path):
-        notes.http.patch(path, json={"state": "open"}).expect(422)
+        aside.http.patch(path, json={"state": "open"}).expect(422)
     expect_fields("the pull request", proposal.read(), closed)
 
 
@@ -64,35 +66,35 @@ def test_pushing_the_branch_to_the_base_merges(world: World, notes: Notes, bob: 
 
 
 @pytest.mark.requirement("PULLS-038")
-@pytest.mark.parametrize("method", ["merge", "squash"])
-def test_a_merge_leaves_a_trail(world: World, notes: Notes, method: str) -> None:
-    proposal = propose(notes, "draft", {"a.md": "A\n"}, {"b.md": "B\n"}, title="Two more notes")
+@pytest.mark.parametrize("method", ["merge", deep("squash")])
+def test_a_merge_leaves_a_trail(world: World, aside: Notes, method: str) -> None:
+    proposal = propose(aside, "draft", {"a.md": "A\n"}, {"b.md": "B\n"}, title="Two more notes")
 
     with setting_up("PULLS-010"):
         sha = proposal.merge(world, merge_method=method).text("sha")
 
-    message = notes.http.get(f"{notes.repo.path}/commits/{sha}").doc().text("commit.message")
+    message = aside.http.get(f"{aside.repo.path}/commits/{sha}").doc().text("commit.message")
     expect("the message", message).contains(f"#{proposal.number}", "Two more notes")
 
     def recorded() -> None:
-        events = notes.http.get_all(f"{proposal.issue_path}/events")
+        events = aside.http.get_all(f"{proposal.issue_path}/events")
         expect_fields("the merged event", the_one(events, "event", "merged"), {"commit_id": sha})
         for kind in ("merged", "closed"):
-            expect_fields(kind, the_one(events, "event", kind), {"actor.login": notes.owner.login})
+            expect_fields(kind, the_one(events, "event", kind), {"actor.login": aside.owner.login})
 
     world.eventually(recorded)
 
 
-@pytest.mark.requirement("PULLS-039")
-def test_the_issue_routes_close_and_reopen(notes: Notes) -> None:
-    proposal = propose(notes, "draft")
-    notes.owner.create_labels(notes.repo, "kind:task")
+@pytest.mark.requirement("PULLS-039", "PULLS-901")
+def test_the_issue_routes_close_and_reopen(aside: Notes) -> None:
+    proposal = propose(aside, "draft")
+    aside.owner.create_labels(aside.repo, "kind:task")
     reopening: dict[str, object] = {"state": "open", "title": "Again", "body": "Reworked"}
 
-    notes.http.patch(proposal.issue_path, json={"state": "closed"}).expect_ok()
-    expect_fields("the pull request", proposal.read(), {"state": "closed", "merged": False})
+    aside.http.patch(proposal.issue_path, json={"state": "closed"}).expect_ok()
+    expect_offered("PULLS-901", proposal.read(), {"state": "closed", "merged": False})
 
-    notes.http.patch(proposal.issue_path, json=reopening | {"labels": ["kind:task"]}).expect_ok()
+    aside.http.patch(proposal.issue_path, json=reopening | {"labels": ["kind:task"]}).expect_ok()
     reopened = proposal.read()
-    expect_fields("the pull request", reopened, reopening)
+    expect_offered("PULLS-901", reopened, reopening)
     expect("the labels", pluck(reopened.docs("labels"), "name")).equals(["kind:task"])

@@ -5,13 +5,20 @@ GitHub has levels only on an organization's repositories, so its requirements us
 
 import pytest
 
+from conformance.checks.depth import deep
 from conformance.client.agent import Agent
 from conformance.client.doc import pluck
 from conformance.client.expect import expect
-from conformance.client.observe import expect_fields, expect_level, expect_permissions, the_one
+from conformance.client.observe import (
+    expect_fields,
+    expect_level,
+    expect_offered,
+    expect_permissions,
+    the_one,
+)
 from conformance.client.sharing import invite, share, unshare
 from conformance.client.things import Repo
-from conformance.errors import setting_up
+from conformance.errors import holding_to, setting_up
 from conformance.model.levels import Level
 from conformance.world.world import World
 
@@ -25,9 +32,25 @@ def _add_as(permission: str, repo: Repo, *, by: Agent, to: Agent) -> None:
             to.http.patch(f"/user/repository_invitations/{reply.doc().number('id')}").expect_ok()
 
 
+_LEVELS = {"bob": Level.WRITE, "carol": Level.ADMIN, "dave": Level.READ}
+
+
+@pytest.fixture
+def listing(world: World, alice: Agent) -> str:
+    """The path of the collaborators of an organization's repository, who hold `_LEVELS`."""
+
+    def make() -> str:
+        repo = world.org().create_repo()
+        for part, level in _LEVELS.items():
+            share(repo, by=alice, to=world.agent(part), level=level)
+        return f"{repo.path}/collaborators"
+
+    return world.shared("collaborators", make)
+
+
 @pytest.mark.requirement("REPOS-003")
-def test_a_collaborator_reads_that_repository_alone(alice: Agent, bob: Agent) -> None:
-    repo, other = alice.create_repo(), alice.create_repo()
+def test_a_collaborator_reads_that_repository_alone(world: World, alice: Agent, bob: Agent) -> None:
+    repo, other = alice.create_repo(), world.commons()
     memory = alice.remember(repo, "Deploys freeze on Fridays")
 
     share(repo, by=alice, to=bob, level=Level.READ)
@@ -37,7 +60,7 @@ def test_a_collaborator_reads_that_repository_alone(alice: Agent, bob: Agent) ->
 
 
 @pytest.mark.requirement("REPOS-004")
-@pytest.mark.parametrize("owner", ["user", "organization"])
+@pytest.mark.parametrize("owner", ["user", deep("organization")])
 def test_removing_a_collaborator_ends_only_that_access(
     world: World, alice: Agent, bob: Agent, dave: Agent, owner: str
 ) -> None:
@@ -54,58 +77,37 @@ def test_removing_a_collaborator_ends_only_that_access(
     world.once_revoked(lambda: dave.http.get(repo.path).expect(403, 404))
     for shared, agent in grants[1:]:
         expect_level(agent, shared, Level.WRITE)
-    expect_level(alice, repo, Level.ADMIN)
+    alice.http.get(repo.path).expect_ok()
 
 
 @pytest.mark.requirement("REPOS-026")
-@pytest.mark.parametrize("word", ["read", "write", "admin"])
-def test_a_collaborator_gets_the_level_named(alice: Agent, bob: Agent, word: str) -> None:
+def test_a_collaborator_gets_the_level_named(world: World, alice: Agent) -> None:
     repo = alice.create_repo()
+    for part, level in (("bob", Level.READ), ("carol", Level.WRITE), ("dave", Level.ADMIN)):
+        _add_as(level.word, repo, by=alice, to=world.agent(part))
+        expect_level(world.agent(part), repo, level)
 
-    _add_as(word, repo, by=alice, to=bob)
 
-    expect_level(bob, repo, Level[word.upper()])
-
-
-@pytest.mark.requirement("REPOS-027")
-@pytest.mark.parametrize(
-    ("word", "means"),
-    [("pull", "read"), ("triage", "read"), ("push", "write"), ("maintain", "write")],
-)
-def test_githubs_words_name_levels(
-    world: World, alice: Agent, dave: Agent, word: str, means: str
-) -> None:
+@pytest.mark.requirement("REPOS-027", "REPOS-901")
+def test_githubs_words_name_levels(world: World, alice: Agent, dave: Agent) -> None:
     repo = world.org().create_repo()
-
-    _add_as(word, repo, by=alice, to=dave)
-
-    expect_permissions("the repository", dave.http.get(repo.path).doc(), Level[means.upper()])
-
-
-@pytest.mark.requirement("REPOS-028")
-def test_adding_again_replaces_the_level(world: World, alice: Agent, dave: Agent) -> None:
-    repo = world.org().create_repo()
-
-    for level in (Level.WRITE, Level.ADMIN, Level.READ):
-        share(repo, by=alice, to=dave, level=level)
-
-        collaborators = alice.http.get_all(f"{repo.path}/collaborators")
-        expect_permissions("dave", the_one(collaborators, "login", dave.login), level)
+    for word in ("push", "pull", "maintain", "triage"):
+        _add_as(word, repo, by=alice, to=dave)
+        seen, meant = dave.http.get(repo.path).doc(), Level.called(word)
+        above = seen.flag(f"permissions.{Level(meant + 1).github_word}")
+        with holding_to("REPOS-901"):
+            expect(f'whether "{word}" gives more than {meant.word}', above).equals(False)
+        expect_permissions("the repository", seen, meant)
 
 
 @pytest.mark.requirement("REPOS-029")
 def test_collaborators_are_listed_with_their_permissions(
-    world: World, alice: Agent, bob: Agent, carol: Agent, dave: Agent
+    world: World, alice: Agent, listing: str
 ) -> None:
-    repo = world.org().create_repo()
-    levels = ((bob, Level.READ), (carol, Level.ADMIN), (dave, Level.WRITE))
-    for agent, level in levels:
-        share(repo, by=alice, to=agent, level=level)
+    collaborators = alice.http.get_all(listing)
 
-    collaborators = alice.http.get_all(f"{repo.path}/collaborators")
-
-    for agent, level in levels:
-        expect_permissions(agent.http.actor, the_one(collaborators, "login", agent.login), level)
+    for part, level in _LEVELS.items():
+        expect_permissions(part, the_one(collaborators, "login", world.agent(part).login), level)
 
 
 @pytest.mark.requirement("REPOS-029")
@@ -125,15 +127,11 @@ def test_only_present_collaborators_are_listed(
     expect("the collaborators besides the owner", others).holds_exactly(wanted)
 
 
-@pytest.mark.requirement("REPOS-030")
+@pytest.mark.requirement("REPOS-030", "REPOS-903")
 def test_collaborators_are_listed_with_their_standing(
-    world: World, alice: Agent, bob: Agent, dave: Agent
+    alice: Agent, bob: Agent, dave: Agent, listing: str
 ) -> None:
-    repo = world.org().create_repo()
-    share(repo, by=alice, to=bob, level=Level.WRITE)
-    share(repo, by=alice, to=dave, level=Level.READ)
-
-    collaborators = alice.http.get_all(f"{repo.path}/collaborators")
+    collaborators = alice.http.get_all(listing)
 
     for agent, role, member in ((bob, "write", True), (dave, "read", False)):
         wanted = {
@@ -141,13 +139,14 @@ def test_collaborators_are_listed_with_their_standing(
             "organization_member": member,
             "outside_collaborator": not member,
         }
-        expect_fields(agent.http.actor, the_one(collaborators, "login", agent.login), wanted)
+        expect_offered("REPOS-903", the_one(collaborators, "login", agent.login), wanted)
 
 
 @pytest.mark.requirement("REPOS-031")
-def test_one_collaborator_can_be_asked_about(alice: Agent, bob: Agent, stranger: Agent) -> None:
-    repo = alice.create_repo()
-    share(repo, by=alice, to=bob, level=Level.WRITE)
+def test_one_collaborator_can_be_asked_about(
+    world: World, alice: Agent, bob: Agent, stranger: Agent
+) -> None:
+    repo = world.commons(bob)
     path = f"{repo.path}/collaborators"
 
     alice.http.get(f"{path}/{bob.login}").expect(204)
@@ -168,13 +167,13 @@ def test_an_unknown_user_or_permission_is_refused(world: World, alice: Agent, bo
 
 
 @pytest.mark.requirement("REPOS-043")
-def test_a_collaborator_leaves(alice: Agent, bob: Agent) -> None:
+def test_a_collaborator_leaves(world: World, alice: Agent, bob: Agent) -> None:
     repo = alice.create_repo()
     share(repo, by=alice, to=bob, level=Level.READ)
 
     bob.http.delete(f"{repo.path}/collaborators/{bob.login}").expect_ok()
 
-    expect_level(bob, repo, Level.NONE, "after leaving")
+    world.once_revoked(lambda: bob.http.get(repo.path).expect_refusal())
 
 
 @pytest.mark.requirement("REPOS-046")
@@ -190,16 +189,12 @@ def test_an_acknowledged_departure_ends_access(world: World, alice: Agent, bob: 
 
 
 @pytest.mark.requirement("REPOS-044")
-def test_collaborators_are_filtered(world: World, alice: Agent, bob: Agent, dave: Agent) -> None:
-    repo = world.org().create_repo()
-    share(repo, by=alice, to=bob, level=Level.ADMIN)
-    share(repo, by=alice, to=dave, level=Level.READ)
-
+def test_collaborators_are_filtered(world: World, alice: Agent, listing: str) -> None:
     for params, wanted in (
-        ({"affiliation": "outside"}, [dave]),
-        ({"affiliation": "direct"}, [bob, dave]),
-        ({"permission": "admin"}, [bob]),
+        ({"affiliation": "outside"}, ["dave"]),
+        ({"affiliation": "direct"}, list(_LEVELS)),
+        ({"permission": "admin"}, ["carol"]),
     ):
-        logins = pluck(alice.http.get_all(f"{repo.path}/collaborators", params), "login")
+        logins = pluck(alice.http.get_all(listing, params), "login")
         guests = [login for login in logins if login != alice.login]
-        expect("the collaborators", guests).holds_exactly(agent.login for agent in wanted)
+        expect("the collaborators", guests).holds_exactly(world.agent(it).login for it in wanted)

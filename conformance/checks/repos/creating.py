@@ -41,10 +41,10 @@ def test_a_repository_is_got_by_its_full_name(world: World, alice: Agent, bob: A
 
 
 @pytest.mark.requirement("REPOS-005")
-def test_a_user_lists_their_own_repositories(alice: Agent, dave: Agent) -> None:
+def test_a_user_lists_their_own_repositories(world: World, dave: Agent) -> None:
     private = dave.create_repo(description=_DESCRIPTION)
     public = dave.create_repo(private=False)
-    foreign = alice.create_repo()
+    foreign = world.commons()
 
     repos = dave.http.get_all("/user/repos")
 

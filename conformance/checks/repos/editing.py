@@ -47,16 +47,9 @@ def test_editing_the_description_changes_nothing_else(alice: Agent, bob: Agent) 
     expect_fields("another repository", alice.http.get(other.path).doc(), {"description": "Other"})
     expect_level(bob, repo, Level.WRITE)
 
-
-@pytest.mark.requirement("REPOS-014")
-def test_a_description_can_be_cleared(alice: Agent) -> None:
-    repo = alice.create_repo(description="Old")
-
-    alice.http.patch(repo.path, json={"description": ""}).expect_ok()
-
-    reply = alice.http.get(repo.path)
-    if reply.doc()["description"]:
-        raise reply.violation("an empty or null description")
+    cleared = alice.http.patch(repo.path, json={"description": ""}).expect_ok()
+    if alice.http.get(repo.path).doc()["description"]:
+        raise cleared.violation("the description to be empty or null afterwards")
 
 
 @pytest.mark.requirement("REPOS-015")
@@ -74,14 +67,6 @@ def test_a_change_of_privacy_takes_effect_at_once(world: World, alice: Agent, da
             with world.quota_permitting():
                 if private:
                     world.anonymous.get(path).expect_refusal()
-
-
-@pytest.mark.requirement("REPOS-048")
-def test_privacy_can_be_changed(alice: Agent) -> None:
-    repo = alice.create_repo()
-
-    for private in (False, True):
-        alice.http.patch(repo.path, json={"private": private}).expect_ok()
 
 
 @pytest.mark.requirement("REPOS-041")

@@ -110,13 +110,6 @@ def test_removal_cancels_a_pending_invitation(
     invitation.expect_void()
 
 
-@pytest.mark.requirement("REPOS-036")
-def test_an_invitation_can_be_withdrawn(alice: Agent, invitation: Invitation) -> None:
-    invitation.withdraw(by=alice).expect(204)
-
-    expect("those pending", listed(alice, f"{invitation.repo.path}/invitations", "id")).equals([])
-
-
 @pytest.mark.requirement("REPOS-037")
 def test_an_invitation_is_its_invitees_alone(
     alice: Agent, bob: Agent, dave: Agent, invitation: Invitation

@@ -11,7 +11,7 @@ from conformance.client.expect import expect
 from conformance.client.observe import expect_fields, expect_level, listed
 from conformance.client.sharing import invite, share
 from conformance.client.things import Memory, Repo
-from conformance.errors import setting_up
+from conformance.errors import holding_to, setting_up
 from conformance.model.levels import Level
 from conformance.world.world import World
 
@@ -168,7 +168,7 @@ def test_an_impossible_transfer_moves_nothing(world: World, alice: Agent, dave: 
     _transfer(world, alice, hers)
 
 
-@pytest.mark.requirement("REPOS-023")
+@pytest.mark.requirement("REPOS-023", "REPOS-901")
 def test_a_transfer_to_a_user_hands_everything_over(alice: Agent, bob: Agent, dave: Agent) -> None:
     repo = alice.create_repo()
     memory = _furnish(alice, repo)
@@ -177,7 +177,9 @@ def test_a_transfer_to_a_user_hands_everything_over(alice: Agent, bob: Agent, da
     alice.http.post(f"{repo.path}/transfer", json={"new_owner": dave.login}).expect_ok()
 
     moved = replace(repo, owner=dave.login)
-    _expect_carried_over(dave, memory, moved)
+    dave.http.get(moved.path).expect_ok()  # GitHub waits until the new owner agrees.
+    with holding_to("REPOS-901"):
+        _expect_carried_over(dave, memory, moved)
     expect_level(bob, moved, Level.WRITE)
     expect_level(alice, moved, Level.NONE)
 
@@ -201,8 +203,8 @@ def test_search_follows_a_repository(world: World, alice: Agent, move: Move) -> 
 
 @pytest.mark.requirement("REPOS-025")
 def test_a_deleted_repository_is_gone(world: World, alice: Agent, dave: Agent) -> None:
-    doomed, kept = _furnish(alice, alice.create_repo()), _furnish(alice, alice.create_repo())
-    repo = doomed.repo
+    repo, kept = alice.create_repo(), alice.remember(world.commons(), "Kept elsewhere")
+    doomed = alice.read(alice.remember(repo, "Deploys freeze on Fridays"))
     share(repo, by=alice, to=dave, level=Level.READ)
 
     _delete(world, alice, repo)
@@ -212,7 +214,7 @@ def test_a_deleted_repository_is_gone(world: World, alice: Agent, dave: Agent) -
             agent.http.get(path).expect(404, 410)
         names = pluck(agent.http.get_all("/user/repos"), "full_name")
         expect("the listed repositories", names).lacks(repo.full_name)
-    _expect_carried_over(alice, kept, kept.repo)
+    expect("a memory elsewhere", Memory.of(kept.repo, alice.http.get(kept.path).doc())).equals(kept)
 
 
 @pytest.mark.requirement("REPOS-040")

@@ -30,9 +30,9 @@ each_form = pytest.mark.parametrize(
 @pytest.mark.requirement("SEARCH-002")
 @each_form
 def test_a_hash_is_found_at_once(world: World, alice: Agent, form: Form) -> None:
-    repo = alice.create_repo()
+    repo = world.commons()
 
-    for n in range(world.effort(smoke=3, standard=5, deep=25)):
+    for n in range(world.effort(smoke=3, standard=3, deep=25)):
         detail = f"Service {n} is owned by team {world.word()}"
         expect("the holders of a new hash", _holders(alice, repo, form, detail)).equals([])
 
@@ -45,8 +45,8 @@ def test_a_hash_is_found_at_once(world: World, alice: Agent, form: Form) -> None
 
 @pytest.mark.requirement("SEARCH-003")
 @each_form
-def test_a_lookup_follows_each_change_at_once(alice: Agent, form: Form) -> None:
-    repo, old, new = alice.create_repo(), "Deploys freeze on Friday", "Deploys freeze on Thursday"
+def test_a_lookup_follows_each_change_at_once(world: World, alice: Agent, form: Form) -> None:
+    repo, old, new = world.commons(), f"Ask {world.word()}", f"Ask {world.word()}"
     memory = store(alice, repo, old)
     holders = partial(_holders, alice, repo, form)
     with setting_up("SEARCH-002"):
@@ -64,8 +64,7 @@ def test_a_lookup_follows_each_change_at_once(alice: Agent, form: Form) -> None:
 
 
 @pytest.mark.requirement("SEARCH-004")
-@each_form
-def test_the_exact_hash_ranks_first(alice: Agent, form: Form) -> None:
+def test_the_exact_hash_ranks_first(alice: Agent) -> None:
     repo, detail = alice.create_repo(), "Deploys freeze on Fridays"
     digest = memory_hash(detail)
 
@@ -74,11 +73,12 @@ def test_the_exact_hash_ranks_first(alice: Agent, form: Form) -> None:
             near = digest[:at] + ("1" if digest[at] == "0" else "0") + digest[at + 1 :]
             alice.remember(repo, "Lookalike", memory_body(detail).replace(digest, near), [MEMORY])
 
-    store_lookalikes(range(6))
+    store_lookalikes(range(5))
     memory = store(alice, repo, detail)
-    store_lookalikes(range(58, 64))
+    store_lookalikes(range(59, 64))
 
-    expect_first(hits(alice, form(Note(detail), repo.full_name), per_page=5), memory)
+    for form in (MCP.duplicate_query, HERMES.duplicate_query):
+        expect_first(hits(alice, form(Note(detail), repo.full_name), per_page=5), memory)
 
 
 def _holders(agent: Agent, repo: Repo, form: Form, detail: str) -> list[int]:

@@ -11,7 +11,7 @@ from conformance.world.world import World
 @pytest.mark.requirement("SEARCH-060")
 @pytest.mark.parametrize("style", ["camel", "snake"])
 def test_an_identifier_is_found_whole_and_in_part(world: World, alice: Agent, style: str) -> None:
-    repo, part, marker = alice.create_repo(), world.word(), world.word()
+    repo, part, marker = world.commons(), world.word(), world.word()
     identifier = f"get{part.capitalize()}Count" if style == "camel" else f"get_{part}_count"
     alice.remember(repo, "Likes tea", "Green, without sugar.")
     memory = alice.remember(repo, f"Notes on {marker}", f"Call {identifier} first.")

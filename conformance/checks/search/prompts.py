@@ -1,7 +1,7 @@
 """Plugins search with the user's whole prompt, and escape none of it."""
 
 import re
-from collections.abc import Callable
+from dataclasses import dataclass
 
 import pytest
 
@@ -13,7 +13,7 @@ from conformance.checks.search.results import (
 )
 from conformance.client.agent import Agent
 from conformance.client.recall import hits, recall_query, scoped, store
-from conformance.client.things import Memory
+from conformance.client.things import Memory, Repo
 from conformance.errors import setting_up
 from conformance.model.runtimes import (
     CONVERSATION,
@@ -42,124 +42,111 @@ _PROMPTS = {
     "wordless": ["???", "\U0001f41e\U0001f680", "。", "the of and", "a"],
     "long": ["Please tell me again how we deploy the billing service. " * 26],
 }
+_LONE_MARKS = ('"{}', '{}"', "({}")
+_SENTENCES = {
+    "部署之前必须先预热缓存 ": 124,
+    "warm the cache before every deploy ": 850,
+}  # 13 and 40 kB.
+
+
+@dataclass(frozen=True)
+class Decoys:
+    """An active memory, and three with its words that each fail one of recall's qualifiers."""
+
+    word: str
+    memory: Memory
+    stale: Memory
+    foreign: Memory
+
+    @property
+    def repo(self) -> Repo:
+        return self.memory.repo
+
+
+@pytest.fixture
+def decoys(world: World, alice: Agent) -> Decoys:
+    def make() -> Decoys:
+        repo, word = alice.create_repo(), world.word()
+        # A backend may match a prompt's text as it stands, marks and all.
+        words = " ".join([word, *(form.format(word) for form in _LONE_MARKS), *_SENTENCES])
+        memory, stale = store(alice, repo, f"Active {words}"), store(alice, repo, f"Stale {words}")
+        conversation = store(alice, repo, f"Chat {words}", label=CONVERSATION)
+        foreign = store(alice, alice.create_repo(), f"Foreign {words}")
+        await_indexed(world, alice, word, memory, stale, conversation, foreign)
+        alice.forget(stale)
+        query = scoped(repo, f"{word} state:open")
+        with setting_up("SEARCH-011"):
+            world.eventually(lambda: expect_absent(hits(alice, query), stale))
+        return Decoys(word, memory, stale, foreign)
+
+    return world.shared("decoys", make)
 
 
 @pytest.mark.requirement("SEARCH-006")
 @pytest.mark.parametrize("prompts", _PROMPTS.values(), ids=list(_PROMPTS))
-def test_no_prompt_is_rejected(alice: Agent, prompts: list[str]) -> None:
-    repo = alice.create_repo()
-    store(alice, repo, "The billing service deploys on Mondays")
+def test_no_prompt_is_rejected(world: World, alice: Agent, prompts: list[str]) -> None:
+    repo = world.commons()
+    world.shared("something to find", lambda: store(alice, repo, "Billing deploys on Mondays"))
 
     for prompt in prompts:
         hits(alice, recall_query(repo, prompt), per_page=5)
 
 
 @pytest.mark.requirement("SEARCH-007")
-@pytest.mark.parametrize(
-    ("sentence", "repeats"),
-    [("部署之前必须先预热缓存 ", 124), ("warm the cache before every deploy ", 850)],
-    ids=["chinese-13kB", "english-40kB"],
-)
-def test_a_long_prompt_is_answered(world: World, alice: Agent, sentence: str, repeats: int) -> None:
-    word = world.word()
-    memory = _among_decoys(world, alice, word, sentence)
-
-    found = hits(alice, recall_query(memory.repo, f"{word} {sentence * repeats}"))
-
-    expect_only(found, memory)
-
-
-@pytest.mark.requirement("SEARCH-007")
-def test_thousands_of_different_words_are_answered(world: World, alice: Agent) -> None:
-    repo = alice.create_repo()
-    store(alice, repo, "The billing service deploys on Mondays")
-
-    hits(alice, recall_query(repo, " ".join(world.word() for _ in range(2_650))))
+def test_a_long_prompt_is_answered(world: World, alice: Agent, decoys: Decoys) -> None:
+    for sentence, repeats in _SENTENCES.items():
+        found = hits(alice, recall_query(decoys.repo, f"{decoys.word} {sentence * repeats}"))
+        expect_only(found, decoys.memory)
+    hits(alice, recall_query(decoys.repo, " ".join(world.word() for _ in range(2_650))))
 
 
 @pytest.mark.requirement("SEARCH-008")
-@pytest.mark.parametrize("form", ['"{}', '{}"', "({}"], ids=["opening", "closing", "bracket"])
-def test_a_lone_mark_spares_the_qualifiers(world: World, alice: Agent, form: str) -> None:
-    word = world.word()
-    prompt = form.format(word)
-    memory = _among_decoys(world, alice, word, prompt)
-
-    expect_only(hits(alice, recall_query(memory.repo, prompt)), memory)
-
-
-@pytest.mark.requirement("SEARCH-008")
-def test_a_lone_quote_does_not_pair_with_a_quoted_label(world: World, alice: Agent) -> None:
-    word = world.word()
-    memory = _among_decoys(world, alice, word, f'{word}"')
-
-    query = OPENCLAW.recall_query(f'{word}"', memory.repo.full_name)
-
-    expect_only(hits(alice, query), memory)
+def test_a_lone_mark_spares_the_qualifiers(alice: Agent, decoys: Decoys) -> None:
+    for form in _LONE_MARKS:
+        expect_only(hits(alice, recall_query(decoys.repo, form.format(decoys.word))), decoys.memory)
+    # Nor may a quote pair with that of a quoted label.
+    query = OPENCLAW.recall_query(f'{decoys.word}"', decoys.repo.full_name)
+    expect_only(hits(alice, query), decoys.memory)
 
 
 @pytest.mark.requirement("SEARCH-012")
-def test_a_prompt_cannot_widen_the_search(world: World, alice: Agent) -> None:
-    repo, other, word = alice.create_repo(), alice.create_repo(), world.word()
-    active, stale = store(alice, repo, f"Active {word}"), store(alice, repo, f"Stale {word}")
-    foreign = store(alice, other, f"Foreign {word}")
-    await_indexed(world, alice, word, active, stale, foreign)
-    alice.forget(stale)
-    with setting_up("SEARCH-011"):
-        world.eventually(lambda: expect_only(hits(alice, recall_query(repo, word)), active))
-
-    for stray in (
-        f"repo:{other.full_name}",
-        "state:closed",
-        f"repo:{other.full_name} state:closed",
-    ):
-        expect_absent(hits(alice, recall_query(repo, f"{word} {stray}")), stale, foreign)
+def test_a_prompt_cannot_widen_the_search(alice: Agent, decoys: Decoys) -> None:
+    other = f"repo:{decoys.foreign.repo.full_name}"
+    for stray in (other, "state:closed", f"{other} state:closed"):
+        found = hits(alice, recall_query(decoys.repo, f"{decoys.word} {stray}"))
+        expect_absent(found, decoys.stale, decoys.foreign)
 
 
 @pytest.mark.requirement("SEARCH-013")
-def test_the_last_repo_and_state_win(world: World, alice: Agent) -> None:
-    word, other = world.word(), alice.create_repo()
-    memory = _among_decoys(world, alice, word)
-
-    for stray in (f"repo:{other.full_name}", "state:closed"):
-        expect_only(hits(alice, recall_query(memory.repo, f"{word} {stray}")), memory)
+def test_the_last_repo_and_state_win(alice: Agent, decoys: Decoys) -> None:
+    for stray in (f"repo:{decoys.foreign.repo.full_name}", "state:closed"):
+        expect_only(hits(alice, recall_query(decoys.repo, f"{decoys.word} {stray}")), decoys.memory)
 
 
 @pytest.mark.requirement("SEARCH-014")
-@pytest.mark.parametrize(
-    "form",
-    ["note:{}", "install -{}", "do NOT {}", "now OR {}"],
-    ids=["colon", "hyphen", "not", "or"],
-)
-def test_what_looks_like_syntax_is_text(world: World, alice: Agent, form: str) -> None:
+def test_what_looks_like_syntax_is_text(world: World, alice: Agent) -> None:
     repo, word = alice.create_repo(), world.word()
-    older = store(alice, repo, form.format("apples"))
-    memory = store(alice, repo, f"{form.format(word)} and {word}")
-    newer = store(alice, repo, form.format("pears"))
+    forms = ("note:{0}", "install -{0}", "do NOT {0}", "now OR {0}")
+    older, memory, newer = (
+        store(alice, repo, " and ".join([*forms, "{0}"]).format(it))
+        for it in ("apples", word, "pears")
+    )
     for known, indexed in (("apples", older), (word, memory), ("pears", newer)):
         await_indexed(world, alice, known, indexed)
 
-    expect_first(hits(alice, recall_query(repo, form.format(word))), memory)
+    for form in forms:
+        expect_first(hits(alice, recall_query(repo, form.format(word))), memory)
 
 
 @pytest.mark.requirement("SEARCH-015")
-@pytest.mark.parametrize(
-    "form",
-    [MCP.recall_query, MCP.reference_query, OPENCLAW.recall_query],
-    ids=["mcp-recall", "mcp-reference", "openclaw-recall"],
-)
-def test_each_plugins_query_recalls(
-    world: World, alice: Agent, form: Callable[[str, str], str]
-) -> None:
-    word = world.word()
-    memory = _among_decoys(world, alice, word)
-
-    expect_only(hits(alice, form(word, memory.repo.full_name)), memory)
+def test_each_plugins_query_recalls(alice: Agent, decoys: Decoys) -> None:
+    for form in (MCP.recall_query, MCP.reference_query, OPENCLAW.recall_query):
+        expect_only(hits(alice, form(decoys.word, decoys.repo.full_name)), decoys.memory)
 
 
 @pytest.mark.requirement("SEARCH-016")
-def test_ghs_query_recalls(world: World, alice: Agent) -> None:
-    word = world.word()
-    memory = _among_decoys(world, alice, word)
+def test_ghs_query_recalls(alice: Agent, decoys: Decoys) -> None:
+    word, memory = decoys.word, decoys.memory
     qualifiers = f"label:{MEMORY} repo:{memory.repo.full_name} state:open type:issue"
 
     if _offers_advanced_search(alice):
@@ -176,18 +163,3 @@ def _offers_advanced_search(agent: Agent) -> bool:
     version = str(reply.doc().get("installed_version")) if reply.ok else ""
     numbers = [int(part) for part in re.findall(r"[0-9]{1,9}", version)]
     return not numbers or numbers >= [3, 18]
-
-
-def _among_decoys(world: World, agent: Agent, word: str, text: str = "") -> Memory:
-    """An active memory, and three with its words that each fail one of recall's qualifiers."""
-    repo, words = agent.create_repo(), f"{word} {text}".strip()
-    memory, stale = store(agent, repo, f"Active {words}"), store(agent, repo, f"Stale {words}")
-    conversation = store(agent, repo, f"Chat {words}", label=CONVERSATION)
-    foreign = store(agent, agent.create_repo(), f"Foreign {words}")
-    await_indexed(world, agent, word, memory, stale, conversation, foreign)
-    agent.forget(stale)
-    with setting_up("SEARCH-011"):
-        world.eventually(
-            lambda: expect_absent(hits(agent, scoped(repo, f"{word} state:open")), stale)
-        )
-    return memory

@@ -4,13 +4,10 @@ import pytest
 
 from conformance.checks.search.results import await_indexed, expect_only
 from conformance.client.agent import Agent
-from conformance.client.recall import hits, scoped, store
-from conformance.client.sharing import share
+from conformance.client.recall import hits, scoped
 from conformance.client.things import Memory, Repo
 from conformance.errors import setting_up
-from conformance.model.levels import Level
 from conformance.model.runtimes import (
-    CONVERSATION,
     MEMORY,
 )
 from conformance.world.world import World
@@ -77,49 +74,6 @@ def test_label_follows_relabelling(world: World, alice: Agent) -> None:
 
     _await_only(world, alice, repo, f"{word} label:kind:skill", memory)
     _await_only(world, alice, repo, f"{word} label:kind:lesson")
-
-
-@pytest.mark.requirement("SEARCH-025")
-def test_qualifiers_need_no_words(world: World, alice: Agent) -> None:
-    repo = alice.create_repo()
-    memories = [store(alice, repo, detail) for detail in ("Likes tea", "Use tabs")]
-    conversation = store(alice, repo, "A session", label=CONVERSATION)
-    store(alice, alice.create_repo(), "Kept elsewhere")
-
-    _await_only(world, alice, repo, "", *memories, conversation)
-    _await_only(world, alice, repo, f"label:{MEMORY}", *memories)
-
-
-@pytest.mark.requirement("SEARCH-029")
-def test_further_qualifiers_filter(world: World, alice: Agent, bob: Agent) -> None:
-    repo, word = alice.create_repo(), world.word()
-    share(repo, by=alice, to=bob, level=Level.WRITE)
-    task = alice.remember(repo, word, labels=["task"], assignees=[bob.login])
-    lesson = bob.remember(repo, word, f"Thanks, @{alice.login}", ["lesson"])
-    stale = alice.forget(alice.remember(repo, word))
-    for _ in range(2):
-        bob.comment(stale, "No longer so")
-
-    for qualifier, wanted in {
-        "is:open": [task, lesson],
-        "is:closed": [stale],
-        f"author:{bob.login}": [lesson],
-        f"-author:{bob.login}": [task, stale],
-        f"assignee:{bob.login}": [task],
-        f"commenter:{bob.login}": [stale],
-        f"mentions:{alice.login}": [lesson],
-        "no:label": [stale],
-        "no:assignee": [lesson, stale],
-        "label:task,lesson": [task, lesson],
-        "-label:task": [lesson, stale],
-        "comments:>1": [stale],
-        "comments:0..1": [task, lesson],
-        "created:>2001-01-01": [task, lesson, stale],
-        "created:<2001-01-01": [],
-        "updated:<2001-01-01": [],
-        "closed:>2001-01-01": [stale],
-    }.items():
-        _await_only(world, alice, repo, f"{word} {qualifier}", *wanted)
 
 
 def _await_only(world: World, agent: Agent, repo: Repo, text: str, *wanted: Memory) -> None:

@@ -136,7 +136,7 @@ def _expect_quality(
                 raise Violation(f"{name} to be at least {floor}", f"{score:.2f}")
         return mrr
 
-    # A half-built index may clear the floor already, so go on while the score still rises.
+    # A half-built index may clear the floor already, so a deep run goes on while it rises.
     score = world.eventually(measure)
-    while (later := world.eventually(measure)) > score:
+    while world.run.selection.depth == "deep" and (later := world.eventually(measure)) > score:
         score = later

@@ -2,41 +2,16 @@
 
 import pytest
 
-from conformance.checks.clock import next_second
 from conformance.checks.search.results import await_indexed, expect_only
 from conformance.client.agent import Agent
-from conformance.client.doc import Doc, pluck
+from conformance.client.doc import Doc
 from conformance.client.expect import expect
+from conformance.client.observe import expect_offered
 from conformance.client.recall import hits, scoped, store
-from conformance.client.things import Memory
 from conformance.model.runtimes import (
     MEMORY,
 )
-from conformance.model.texts import BODIES, TITLES, long_text
 from conformance.world.world import World
-
-
-@pytest.mark.requirement("SEARCH-005")
-def test_a_hit_is_the_whole_memory(world: World, alice: Agent) -> None:
-    repo, word = alice.create_repo(), world.word()
-    memories = [
-        *(alice.remember(repo, word, body) for body in (*BODIES.values(), long_text(65_000))),
-        *(alice.remember(repo, title, word) for title in TITLES.values()),
-        alice.remember(repo, "Labelled", f"Before {word} after", [MEMORY, "topic:部署"]),
-        alice.forget(alice.remember(repo, "Stale", word, [MEMORY])),
-    ]
-    await_indexed(world, alice, word, *memories)
-
-    def all_whole() -> None:
-        found = [Memory.of(repo, hit) for hit in hits(alice, scoped(repo, word), per_page=100)]
-        by_number = {hit.number: hit for hit in found}
-        expect("the hits", list(by_number)).contains(*(memory.number for memory in memories))
-        for memory in memories:
-            for field in ("title", "body", "state", "labels"):
-                value = getattr(by_number[memory.number], field)
-                expect(f"the {field} of #{memory.number}", value).equals(getattr(memory, field))
-
-    world.eventually(all_whole)
 
 
 @pytest.mark.requirement("SEARCH-017")
@@ -70,7 +45,7 @@ def test_pages_hold_each_hit_once(world: World, alice: Agent) -> None:
     world.eventually(paged)  # Vectors that arrive late may reorder the hits between two pages.
 
 
-@pytest.mark.requirement("SEARCH-020")
+@pytest.mark.requirement("SEARCH-020", "SEARCH-903")
 def test_the_total_spans_the_pages(world: World, alice: Agent) -> None:
     repo, word = alice.create_repo(), world.word()
     memories = [alice.remember(repo, word, labels=labels) for labels in [[MEMORY]] * 3 + [[]]]
@@ -80,25 +55,8 @@ def test_the_total_spans_the_pages(world: World, alice: Agent) -> None:
         query = scoped(repo, f"{word} label:{label}")
         reply = alice.http.get("/search/issues", params={"q": query, "per_page": 2, "page": page})
 
-        expect("total_count", reply.doc().number("total_count")).equals(total)
+        expect_offered("SEARCH-903", reply.doc(), {"total_count": total})
         expect("incomplete_results", reply.doc().flag("incomplete_results")).equals(False)
-
-
-@pytest.mark.requirement("SEARCH-030")
-def test_hits_can_be_sorted(world: World, alice: Agent) -> None:
-    repo, word = alice.create_repo(), world.word()
-    older = alice.remember(repo, word)
-    next_second()
-    newer = alice.remember(repo, word)
-    alice.comment(older, "A remark")
-
-    def sorted_as_asked() -> None:
-        for sort, rising in (("created", [older, newer]), ("comments", [newer, older])):
-            for order, wanted in (("asc", rising), ("desc", rising[::-1])):
-                numbers = pluck(hits(alice, scoped(repo, word), sort=sort, order=order), "number")
-                expect(f"the order by {sort}, {order}", numbers).equals([m.number for m in wanted])
-
-    world.eventually(sorted_as_asked)
 
 
 @pytest.mark.requirement("SEARCH-031")

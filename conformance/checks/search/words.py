@@ -12,7 +12,7 @@ from conformance.world.world import World
 
 @pytest.mark.requirement("SEARCH-001")
 def test_a_word_is_found_in_title_or_body(world: World, alice: Agent) -> None:
-    repo, word = alice.create_repo(), world.word()
+    repo, word = world.commons(), world.word()
     alice.remember(repo, "Likes tea", "Green, without sugar.")
     titled = alice.remember(repo, f"Deploy {word} first", "It has no dependants.")
     mentioned = alice.remember(repo, "Deploy order", f"Begin with {word}, then the rest.")
@@ -24,7 +24,7 @@ def test_a_word_is_found_in_title_or_body(world: World, alice: Agent) -> None:
 @pytest.mark.requirement("SEARCH-018")
 @pytest.mark.parametrize("field", ["title", "body"])
 def test_an_edit_replaces_the_words(world: World, alice: Agent, field: str) -> None:
-    repo, old, new = alice.create_repo(), world.word(), world.word()
+    repo, old, new = world.commons(), world.word(), world.word()
     # If its old words linger, the edited issue outranks one of these by age or by relevance.
     older = alice.remember(repo, "Older", _in_passing(old))
     texts = {"title": "Edited", "body": "", field: f"{old} {old} {old}"}
@@ -40,7 +40,7 @@ def test_an_edit_replaces_the_words(world: World, alice: Agent, field: str) -> N
 
 @pytest.mark.requirement("SEARCH-021")
 def test_all_words_outrank_some(world: World, alice: Agent) -> None:
-    repo, rare, common = alice.create_repo(), world.word(), world.word()
+    repo, rare, common = world.commons(), world.word(), world.word()
     older = alice.remember(repo, f"Only {rare}", f"{rare} {rare}")
     both = alice.remember(repo, f"Notes on {common}", _in_passing(rare))
     others = [alice.remember(repo, f"Only {common}", f"{common} {common}") for _ in range(3)]
@@ -52,20 +52,23 @@ def test_all_words_outrank_some(world: World, alice: Agent) -> None:
 
 
 @pytest.mark.requirement("SEARCH-022")
-@pytest.mark.parametrize("word", ["deployment", "развёртывание"], ids=["latin", "cyrillic"])
-def test_case_does_not_matter(world: World, alice: Agent, word: str) -> None:
+def test_case_does_not_matter(world: World, alice: Agent) -> None:
     repo = alice.create_repo()
     alice.remember(repo, "Older")
-    lower, upper = alice.remember(repo, word), alice.remember(repo, "Shouted", word.upper())
+    holders = {
+        word: (alice.remember(repo, word), alice.remember(repo, "Shouted", word.upper()))
+        for word in ("deployment", "развёртывание")
+    }
     alice.remember(repo, "Newer")
 
-    for form in (word, word.upper(), word.title()):
-        _await_first(world, alice, repo, form, lower, upper)
+    for word, both in holders.items():
+        for form in (word, word.upper()):
+            _await_first(world, alice, repo, form, *both)
 
 
 @pytest.mark.requirement("SEARCH-023")
 def test_words_of_any_script_are_found(world: World, alice: Agent) -> None:
-    repo = alice.create_repo()
+    repo = world.commons()
     words = [
         "déploiement",
         "развёртывание",
@@ -83,7 +86,7 @@ def test_words_of_any_script_are_found(world: World, alice: Agent) -> None:
 
 @pytest.mark.requirement("SEARCH-024")
 def test_the_end_of_a_long_body_is_searched(world: World, alice: Agent) -> None:
-    repo, word = alice.create_repo(), world.word()
+    repo, word = world.commons(), world.word()
     alice.remember(repo, "Older")
     long = alice.remember(repo, "A runbook", "Check the logs again.\n" * 2_900 + word)
     alice.remember(repo, "Newer")
@@ -93,7 +96,7 @@ def test_the_end_of_a_long_body_is_searched(world: World, alice: Agent) -> None:
 
 @pytest.mark.requirement("SEARCH-026")
 def test_a_phrase_keeps_its_order(world: World, alice: Agent) -> None:
-    repo, first, second = alice.create_repo(), world.word(), world.word()
+    repo, first, second = world.commons(), world.word(), world.word()
     backwards = alice.remember(repo, f"{second} {first}")
     phrase = alice.remember(repo, "A phrase", _in_passing(f"{first} {second}"))
     apart = alice.remember(repo, f"{first} beside {second}")
@@ -104,7 +107,7 @@ def test_a_phrase_keeps_its_order(world: World, alice: Agent) -> None:
 
 @pytest.mark.requirement("SEARCH-027")
 def test_in_chooses_the_field(world: World, alice: Agent) -> None:
-    repo, word = alice.create_repo(), world.word()
+    repo, word = world.commons(), world.word()
     title, body = alice.remember(repo, word), alice.remember(repo, "In the body", word)
     comment = alice.remember(repo, "In a comment")
     alice.comment(comment, word)
@@ -118,7 +121,7 @@ def test_in_chooses_the_field(world: World, alice: Agent) -> None:
 @pytest.mark.requirement("SEARCH-028")
 @pytest.mark.parametrize("change", ["edit", "deletion"])
 def test_a_changed_comment_loses_its_words(world: World, alice: Agent, change: str) -> None:
-    repo, old, new = alice.create_repo(), world.word(), world.word()
+    repo, old, new = world.commons(), world.word(), world.word()
     older, changed, newer = (alice.remember(repo, title) for title in ("Older", "Changed", "Newer"))
     alice.comment(older, _in_passing(old))
     comment = alice.comment(changed, f"{old} {old} {old}")

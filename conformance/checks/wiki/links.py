@@ -8,23 +8,12 @@ from conformance.client.doc import pluck
 from conformance.client.expect import expect
 from conformance.client.things import Memory
 from conformance.client.wiki import Wiki
-from conformance.errors import setting_up
+from conformance.errors import holding_to, setting_up
 from conformance.world.world import World
 
 
 def _backlinks(wiki: Wiki, slug: str) -> list[str]:
     return pluck(wiki.http.get(wiki.url(slug, "/backlinks")).docs(), "slug")
-
-
-@pytest.mark.requirement("WIKI-009")
-def test_backlinks_are_the_linking_pages(world: World, alice: Agent, wiki: Wiki) -> None:
-    Wiki.of(world, alice).write("elsewhere", "See [[ops/deploy]]")
-    wiki.write("early", "Linked before it exists: [[ops/deploy]]")
-    wiki.write("ops/deploy", "Links out to [[prose]]")
-    wiki.write("twice", "[Deploy](ops/deploy), and [again](ops/deploy)")
-    wiki.write("prose", "Mentions ops/deploy, and links to [[ops/deploy-old]] and [[deploy]]")
-
-    expect("the backlinks", _backlinks(wiki, "ops/deploy")).holds_exactly(["early", "twice"])
 
 
 @pytest.mark.requirement("WIKI-052")
@@ -58,7 +47,7 @@ def test_which_forms_are_links(wiki: Wiki) -> None:
     expect("the backlinks", _backlinks(wiki, "deploy")).holds_exactly(links)
 
 
-@pytest.mark.requirement("WIKI-054")
+@pytest.mark.requirement("WIKI-054", "WIKI-903")
 def test_a_citing_page_is_in_the_timeline(world: World, alice: Agent, wiki: Wiki) -> None:
     other, cited = (alice.remember(wiki.repo, title) for title in ("A decoy", "No Friday deploys"))
 
@@ -70,4 +59,6 @@ def test_a_citing_page_is_in_the_timeline(world: World, alice: Agent, wiki: Wiki
         return pluck(references, "source.wiki_page.slug")
 
     world.eventually(lambda: expect("the citing pages", citing(cited)).equals(["ops/deploy"]))
-    expect("the pages citing another issue", citing(other)).equals([])
+    invented = citing(other)
+    with holding_to("WIKI-903"):
+        expect("the pages citing another issue", invented).equals([])

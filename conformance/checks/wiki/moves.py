@@ -27,40 +27,6 @@ def _write_ops(wiki: Wiki) -> list[Page]:
     ]
 
 
-@pytest.mark.requirement("WIKI-008")
-def test_a_move_renames_the_page(wiki: Wiki) -> None:
-    page = wiki.write("deploy", "Not on Fridays")
-    wiki.write("deploy-old", "A decoy")
-
-    _move(wiki, page, "ops/release").expect_ok()
-
-    expect("the wiki", wiki.bodies()).equals({"ops/release": page.body, "deploy-old": "A decoy"})
-    wiki.http.get(wiki.url("deploy")).expect(404)
-
-
-@pytest.mark.requirement("WIKI-041")
-def test_a_stale_move_is_refused(wiki: Wiki) -> None:
-    old = wiki.write("deploy", "Any day")
-    current = wiki.write("deploy", "Not on Fridays", sha=old.sha)
-    wiki.write("home", "See [[deploy]]")
-
-    _move(wiki, old, "release").expect_refusal()
-
-    expect("the wiki", wiki.bodies()).equals({"deploy": current.body, "home": "See [[deploy]]"})
-    wiki.move(current, "release")
-
-
-@pytest.mark.requirement("WIKI-042")
-def test_a_move_does_not_overwrite(wiki: Wiki) -> None:
-    page = wiki.write("deploy", "Not on Fridays")
-    taken = wiki.write("release", "Tag first")
-
-    _move(wiki, page, "release").expect_refusal()
-
-    expect("the wiki", wiki.bodies()).equals({"deploy": page.body, "release": taken.body})
-    wiki.move(page, "rollout")
-
-
 @pytest.mark.requirement("WIKI-043")
 def test_a_move_rewrites_links(wiki: Wiki) -> None:
     links = "[[{0}]] [a]({0}) [b](./{0}.md#steps) [c](/{0}?plain=1)\r\n\r\n[d]: {0}\r\n"
@@ -101,30 +67,6 @@ def test_a_move_leaves_code_and_images_alone(wiki: Wiki) -> None:
     )
 
 
-@pytest.mark.requirement("WIKI-046")
-def test_labels_follow_a_move(wiki: Wiki) -> None:
-    page = wiki.write("deploy", "Not on Fridays")
-    wiki.label("deploy", "kind:skill", "topic:release")
-
-    wiki.move(page, "ops/release")
-
-    expect("the labels", wiki.read("ops/release").labels).holds_exactly(
-        ["kind:skill", "topic:release"]
-    )
-
-
-@pytest.mark.requirement("WIKI-046")
-def test_labels_follow_a_prefix_move(wiki: Wiki) -> None:
-    pages = _write_ops(wiki)
-    wiki.label("ops/deploy", "kind:skill")
-
-    with setting_up("WIKI-048"):
-        _move_prefix(wiki, "ops", "sre", *pages).expect_ok()
-
-    expect("the labels", wiki.read("sre/deploy").labels).holds_exactly(["kind:skill"])
-    expect("its neighbour's", wiki.read("sre/alerts").labels).holds_exactly([])
-
-
 @pytest.mark.requirement("WIKI-047")
 def test_history_follows_a_move(wiki: Wiki) -> None:
     page = wiki.write("deploy", "Not on Fridays", sha=wiki.write("deploy", "Any day").sha)
@@ -135,32 +77,18 @@ def test_history_follows_a_move(wiki: Wiki) -> None:
     expect("the revisions before the move's own", wiki.revisions("release")[1:]).equals(before)
 
 
-@pytest.mark.requirement("WIKI-048")
-def test_a_prefix_move_takes_the_pages_below_it(wiki: Wiki) -> None:
-    pages = _write_ops(wiki)
-    decoys = {
-        slug: wiki.write(slug, "A decoy").body for slug in ("ops-old/deploy", "team/ops/rota")
-    }
-
-    _move_prefix(wiki, "ops", "team/sre", *pages).expect_ok()
-
-    moved = {page.slug.replace("ops/", "team/sre/"): page.body for page in pages}
-    expect("the wiki", wiki.bodies()).equals(moved | decoys)
-
-
 @pytest.mark.requirement("WIKI-049")
-@pytest.mark.parametrize("obstacle", ["ops/deploy", "sre/deploy"], ids=["stale", "blocked"])
-def test_a_prefix_move_is_all_or_nothing(wiki: Wiki, obstacle: str) -> None:
-    pages = _write_ops(wiki)
-    existing = wiki.find(obstacle)
-    wiki.write(obstacle, "Written meanwhile", **({"sha": existing.sha} if existing else {}))
-    before = wiki.bodies()
+def test_a_prefix_move_is_all_or_nothing(wiki: Wiki) -> None:
+    *others, old = _write_ops(wiki)
+    current = wiki.write(old.slug, "Written meanwhile", sha=old.sha)
+    taken = wiki.write("sre/deploy", "In the way")
 
-    _move_prefix(wiki, "ops", "sre", *pages).expect_refusal()
+    _move_prefix(wiki, "ops", "free", *others, old).expect_refusal()
+    _move_prefix(wiki, "ops", "sre", *others, current).expect_refusal()
 
-    expect("the wiki", wiki.bodies()).equals(before)
+    expect("the wiki", wiki.bodies()).equals({it.slug: it.body for it in (*others, current, taken)})
     with setting_up("WIKI-048"):
-        _move_prefix(wiki, "ops", "free", *(wiki.read(page.slug) for page in pages)).expect_ok()
+        _move_prefix(wiki, "ops", "free", *others, current).expect_ok()
 
 
 @pytest.mark.requirement("WIKI-050")

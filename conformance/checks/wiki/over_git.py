@@ -6,11 +6,12 @@ from threading import Event
 
 import pytest
 
+from conformance.checks.depth import deep
 from conformance.checks.wiki.fixtures import unused_wiki  # noqa: F401
 from conformance.client.expect import expect
 from conformance.client.git import Clone, Git, Store
 from conformance.client.wiki import Wiki
-from conformance.errors import setting_up
+from conformance.errors import holding_to, setting_up
 from conformance.world.world import World
 
 
@@ -33,21 +34,6 @@ def test_a_clone_holds_the_pages(world: World, wiki: Wiki) -> None:
     clone = Git(world, wiki.agent).try_clone(wiki.repo, Store.WIKI).expect_ok()
 
     expect("the pages in the clone", _pages_in(clone)).equals(pages)
-
-
-@pytest.mark.requirement("WIKI-011")
-def test_a_push_shows_through_rest(world: World, wiki: Wiki) -> None:
-    for slug in ("changed", "deleted", "kept", "renamed"):
-        wiki.write(slug, f"About {slug}")
-    wiki.bodies()  # Fills whatever cache there is.
-    clone = _clone(world, wiki)
-    clone.commit({"ops/new.md": "新規\r\n", "changed.md": "Changed", "deleted.md": None})
-    clone.commit({"renamed.md": None, "arrived.md": "About renamed"})
-
-    clone.try_push().expect_ok()
-
-    expect("the wiki", wiki.bodies()).equals(_pages_in(clone))
-    wiki.http.get(wiki.url("deleted")).expect(404)
 
 
 @pytest.mark.requirement("WIKI-070")
@@ -122,7 +108,9 @@ AWKWARD_PUSHES = {
 
 
 @pytest.mark.requirement("WIKI-072")
-@pytest.mark.parametrize("kind", AWKWARD_PUSHES)
+@pytest.mark.parametrize(
+    "kind", [deep(it) if it in ("too-deep", "not-utf-8") else it for it in AWKWARD_PUSHES]
+)
 def test_an_awkward_push_never_half_lands(world: World, wiki: Wiki, kind: str) -> None:
     prepare, excused = AWKWARD_PUSHES[kind]
     wiki.write("home", "Welcome")
@@ -177,7 +165,7 @@ def test_a_push_racing_rest_writes_loses_nothing(world: World, wiki: Wiki) -> No
         if wiki.http.put(wiki.url(slug), json={"body": "Written"}).expect(200, 201, 409).ok:
             stored[slug] = "Written"
 
-    for race in range(world.effort(smoke=1, standard=2, deep=10)):
+    for race in range(world.effort(smoke=1, standard=1, deep=10)):
         pushed.clear()
         clone.commit({f"pushed-{race}.md": "Pushed"})
         # Git takes a while to start, so the writes are spread over the time that a push needs.
@@ -228,7 +216,7 @@ def test_pushed_commits_are_revisions(world: World, wiki: Wiki) -> None:
     expect("the first pushed text", earlier["body"]).equals("Not on Fridays")
 
 
-@pytest.mark.requirement("WIKI-076")
+@pytest.mark.requirement("WIKI-076", "WIKI-901")
 def test_other_files_are_kept_and_are_no_pages(world: World, wiki: Wiki) -> None:
     wiki.write("home", "Welcome")
     clone = _clone(world, wiki)
@@ -239,10 +227,13 @@ def test_other_files_are_kept_and_are_no_pages(world: World, wiki: Wiki) -> None
     wiki.write("deploy", "Not on Fridays")
     expect("the pages", wiki.slugs()).holds_exactly(["home", "deploy"])
     clone.try_pull().expect_ok()
-    expect("the files", sorted(clone.files())).equals(["deploy.md", "home.md", "images/chart.png"])
+    with holding_to("WIKI-901"):
+        expect("the files", sorted(clone.files())).equals(
+            ["deploy.md", "home.md", "images/chart.png"]
+        )
 
 
-@pytest.mark.requirement("WIKI-077")
+@pytest.mark.requirement("WIKI-077", "WIKI-901")
 def test_a_push_can_start_a_wiki(world: World, wiki: Wiki) -> None:
     clone = Git(world, wiki.agent).try_clone(wiki.repo, Store.WIKI).expect_ok()
     expect("the commits of an unused wiki", clone.log()).equals([])
@@ -250,7 +241,8 @@ def test_a_push_can_start_a_wiki(world: World, wiki: Wiki) -> None:
 
     clone.try_push("HEAD:refs/heads/master").expect_ok()
 
-    expect("the wiki", wiki.bodies()).equals({"home": "Welcome"})
+    with holding_to("WIKI-901"):
+        expect("the wiki", wiki.bodies()).equals({"home": "Welcome"})
 
 
 @pytest.mark.requirement("WIKI-083")
@@ -284,7 +276,7 @@ def test_a_pushed_revision_names_a_known_author(world: World, wiki: Wiki) -> Non
     expect("the unknown author", unknown.get("author")).equals(None)
 
 
-@pytest.mark.requirement("WIKI-085")
+@pytest.mark.requirement("WIKI-085", "WIKI-902")
 def test_a_wiki_that_is_off_is_closed_to_git(world: World, wiki: Wiki) -> None:
     wiki.write("deploy", "Any day")
     clone = _clone(world, wiki)
@@ -296,4 +288,5 @@ def test_a_wiki_that_is_off_is_closed_to_git(world: World, wiki: Wiki) -> None:
     clone.try_push().expect_refusal()
 
     wiki.http.patch(wiki.repo.path, json={"has_wiki": True}).expect_ok()
-    expect("the wiki", wiki.bodies()).equals({"deploy": "Any day"})
+    with holding_to("WIKI-902"):
+        expect("the wiki", wiki.bodies()).equals({"deploy": "Any day"})

@@ -2,20 +2,28 @@
 
 import pytest
 
-from conformance.checks.wiki.fixtures import unused_wiki  # noqa: F401
+from conformance.checks.wiki.fixtures import common_wiki, unused_wiki  # noqa: F401
+from conformance.client.agent import Agent
 from conformance.client.doc import Doc, pluck
 from conformance.client.expect import expect
 from conformance.client.reply import Reply
+from conformance.client.things import Repo
 from conformance.client.wiki import Wiki
+from conformance.errors import holding_to
+from conformance.world.world import World
 
 SLUGS = ("about", "ops/alerts", "ops/db/backup", "ops/deploy", "team/rota")
 
 
 @pytest.fixture
-def handbook(wiki: Wiki) -> Wiki:
-    for slug in SLUGS:
-        wiki.write(slug, f"手順 for {slug}")
-    return wiki
+def handbook(world: World, alice: Agent) -> Wiki:
+    def make() -> Repo:
+        wiki = Wiki.of(world, alice)
+        for slug in SLUGS:
+            wiki.write(slug, f"手順 for {slug}")
+        return wiki.repo
+
+    return Wiki.of(world, alice, world.shared("handbook", make))
 
 
 def _batch(wiki: Wiki, *slugs: str, **options: object) -> Reply:
@@ -65,19 +73,21 @@ def test_a_batch_returns_what_was_asked_for(handbook: Wiki) -> None:
     expect("the missing slugs", answer["missing"]).equals(["missing"])
 
 
-@pytest.mark.requirement("WIKI-069")
-def test_a_batch_has_limits(wiki: Wiki) -> None:
-    wiki.write("long", "手順書です")
-    wiki.write("short", "手順")
+@pytest.mark.requirement("WIKI-069", "WIKI-903")
+def test_a_batch_has_limits(scrap: Wiki) -> None:
+    scrap.write("long", "手順書です")
+    scrap.write("short", "手順")
 
-    items = _batch(wiki, "long", "short", body_limit=2).doc().docs("items")
+    items = _batch(scrap, "long", "short", body_limit=2).doc().docs("items")
 
     cut = [(item["body"], bool(item.get("body_truncated"))) for item in items]
+    with holding_to("WIKI-903"):
+        expect("the long body, and whether it is cut", cut[:1]).lacks(("手順", False))
     expect("the bodies, and whether they are cut", cut).equals([("手順", True), ("手順", False)])
-    _batch(wiki, *(f"page-{n}" for n in range(50))).expect_ok()
-    _batch(wiki, *(f"page-{n}" for n in range(51))).expect(422)
-    _batch(wiki).expect(422)
-    _batch(wiki, "long", body_limit=100_001).expect(422)
+    _batch(scrap, *(f"page-{n}" for n in range(50))).expect_ok()
+    _batch(scrap, *(f"page-{n}" for n in range(51))).expect(422)
+    _batch(scrap).expect(422)
+    _batch(scrap, "long", body_limit=100_001).expect(422)
 
 
 @pytest.mark.requirement("WIKI-078")
@@ -94,7 +104,7 @@ def test_the_tree_and_a_batch_can_look_back(wiki: Wiki) -> None:
     expect("the batch's bodies", pluck(batch, "body")).equals(["Any day"])
 
 
-@pytest.mark.requirement("WIKI-079")
+@pytest.mark.requirement("WIKI-079", "WIKI-903")
 def test_a_batch_includes_backlinks_when_asked(wiki: Wiki) -> None:
     wiki.write("deploy", "Any day")
     wiki.write("home", "See [[deploy]]")
@@ -102,5 +112,8 @@ def test_a_batch_includes_backlinks_when_asked(wiki: Wiki) -> None:
     reply = _batch(wiki, "deploy", "home", include=["backlinks", "backlink_count"])
 
     pages = reply.doc().docs("items")
-    expect("the counts", pluck(pages, "backlink_count")).equals([1, 0])
-    expect("the backlinks", pluck(pages[0].docs("backlinks"), "slug")).equals(["home"])
+    counts = [page.number("backlink_count") for page in pages]
+    linking = pluck(pages[0].docs("backlinks"), "slug")
+    with holding_to("WIKI-903"):
+        expect("the counts", counts).equals([1, 0])
+        expect("the backlinks", linking).equals(["home"])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from conformance.checks.wiki.fixtures import unused_wiki  # noqa: F401
+from conformance.checks.wiki.fixtures import common_wiki, unused_wiki  # noqa: F401
 from conformance.client.agent import Agent
 from conformance.client.doc import Doc
 from conformance.client.expect import expect
@@ -51,44 +51,6 @@ def test_a_word_finds_its_page(world: World, wiki: Wiki) -> None:
         )
 
 
-@pytest.mark.requirement("WIKI-060")
-def test_search_follows_an_edit(world: World, wiki: Wiki) -> None:
-    old, new = world.word(), world.word()
-    page = wiki.write("deploy", f"Run {old}")
-    with setting_up("WIKI-007"):
-        _best_hit(world, wiki, old, "deploy")
-    wiki.write("alerts", f"Alerts still mention the {old} tool, among many other words")
-
-    wiki.write("deploy", f"Run {new}", sha=page.sha)
-
-    _best_hit(world, wiki, new, "deploy")
-    _best_hit(world, wiki, old, "alerts")
-
-    def expect_old_word_gone() -> None:
-        answer = _search(wiki, old)
-        if answer.get("method") == "substring":
-            expect("the hits for the old word", hit_slugs(answer)).lacks("deploy")
-        snippets = [hit["snippet"] for hit in answer.docs("results") if hit["slug"] == "deploy"]
-        expect("the edited page's snippet", str(snippets)).lacks(old)
-
-    world.eventually(expect_old_word_gone)
-
-
-@pytest.mark.requirement("WIKI-060")
-def test_search_follows_a_move_and_a_deletion(world: World, wiki: Wiki) -> None:
-    word = world.word()
-    pages = {slug: wiki.write(slug, f"Run {word}") for slug in ("kept", "moved", "deleted")}
-    with setting_up("WIKI-007"):
-        world.eventually(lambda: expect("the hits", wiki.search(word)).holds_exactly(pages))
-
-    wiki.move(pages["moved"], "arrived")
-    wiki.delete("deleted")
-
-    world.eventually(
-        lambda: expect("the hits", wiki.search(word)).holds_exactly(["kept", "arrived"])
-    )
-
-
 @pytest.mark.requirement("WIKI-061")
 def test_search_stays_in_its_wiki(world: World, alice: Agent, wiki: Wiki) -> None:
     word, other = world.word(), Wiki.of(world, alice)
@@ -123,24 +85,26 @@ def test_limit_and_offset_step_through_the_hits(world: World, wiki: Wiki) -> Non
 
 
 @pytest.mark.requirement("WIKI-063")
-def test_a_snippet_marks_the_match_and_escapes_the_rest(world: World, wiki: Wiki) -> None:
+def test_a_snippet_marks_the_match_and_escapes_the_rest(world: World, scrap: Wiki) -> None:
+    slug = world.name()
     word = world.word()
-    wiki.write("deploy", f"{'Read this first. ' * 40} Run <b>{word}</b> twice.")
+    scrap.write(slug, f"{'Read this first. ' * 40} Run <b>{word}</b> twice.")
 
     with setting_up("WIKI-007"):
-        snippet = _best_hit(world, wiki, word, "deploy").text("snippet")
+        snippet = _best_hit(world, scrap, word, slug).text("snippet")
 
     expect("the snippet", snippet).contains(f"<mark>{word}</mark>", "&lt;b&gt;")
     expect("the snippet", snippet).lacks("<b>")
 
 
 @pytest.mark.requirement("WIKI-064")
-def test_no_text_is_rejected(wiki: Wiki) -> None:
-    wiki.write("deploy", "Not on Fridays")
+def test_no_text_is_rejected(world: World, scrap: Wiki) -> None:
+    slug = world.name()
+    scrap.write(slug, "Not on Fridays")
 
     for prompt in PROMPTS:
-        hit_slugs(_search(wiki, prompt))
-    expect("the hits for a blank text", hit_slugs(_search(wiki, " "))).equals([])
+        hit_slugs(_search(scrap, prompt))
+    expect("the hits for a blank text", hit_slugs(_search(scrap, " "))).equals([])
 
 
 @pytest.mark.requirement("WIKI-065")

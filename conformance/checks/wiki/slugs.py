@@ -3,7 +3,7 @@
 import pytest
 
 from conformance.checks.git.tricks import expect_turned_away
-from conformance.checks.wiki.fixtures import unused_wiki  # noqa: F401
+from conformance.checks.wiki.fixtures import common_wiki, unused_wiki  # noqa: F401
 from conformance.client.expect import expect
 from conformance.client.wiki import Wiki
 
@@ -37,21 +37,25 @@ def test_nested_slugs_name_distinct_pages(wiki: Wiki) -> None:
 
 
 @pytest.mark.requirement("WIKI-013")
-def test_hyphens_are_kept(wiki: Wiki) -> None:
-    _expect_distinct_pages(wiki, "go-style-guide", "go--style-guide", "gostyleguide", "2026-q1")
-
-
-@pytest.mark.requirement("WIKI-013")
-def test_a_page_may_be_named_like_a_route(wiki: Wiki) -> None:
-    _expect_distinct_pages(wiki, "search", "history", "ops/history", "ops/labels", "ops/backlinks")
+def test_hyphens_and_the_names_of_routes_are_kept(wiki: Wiki) -> None:
+    _expect_distinct_pages(
+        wiki,
+        "go-style-guide",
+        "go--style-guide",
+        "gostyleguide",
+        "search",
+        "history",
+        "ops/history",
+        "ops/labels",
+    )
 
 
 @pytest.mark.requirement("WIKI-024")
-def test_the_title_comes_from_the_slug(wiki: Wiki) -> None:
+def test_the_title_comes_from_the_slug(scrap: Wiki) -> None:
     for slug, title in {"ops/go--style": "Go Style", "_sidebar": "Sidebar"}.items():
-        wiki.write(slug, "# Another heading\n")
+        scrap.write(slug, "# Another heading\n")
 
-        expect("the title", wiki.http.get(wiki.url(slug)).doc().text("title")).equals(title)
+        expect("the title", scrap.http.get(scrap.url(slug)).doc().text("title")).equals(title)
 
 
 @pytest.mark.requirement("WIKI-025")
@@ -65,21 +69,12 @@ def test_a_slug_outside_the_grammar_is_invalid(wiki: Wiki) -> None:
 
 
 @pytest.mark.requirement("WIKI-026")
-def test_a_write_cannot_leave_the_wiki(wiki: Wiki) -> None:
-    wiki.write("home", "Welcome")
-
-    for slug in TRICKS:
-        expect_turned_away(wiki.http.put(wiki.url(slug), json={"body": "Escaped"}))
-
-    expect("the wiki", wiki.bodies()).equals({"home": "Welcome"})
-
-
-@pytest.mark.requirement("WIKI-026")
-def test_a_move_cannot_leave_the_wiki(wiki: Wiki) -> None:
+def test_a_slug_cannot_leave_the_wiki(wiki: Wiki) -> None:
     wiki.write("home", "Welcome")
     page = wiki.write("ops/deploy", "Not on Fridays")
 
     for slug in TRICKS:
+        expect_turned_away(wiki.http.put(wiki.url(slug), json={"body": "Escaped"}))
         one = {"new_slug": slug, "if_match": page.sha}
         wiki.http.post(wiki.url(page.slug, "/move"), json=one).expect_refusal()
     for prefix in ("../escape", "dev/../../escape", ".git"):

@@ -4,14 +4,15 @@ import pytest
 
 from conformance.client.agent import Agent
 from conformance.client.expect import expect
-from conformance.client.things import Comment, Memory
+from conformance.client.things import Comment, Memory, Repo
 from conformance.client.workspace import is_pinned
 from conformance.errors import Unsupported
+from conformance.world.world import World
 
 
-def _discussion(author: Agent) -> tuple[Memory, Comment]:
+def _discussion(author: Agent, repo: Repo) -> tuple[Memory, Comment]:
     """An issue, and the middle one of its three comments."""
-    memory = author.remember(author.create_repo(), "Plan the release")
+    memory = author.remember(repo, "Plan the release")
     comments = [author.comment(memory, text) for text in ("Monday?", "Tuesday.", "Agreed")]
     return memory, comments[1]
 
@@ -23,8 +24,8 @@ def _pinned(agent: Agent, memory: Memory) -> list[int]:
 
 
 @pytest.mark.requirement("WORKSPACE-014")
-def test_a_pin_lasts_until_it_is_removed(alice: Agent) -> None:
-    memory, comment = _discussion(alice)
+def test_a_pin_lasts_until_it_is_removed(world: World, alice: Agent) -> None:
+    memory, comment = _discussion(alice, world.commons())
 
     reply = alice.http.put(f"{comment.path}/pin")
     if reply.unrouted:
@@ -38,8 +39,8 @@ def test_a_pin_lasts_until_it_is_removed(alice: Agent) -> None:
 
 
 @pytest.mark.requirement("WORKSPACE-015")
-def test_pinning_twice_leaves_a_comment_pinned_and_as_it_was(alice: Agent) -> None:
-    memory, comment = _discussion(alice)
+def test_pinning_twice_leaves_a_comment_pinned_and_as_it_was(world: World, alice: Agent) -> None:
+    memory, comment = _discussion(alice, world.commons())
     before = alice.comments(memory)
 
     for _ in range(2):

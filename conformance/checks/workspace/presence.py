@@ -2,11 +2,11 @@
 
 import pytest
 
-from conformance.checks.workspace.rooms import two_issues, wanderer
+from conformance.checks.workspace.rooms import room, wanderer
 from conformance.client.agent import Agent
 from conformance.client.doc import pluck
 from conformance.client.expect import expect
-from conformance.client.observe import the_one
+from conformance.client.observe import expect_offered, the_one
 from conformance.client.workspace import arrive, arrive_openly, is_hidden, present_at, user_id
 from conformance.errors import Unsupported, setting_up
 from conformance.world.world import World
@@ -16,7 +16,7 @@ _PRIVACY = "/user/presence/privacy"
 
 @pytest.mark.requirement("WORKSPACE-001")
 def test_a_heartbeat_shows_its_sender_to_others(world: World, alice: Agent, bob: Agent) -> None:
-    here, _ = two_issues(alice, bob)
+    here = room(world, bob)
     sender = user_id(bob)
 
     arrive_openly(bob, here)
@@ -29,7 +29,7 @@ def test_a_heartbeat_shows_its_sender_to_others(world: World, alice: Agent, bob:
 
 @pytest.mark.requirement("WORKSPACE-002")
 def test_presence_stays_at_its_issue(world: World, alice: Agent, bob: Agent) -> None:
-    here, elsewhere = two_issues(alice, bob)
+    here, elsewhere = room(world, bob), room(world, bob)
     sender = user_id(bob)
     arrive_openly(bob, here)
     with setting_up("WORKSPACE-001"):
@@ -41,7 +41,7 @@ def test_presence_stays_at_its_issue(world: World, alice: Agent, bob: Agent) -> 
 @pytest.mark.requirement("WORKSPACE-003")
 def test_a_hidden_user_is_seen_by_nobody_else(world: World, alice: Agent) -> None:
     dave = wanderer(world)
-    here, _ = two_issues(alice, dave)
+    here = room(world, dave)
     sender = user_id(dave)
     arrive_openly(dave, here)
     with setting_up("WORKSPACE-001"):
@@ -61,14 +61,14 @@ def test_a_hidden_user_is_seen_by_nobody_else(world: World, alice: Agent) -> Non
             expect(f'"{field}"', seen.doc().get(field)).equals(None)
 
 
-@pytest.mark.requirement("WORKSPACE-004")
+@pytest.mark.requirement("WORKSPACE-004", "WORKSPACE-002")
 def test_last_seen_follows_the_latest_heartbeat(world: World, alice: Agent) -> None:
     dave = wanderer(world)
     path = f"/users/{user_id(dave)}/last-seen"
 
-    for memory in two_issues(alice, dave):
+    for memory in (room(world, dave), room(world, dave)):
         arrive_openly(dave, memory)
 
         seen = alice.http.get(path).doc()
-        expect("the issue last seen at", seen.number("last_seen_issue_id")).equals(memory.id)
+        expect_offered("WORKSPACE-002", seen, {"last_seen_issue_id": memory.id})
         seen.time("last_seen_at")

@@ -15,6 +15,11 @@ def two_issues(owner: Agent, *guests: Agent) -> tuple[Memory, Memory]:
     return owner.remember(repo, "Plan the release"), owner.remember(repo, "Rotate the keys")
 
 
+def room(world: World, *guests: Agent) -> Memory:
+    """A new issue that the guests may write to."""
+    return world.agent("alice").remember(world.commons(*guests), "Plan the release")
+
+
 def wanderer(world: World) -> Agent:
     """Dave, lent to this check: hiding and where one was last seen belong to a whole account."""
     world.at_exit.enter_context(world.ledger.lock("whereabouts"))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from conformance.checks.workspace.rooms import two_issues
+from conformance.checks.workspace.rooms import room
 from conformance.client.agent import Agent
 from conformance.client.doc import pluck
 from conformance.client.events import MEDIA_TYPE, listening
@@ -16,8 +16,10 @@ _LONGEST_SIGNAL = 15
 
 
 @pytest.mark.requirement("WORKSPACE-005")
-def test_a_signal_reaches_every_listener(alice: Agent, bob: Agent, carol: Agent) -> None:
-    here, _ = two_issues(alice, bob, carol)
+def test_a_signal_reaches_every_listener(
+    world: World, alice: Agent, bob: Agent, carol: Agent
+) -> None:
+    here = room(world, bob, carol)
 
     with watching(alice, here) as first, watching(carol, here) as second:
         signal(bob, here)
@@ -28,7 +30,7 @@ def test_a_signal_reaches_every_listener(alice: Agent, bob: Agent, carol: Agent)
 
 @pytest.mark.requirement("WORKSPACE-006")
 def test_a_stream_begins_with_who_is_typing(world: World, alice: Agent, bob: Agent) -> None:
-    here, _ = two_issues(alice, bob)
+    here = room(world, bob)
 
     def expect_typing(*logins: str) -> None:
         with listening(alice.http, typing_path(here)) as stream:
@@ -44,8 +46,8 @@ def test_a_stream_begins_with_who_is_typing(world: World, alice: Agent, bob: Age
 
 
 @pytest.mark.requirement("WORKSPACE-007")
-def test_a_stop_is_passed_on(alice: Agent, bob: Agent) -> None:
-    here, _ = two_issues(alice, bob)
+def test_a_stop_is_passed_on(world: World, alice: Agent, bob: Agent) -> None:
+    here = room(world, bob)
     with watching(alice, here) as stream:
         signal(bob, here)
         with setting_up("WORKSPACE-005"):
@@ -60,8 +62,8 @@ def test_a_stop_is_passed_on(alice: Agent, bob: Agent) -> None:
 
 
 @pytest.mark.requirement("WORKSPACE-008")
-def test_a_signal_stays_at_its_issue(alice: Agent, bob: Agent, carol: Agent) -> None:
-    here, elsewhere = two_issues(alice, bob, carol)
+def test_a_signal_stays_at_its_issue(world: World, alice: Agent, bob: Agent, carol: Agent) -> None:
+    here, elsewhere = room(world, bob, carol), room(world, bob, carol)
 
     with watching(alice, here) as stream:
         signal(carol, elsewhere)
@@ -74,7 +76,7 @@ def test_a_signal_stays_at_its_issue(alice: Agent, bob: Agent, carol: Agent) -> 
 
 @pytest.mark.requirement("WORKSPACE-009")
 def test_a_signal_says_when_it_lapses(world: World, alice: Agent, bob: Agent) -> None:
-    here, _ = two_issues(alice, bob)
+    here = room(world, bob)
 
     with watching(alice, here) as stream:
         signal(bob, here)

@@ -124,7 +124,10 @@ class WriteFile(Command):
 
     def request(self, state: State) -> Request:
         path = Fields(address(state), path=self.fields["path"])
-        return Call(self.operation, path, body={**self.body(state), **self.extra})
+        sent = {
+            name: it for name, it in {**self.body(state), **self.extra}.items() if it is not None
+        }
+        return Call(self.operation, path, body=sent)
 
 
 class DeleteFile(WriteFile):

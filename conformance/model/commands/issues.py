@@ -147,7 +147,7 @@ class EraseIssue(Deletion):
 
     operation, mutation, payload = "", "deleteIssue", "repository { id }"
     area, needs, suffices = "graphql", Level.ADMIN, Level.ADMIN
-    over_graphql, requirement, offer = True, "GRAPHQL-040", ""
+    over_graphql, requirement, offer = True, "GRAPHQL-040", "GRAPHQL-039"
 
     def effect(self, state: State) -> State:
         return state.without(self.subject, *state.of("comment", issue=self.subject.name))

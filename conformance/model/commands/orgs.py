@@ -88,7 +88,7 @@ class JoinAsOnGitHub(Join):
 
 class SetRole(OrgWrite):
     operation = "orgs/set-membership-for-user"
-    reply, offer = shapes.MEMBER, ""
+    reply, offer = shapes.MEMBER, "ORGS-028"
 
     def effect(self, state: State) -> State:
         """Some servers show an owner as the maintainer of each of their teams."""
@@ -163,7 +163,7 @@ class DeleteTeam(Deletion, OrgWrite):
 
 class Seat(OrgWrite):
     operation = "teams/add-or-update-membership-for-user-in-org"
-    requirement = "ORGS-005"
+    requirement = frame = "ORGS-005"
     by_field: ClassVar = {"role": "ORGS-039"}
 
     def about(self, state: State) -> tuple[Key, ...]:

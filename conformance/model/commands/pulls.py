@@ -65,6 +65,7 @@ class EditPull(Command):
 
 class ClosePull(EditPull):
     mutation, payload = "closePullRequest", "pullRequest { id }"
+    frame = "PULLS-005"
 
     def __init__(self, subject: Key, /) -> None:
         super().__init__(subject, state="closed")

@@ -7,7 +7,7 @@ from conformance.model import shapes
 from conformance.model.command import Command, Deletion
 from conformance.model.commands.labels import AddLabels, ClearLabels, RemoveLabel, SetLabels
 from conformance.model.requests import Push, Request
-from conformance.model.state import ANYTHING, Key, Open, State, one_of, other_than
+from conformance.model.state import ANYTHING, REPO, Key, Open, State, one_of, other_than
 
 _HISTORY = {
     "revisions": "WIKI-005",
@@ -20,6 +20,11 @@ _UNKNOWN_PAST = dict.fromkeys((*_HISTORY, "updated_at"), ANYTHING)
 
 def link(slug: str) -> str:
     return f"[[{slug}]]"
+
+
+def links(slug: str) -> tuple[str, str]:
+    """In the wiki's own form, and in Markdown's."""
+    return link(slug), f"]({slug})"
 
 
 def is_free(state: State, slug: str) -> bool:
@@ -41,8 +46,10 @@ def written(state: State, key: Key, body: str, by: str | None = None, message: s
 
         return Open(f"the earlier ones, and {rule} for the newest", accepts)
 
-    def is_credited(credit: tuple[str, str]) -> bool:
-        return by in (None, credit[0]) and credit[1].startswith(message)
+    def is_credited(credit: tuple[str, str, str]) -> bool:
+        author, said, date = credit
+        is_dated = date[:4] >= state.value(REPO, "created_at", "2000")[:4]
+        return by in (None, author) and said.startswith(message) and is_dated
 
     earlier = state.value(key, "revisions")
     more = Open("one more, newest first", lambda now: bool(now) and earlier in (None, now[1:]))
@@ -55,7 +62,7 @@ def written(state: State, key: Key, body: str, by: str | None = None, message: s
         author=one_of(None, by) if by else ANYTHING,
         revisions=more,
         texts=gaining("texts", "the new text", one_of(body)),
-        credits=gaining("credits", f"{by} and {message!r}", Open("", is_credited)),
+        credits=gaining("credits", f"{by}, {message!r} and a date", Open("", is_credited)),
     )
 
 
@@ -80,7 +87,7 @@ class WritePage(Command):
 class RewritePage(WritePage):
     """With the sha of the text that it replaces."""
 
-    requirement = "WIKI-015"
+    requirement = echo = "WIKI-015"
 
     def body(self, state: State) -> Any:
         return self.fields | {"sha": state[self.subject]["sha"]}
@@ -117,7 +124,8 @@ class MovePage(Command):
         for key, page in state.of("page").items():
             body = page["body"]
             for old, new in moves.items():
-                body = body.replace(link(old), link(new))
+                for was, now in zip(links(old), links(new), strict=True):
+                    body = body.replace(was, now)
             if body != page["body"]:
                 relinked = relinked.put(key, body=body, sha=ANYTHING, **_UNKNOWN_PAST)
         return [relinked, state]
@@ -129,6 +137,8 @@ class MovePage(Command):
 class MovePrefix(MovePage):
     operation = "wiki/move-prefix"
     requirement = frame = "WIKI-048"
+    by_field: ClassVar = {"labels": "WIKI-046"}
+    also = ("labels",)
 
     def moves(self, state: State) -> dict[str, str]:
         prefix = self.subject.name
@@ -166,7 +176,7 @@ class PushPage(WritePage):
 
 class AddPageLabels(AddLabels):
     operation, mutation, area = "wiki/add-labels", "", "wiki"
-    requirement = "WIKI-006"
+    requirement = frame = "WIKI-006"
 
 
 class SetPageLabels(SetLabels):

@@ -63,7 +63,7 @@ _COMMIT_OBJECT = shapes.COMMIT.but(
 
 def _short_ref(prefix: str) -> Shape:
     fields = {"ref": at("name", lambda name, _: prefix + name), "commit": at("commit.sha")}
-    return Shape("ref", "ref", fields, own_name=True)
+    return Shape("ref", "ref", fields, own_name=True).promising("GIT-042", "commit")
 
 
 def _entries(files: Files, folder: str | None) -> Things:
@@ -202,9 +202,10 @@ LIST_COMMITS = _about_a_ref(
 CHANGES = [
     _about_a_ref(
         "repos/get-commit",
-        CHANGE,
+        CHANGE.promising("GIT-051", "status"),
         lambda state, key: _own_changes(state, state[key]["commit"]),
         items="files",
+        offer="GIT-051",
         **_BY_SHA,
     ),
     _about_a_ref(
@@ -212,6 +213,7 @@ CHANGES = [
         CHANGE,
         lambda state, key: changed_since_fork(state, state[key]["commit"], tip(state, TRUNK)),
         items="files",
+        offer="GIT-052",
         **_AGAINST_TRUNK,
     ),
 ]
@@ -234,26 +236,29 @@ DOORS = [
         **_AT_REF,
     ),
     _about_a_ref("repos/get-root-content", _FILE.but("text"), _folder(""), **_AT_REF),
-    _about_a_ref("repos/get-readme", _FILE, _file(README), single=True, **_AT_REF),
+    _about_a_ref("repos/get-readme", _FILE, _file(README), single=True, offer="GIT-057", **_AT_REF),
     _about_a_ref(
         "repos/get-readme-in-directory",
         _FILE,
         _file(NOTE),
         path=lambda *_: {"dir": "notes"},
         single=True,
+        offer="GIT-057",
         **_AT_REF,
     ),
     _about_a_ref(
         "git/get-blob",
-        replace(_FILE, identity="sha"),
+        replace(_FILE, identity="sha").promising("GIT-053", "text"),
         _file(NOTE),
         path=_naming("file_sha", _note_blob),
+        offer="GIT-053",
         single=True,
     ),
     _about_a_ref(
         "git/get-tree",
-        _ENTRY,
+        _ENTRY.promising("GIT-053", "sha", "type"),
         _folder(None),
+        offer="GIT-053",
         items="tree",
         params={"recursive": "1"},
         path=_naming(
@@ -290,8 +295,9 @@ DOORS = [
                 **plain("status", "ahead_by", "behind_by", "total_commits"),
                 "fork": at("merge_base_commit.sha"),
             },
-        ),
+        ).promising("GIT-052", "status", "ahead_by", "behind_by", "fork"),
         _comparison,
+        offer="GIT-052",
         single=True,
         **_AGAINST_TRUNK,
     ),
@@ -311,12 +317,23 @@ DOORS = [
         _short_ref("heads/"),
         about="ref",
         path=lambda state, key: _only("heads/", state, key),
+        offer="GIT-042",
         single=True,
     ),
     Query("git/get-ref", "git", _REF, about="ref", single=True),
-    Query("git/get-or-list-refs", "git", _REF, about="ref", single=True),
-    Query("repos/list-branches", "git", _short_ref("heads/"), _refs("heads/"), paged=True),
-    Query("repos/list-tags", "git", _short_ref("tags/"), _refs("tags/"), paged=True),
+    # Asked about a deleted ref, it would list those that start like it.
+    Query("git/get-or-list-refs", "git", _REF, about="ref", single=True, seldom=True),
+    Query(
+        "repos/list-branches",
+        "git",
+        _short_ref("heads/"),
+        _refs("heads/"),
+        paged=True,
+        offer="GIT-042",
+    ),
+    Query(
+        "repos/list-tags", "git", _short_ref("tags/"), _refs("tags/"), paged=True, offer="GIT-042"
+    ),
     Query("git/list-matching-refs", "git", _REF, _refs("heads/"), path=lambda *_: {"ref": "heads"}),
     *(
         Query(

@@ -87,7 +87,7 @@ BY_ACTIVITY = BY_TIME | {"comments": "comments"}
 GET_ISSUE = Query(
     "issues/get",
     "issues",
-    shapes.ISSUE,
+    shapes.ISSUE.promising("ISSUES-016", "author"),
     about="issue",
     single=True,
     requirement="ISSUES-002",
@@ -96,7 +96,8 @@ GET_ISSUE = Query(
 LIST_ISSUES = Query(
     "issues/list-for-repo",
     "issues",
-    shapes.ISSUE.but("closed_by"),  # GitHub's lists leave it empty.
+    # GitHub's lists leave out who closed an issue.
+    shapes.ISSUE.but("closed_by").promising("ISSUES-029", "title"),
     all_of("issue"),
     items=without_pulls,
     parameters=[
@@ -202,7 +203,7 @@ LIST_MILESTONES = Query(
 GET_MILESTONE = Query(
     "issues/get-milestone",
     "issues",
-    shapes.MILESTONE,
+    shapes.MILESTONE.promising("ISSUES-047", "open_issues", "closed_issues"),
     about="milestone",
     single=True,
     offer="ISSUES-044",
@@ -211,7 +212,7 @@ GET_MILESTONE = Query(
 LIST_COMMENTS = Query(
     "issues/list-comments",
     "comments",
-    shapes.COMMENT,
+    shapes.COMMENT.promising("COMMENTS-004", "author", "created_at", "updated_at"),
     comments_on,
     "issue",
     parameters=[since("comment", "COMMENTS-014"), orders(BY_TIME, "COMMENTS-015")],

@@ -21,6 +21,7 @@ LIST_MARKS = Query(
     lambda state, key: state.of("mark", issue=key.name),
     "issue",
     items=lambda marks: [it for it in marks if it["last_read_comment_id"]],
+    offer="WORKSPACE-013",
 )
 
 
@@ -36,7 +37,7 @@ def _unread(state: State, key: Key) -> Things:
 COUNT_UNREAD = Query(
     "read-state/count-unread",
     "workspace",
-    shapes.Shape("issue", "", {"unread": at("unread_count")}),
+    shapes.Shape("issue", "", {"unread": at("unread_count")}).promising("WORKSPACE-012", "unread"),
     _unread,
     "issue",
     single=True,

@@ -83,7 +83,7 @@ _ANY = Choice({})
 SEARCH_ISSUES = Query(
     "search/issues-and-pull-requests",
     "search",
-    shapes.ISSUE.but("closed_by"),
+    shapes.ISSUE.but("closed_by").promising("SEARCH-005", "state", "title"),
     all_of("issue"),
     items=lambda found: without_pulls(found["items"]),
     params={"q": lambda state: f"{scope(state)} is:issue"},
@@ -117,9 +117,11 @@ SEARCH_ISSUES = Query(
             _qualifier("no:milestone", having(milestone=None)),
             _qualifier("is:locked", having(locked=True)),
         ],
-        orders(BY_ACTIVITY, offer="", way="order"),
+        orders(BY_ACTIVITY, offer="SEARCH-030", way="order"),
         [
             _ANY,
+            replace(_qualifier("is:open", having(state="open")), alone=True),
+            replace(_qualifier(f"label:{API},{LESSON}", _not(having(labels=()))), alone=True),
             *(
                 replace(_qualifier(text, keeps), offer="SEARCH-070", alone=True)
                 for text, keeps in _SPELLINGS.items()
@@ -141,6 +143,7 @@ SEARCH_ISSUES = Query(
     paging="LIFECYCLE-007",
     offer=None,
 )
+
 
 # Search by meaning may return issues without the word, so only those that have it are judged.
 WORD = "lighthouse"

@@ -436,17 +436,18 @@ ORG_DOORS = [
         single=True,
         paged=False,
         requirement="",
-        offer="",
+        offer="ORGS-050",
         accept="application/vnd.github.v3.repository+json",
     ),
     Query(
         "repos/list-teams",
         "orgs",
-        shapes.TEAM.but(level=at("permission", level)),
+        shapes.TEAM.but(level=at("permission", level)).promising("ORGS-050", "level"),
         _if_owned_by(
             "org", lambda state, _: {key: it for key, it in state.of("team").items() if it["level"]}
         ),
         paged=True,
         shared=True,
+        offer="ORGS-050",
     ),
 ]

@@ -4,12 +4,12 @@ from dataclasses import replace
 from typing import Any
 
 from conformance.model import shapes
-from conformance.model.commands.wiki import link
+from conformance.model.commands.wiki import links
 from conformance.model.queries.issues import API, LESSON, labels_on
 from conformance.model.queries.search import WORD
 from conformance.model.query import Choice, Query, Things, all_of, holding
 from conformance.model.requests import Call, Request, address
-from conformance.model.shapes import Shape, at, plain, who
+from conformance.model.shapes import Shape, at, instant, plain, who
 from conformance.model.state import Fields, Key, State
 
 FOLDER = "ops"
@@ -17,7 +17,8 @@ _SUMMARY = shapes.PAGE.but("body")
 
 
 def _linking_to(state: State, key: Key) -> Things:
-    return {it: page for it, page in state.of("page").items() if link(key.name) in page["body"]}
+    pages = state.of("page").items()
+    return {it: page for it, page in pages if any(each in page["body"] for each in links(key.name))}
 
 
 def _directly_below(folder: str) -> Any:
@@ -55,7 +56,14 @@ def _filters(by_path: str, by_label: str, offer: str | None = None) -> list[list
             Choice({"path": FOLDER}, is_below, "", by_path, offer),
             Choice({"path": FOLDER, "recursive": "false"}, is_directly_below, "", by_path, offer),
         ],
-        [Choice({}), Choice({"labels": LESSON}, holding("labels", LESSON), "", by_label, offer)],
+        [
+            Choice({}),
+            Choice({"labels": LESSON}, holding("labels", LESSON), "", by_label, offer),
+            *(  # Clients repeat the parameter, or join its values.
+                Choice({"labels": both}, holding("labels", API, LESSON), "", by_label, offer)
+                for both in ([API, LESSON], f"{API},{LESSON}")
+            ),
+        ],
         [Choice({}), Choice({"exclude_labels": API}, lacks_api, "", by_label, offer)],
     ]
 
@@ -83,10 +91,15 @@ LIST_PAGES = Query(
     parameters=_filters("WIKI-030", "WIKI-058"),
     paged=True,
     requirement="WIKI-003",
+    paging="WIKI-003",
     by_field=dict.fromkeys(_SUMMARY.fields, "WIKI-903"),
     offer=None,
 )
-REVISION = Shape("revision", "sha", {**plain("sha", "message"), "author": at("author.login", who)})
+REVISION = Shape(
+    "revision",
+    "sha",
+    {**plain("sha", "message"), "author": at("author.login", who), "date": at("date", instant)},
+)
 HISTORY = Query(
     "wiki/list-revisions",
     "wiki",

@@ -14,7 +14,7 @@ from conformance.model.commands.git import (
     PushDeletion,
     WriteFile,
 )
-from conformance.model.commands.issues import EditIssue
+from conformance.model.commands.issues import CreateIssue, EditIssue
 from conformance.model.commands.labels import AddLabels
 from conformance.model.commands.pulls import (
     ClosePull,
@@ -39,6 +39,7 @@ from conformance.model.sweep.furnishing import (
     LABELS,
     MAIN,
     MILESTONES,
+    OPEN,
     PERSONAL,
     PROPOSAL,
     PULL,
@@ -49,6 +50,7 @@ from conformance.model.texts import BODIES, MILD, TITLES
 
 _STALE = "0123456789abcdef0123456789abcdef01234567"
 _SIDE, _RELEASE = branch("side"), branch("release")
+_SHORT_TAG = Key("ref", TAG.name[:-1])  # A deletion by prefix would take both.
 _SECOND, _THIRD, _FOURTH = (Key("pull", name) for name in ("second", "third", "fourth"))
 _PENDING = Key("review", "pending")
 PULL_KINDS = ("repo", "label", "milestone", "ref", "pull", "review", "comment")
@@ -125,19 +127,23 @@ CHAPTERS = (
                 DRAFT, path=README, text=f"{TITLES['syntax']}\r\n{MILD}\n", message="Retitle"
             ),
             DeleteFile(DRAFT, path=NOTE, message="Drop a note"),
-            WriteFile(MAIN, path=NOTE, text="Refused\n", message="Refused").refused(
-                "GIT-032", sha=_STALE
+            *(
+                WriteFile(MAIN, path=NOTE, text="Refused\n", message="Refused").refused(
+                    "GIT-032", sha=sha
+                )
+                for sha in (_STALE, None)
             ),
             DeleteFile(MAIN, path=NOTE, message="Refused").refused("GIT-033", sha=_STALE),
             CreateRef(_SIDE, start=TAG),
-            CreateRef(Key("ref", "tags/v2"), start=MAIN),
+            CreateRef(_SHORT_TAG, start=MAIN),
             CreateRef(DRAFT, start=MAIN).refused("GIT-044"),
             MoveRef(_SIDE, to=MAIN),
             MoveRef(_SIDE, to=DRAFT).refused("GIT-045"),
             MoveRef(_SIDE, to=DRAFT, force=True),
             DeleteRef(_SIDE),
-            DeleteRef(Key("ref", "tags/v2")),
+            DeleteRef(_SHORT_TAG),
             PushDeletion(DRAFT),
+            PushDeletion(TAG),
             WriteFile(
                 MAIN, path=NOTE, text="Thaw\n", message="Thaw", author=AUTHOR, committer=COMMITTER
             ),
@@ -152,6 +158,7 @@ CHAPTERS = (
         [
             *_WITH_A_PULL[: -len(PULL)],
             CreateRef(_RELEASE, start=TAG),
+            CreateIssue(OPEN, title="No pull request"),
             *proposal(_SECOND, _SIDE)[:1],
         ],
         [
@@ -188,6 +195,7 @@ CHAPTERS = (
             EditPull(_SECOND, base="release"),
             OpenPull(_THIRD, title="A draft", head="side", base=TRUNK, draft=True).optional(),
             ClosePull(_THIRD),
+            Merge(_SECOND).wholly("PULLS-028"),
         ],
         doors=_PULL_DOORS,
         varied=(pulls.LIST_PULLS, pulls.LIST_REVIEWS, graphql.PULLS),
@@ -198,11 +206,14 @@ CHAPTERS = (
         [
             *_WITH_A_PULL,
             *(it for key in (_SECOND, _THIRD) for it in proposal(key, branch(key.name))),
+            PushCommit(branch(_SECOND.name), changes={"more.md": "More\n"}, message="Add more"),
         ],
         [
-            Merge(PROPOSAL, commit_title="Take the draft").by("bob"),
+            Merge(PROPOSAL, commit_title="Take the draft", commit_message="As agreed").by("bob"),
             Merge(_SECOND).refused("PULLS-015", sha=_STALE),
-            Merge(_SECOND, merge_method="squash").proving("PULLS-011"),
+            Merge(
+                _SECOND, merge_method="squash", commit_title=MILD, commit_message="In one"
+            ).proving("PULLS-011"),
             Merge(_THIRD, merge_method="rebase").proving("PULLS-012"),
             EditPull(PROPOSAL, body="As merged"),
             EditIssue(PROPOSAL, labels=[LESSON]),

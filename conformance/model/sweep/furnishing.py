@@ -48,6 +48,11 @@ def fresh(suffix: str = "") -> Callable[[State], str]:
     return lambda state: f"{state[SCENE]['name']}{suffix}"
 
 
+def planned(issue: Key, milestone: Key | None) -> Command:
+    edit = EditIssue(issue, milestone=milestone and milestone.name)
+    return edit.optional("ISSUES-045").proving("ISSUES-066")
+
+
 def shared_with(part: str, level: Level) -> list[Command]:
     return [Share(Key("invitation", part), level=int(level)), Accept(Key("invitation", part))]
 
@@ -101,8 +106,7 @@ MEMORIES = [
     AddLabels(CLOSED, labels=[LESSON]),
     EditIssue(OPEN, assignees=["bob"]),
     EditIssue(CLOSED, assignees=[OWNER]),
-    EditIssue(OPEN, milestone=LAUNCH.name),
-    EditIssue(CLOSED, milestone=LAUNCH.name),
+    *(planned(issue, LAUNCH) for issue in (OPEN, CLOSED)),
     CreateComment(PINNED, issue=OPEN.name, body="Agreed at the review"),
     CreateComment(OLD, issue=CLOSED.name, body="No longer so"),
     CreateComment(BOBS, issue=OPEN.name, body="Also before holidays").by("bob"),
@@ -119,7 +123,9 @@ PAGES = [
     ),
     WritePage(ROOM, body=f"The {WORD} room is upstairs\n", message="Say where"),
     WritePage(
-        HOME, body=f"See {link(ROTA.name)} and {link(ROOM.name)}\n", message="Link the pages"
+        HOME,
+        body=f"See [the rota]({ROTA.name}), {link(ROOM.name)} and {link(ROOM.name)}\n",
+        message="Link the pages",
     ),
     AddPageLabels(HOME, labels=[LESSON]),
     AddPageLabels(ROTA, labels=[LESSON, API]),
@@ -138,7 +144,7 @@ PULL = [
     *proposal(PROPOSAL, DRAFT)[1:],
     AddLabels(PROPOSAL, labels=[API]),
     EditIssue(PROPOSAL, assignees=["bob"]),
-    EditIssue(PROPOSAL, milestone=LATER.name),
+    planned(PROPOSAL, LATER),
     CreateComment(Key("comment", "remark"), issue=PROPOSAL.name, body="Is this still needed?"),
     Review(Key("review", "first"), pull=PROPOSAL.name, event="COMMENT", body="Looks right").by(
         "bob"

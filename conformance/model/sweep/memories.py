@@ -58,6 +58,7 @@ from conformance.model.sweep.furnishing import (
     PINNED,
     SPARE,
     label,
+    planned,
 )
 from conformance.model.texts import BODIES, LABEL_NAMES, MILD, TITLES, long_text
 
@@ -100,8 +101,8 @@ def _edits(issue: Key, assignee: str, other: str) -> list[Command]:
         Assign(issue, assignees=[assignee]),
         Assign(issue, assignees=[other]),
         Unassign(issue, assignees=[other]),
-        EditIssue(issue, milestone=None).optional("ISSUES-045").proving("ISSUES-066"),
-        EditIssue(issue, milestone=LATER.name).optional("ISSUES-045").proving("ISSUES-066"),
+        planned(issue, None),
+        planned(issue, LATER),
     ]
 
 
@@ -305,7 +306,7 @@ CHAPTERS = (
             AddLabels(OPEN, labels=[API]).but(as_array=True).proving("LABELS-008"),
             EditLabel(label(SPARE), description=MILD).optional(),
             CreateLabel(label("hard"), color="abcdef", description=MILD).optional(),
-            RenameLabel(label(SPARE), name=LESSON, color="000000").refused(),
+            RenameLabel(label(SPARE), name=LESSON, color="000000").refused("LABELS-023"),
             EditLabel(label(SPARE), description="Refused").refused(color="red"),
             CreateLabel(label(API), color="000000", description="Refused").refused(),
             AddLabels(CLOSED).refused(labels=[SPARE, 7.5]),
@@ -455,7 +456,10 @@ CHAPTERS = (
                 ),
             ),
             ("comments", (issues.LIST_COMMENTS, issues.ALL_COMMENTS, issues.TIMELINE)),
-            ("by search", (search.SEARCH_ISSUES, search.RECALL, graphql.ISSUES)),
+            (
+                "by search",
+                (search.SEARCH_ISSUES, search.RECALL, graphql.ISSUES),
+            ),
         )
     ),
 )

@@ -209,10 +209,14 @@ CHAPTERS = (
             JOINING[0],
             DeclineOrgInvitation(_INVITED),
             *JOINING[:2],
-            EditOrg(ORG, name="The night shift"),
-            EditOrg(ORG, description=MILD),
-            EditOrg(ORG, default=ADMIN).optional(may_be_ignored=True).proving("ORGS-058"),
-            EditOrg(ORG, default=READ).optional(may_be_ignored=True).proving("ORGS-058"),
+            EditOrg(ORG, name="The night shift").optional("ORGS-054"),
+            EditOrg(ORG, description=MILD).optional("ORGS-054"),
+            EditOrg(ORG, default=ADMIN)
+            .optional("ORGS-014", may_be_ignored=True)
+            .proving("ORGS-058"),
+            EditOrg(ORG, default=READ)
+            .optional("ORGS-014", may_be_ignored=True)
+            .proving("ORGS-058"),
             EditOrg(ORG, description="Refused").refused(default_repository_permission="all"),
             SetRole(_ERIN, role="admin"),
             SetRole(_ERIN, role="member").proving("ORGS-057"),

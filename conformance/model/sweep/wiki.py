@@ -44,13 +44,13 @@ EDITS = [
     WritePage(HOME, body=f"Only {link(ROTA.name)}, at the {WORD}\n", message="Drop a link").by(
         "bob"
     ),
-    AddPageLabels(HOME, labels=[SPARE, LESSON]),
-    RemovePageLabel(HOME, labels=[LESSON]),
+    AddPageLabels(ROTA, labels=[SPARE, LESSON]),
+    RemovePageLabel(ROTA, labels=[LESSON]),
     SetPageLabels(HOME, labels=[API]),
     ClearPageLabels(STEPS),
     AddPageLabels(STEPS, labels=[API]),
     MovePage(ROTA, to="ops/turns"),
-    MovePrefix(Key("page", FOLDER), to="runbooks"),
+    MovePrefix(Key("page", FOLDER), to=f"{ROOM.name}-books"),  # Named like what is deleted next.
     DeletePage(ROOM),
     WritePage(ROOM, body="The room has moved\n", message="Say where again"),
 ]

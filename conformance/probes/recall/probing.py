@@ -28,7 +28,7 @@ def ranks_well(
         promising = any(ranks) or world.run.declared.get(capability)
         if time.monotonic() - start > (lag if promising else lag * _GRACE):
             return False
-        time.sleep(_PAUSE)
+        time.sleep(max(_PAUSE, min(time.monotonic() - start, lag * _GRACE)))
 
 
 def beats_chance(ranks: list[Rank]) -> bool:

@@ -24,6 +24,11 @@ class Trial:
     @classmethod
     def prepare(cls, world: World, agent: Agent, memories: list[str]) -> "Trial":
         """Returns once the last of the memories can be found by its words."""
+        name = f"a trial of {len(memories)}"
+        return cls(agent, *world.shared(name, lambda: cls._stored(world, agent, memories)))
+
+    @staticmethod
+    def _stored(world: World, agent: Agent, memories: list[str]) -> tuple[Repo, dict[str, int]]:
         repo, word = agent.create_repo(), world.word()
         numbers = {text: store(agent, repo, text).number for text in memories}
         marker = agent.remember(repo, word)  # It has no label, so recall never returns it.
@@ -33,7 +38,7 @@ class Trial:
                     marker.number
                 )
             )
-        return cls(agent, repo, numbers)
+        return repo, numbers
 
     def ranks(self, cases: list[Case]) -> list[Rank]:
         return [rank_of(self.numbers[case.answer], self._recall(case.query)) for case in cases]
