@@ -74,6 +74,18 @@ class Org:
             path = f"/user/memberships/orgs/{self.login}"
             agent.http.patch(path, json={"state": "active"}).expect_ok()
 
+    @setting_up("ORGS-002")
+    def invite(self, agent: Agent, team: "Team") -> int | None:
+        """Return the invitation's id, or None where the backend admits a member at once."""
+        http, path = self.owner.http, f"{self.path}/invitations"
+        teams = {"team_ids": [http.get(team.path).doc().number("id")]}
+        reply = http.post(path, json={"invitee_login": agent.login, **teams})
+        if reply.status == 422:  # GitHub knows an invitee by id alone.
+            id = agent.http.get("/user").doc().number("id")
+            reply = http.post(path, json={"invitee_id": id, **teams})
+        reply.expect_ok()
+        return None if agent.login in self.members() else reply.doc().number("id")
+
     @setting_up("ORGS-007")
     def remove(self, agent: Agent) -> None:
         reply = self.owner.http.delete(f"{self.path}/members/{agent.login}")

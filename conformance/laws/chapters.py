@@ -1,11 +1,13 @@
 """Plays a chapter of the sweep on a scene of its own."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from itertools import groupby
 from typing import TypeVar
 
+from conformance.client.agent import Agent
+from conformance.client.sharing import Org
 from conformance.errors import SetupFailed, TargetDown, Unsupported
 from conformance.laws.faces import judging as faces
 from conformance.laws.findings import Breach, Findings, Interruption, violation_for
@@ -62,6 +64,10 @@ def open_scene(world: World, chapter: Chapter, findings: Findings) -> Scene:
         org = world.spare_org() if chapter.place is Place.SPARE_ORG else world.org()
         if "erin" in chapter.guests:
             agents["erin"] = world.outsider_to(org)
+    return scene_of(world, agents, org, findings)
+
+
+def scene_of(world: World, agents: dict[str, Agent], org: Org | None, findings: Findings) -> Scene:
     scene = Scene(world, findings, agents)
     scene.introduce()
     if org:
@@ -92,21 +98,26 @@ def _play(world: World, chapter: Chapter) -> Findings:
     if not (chapter.steps or chapter.varied):
         return findings
     world.recast(without_orgs=chapter.place is Place.ALONE)
-    with own_loans(world):
-        try:
-            if chapter.capability and not world.has(chapter.capability):  # type: ignore[arg-type]
-                return findings
+    with own_loans(world), recording(world, findings, requirements_of(chapter)):
+        if not chapter.capability or world.has(chapter.capability):  # type: ignore[arg-type]
             _play_steps(world, chapter, findings)
-        except SetupFailed as failure:
-            cause = failure.requirement, Breach.of(world, failure.violation)
-            findings.blocked = dict.fromkeys(requirements_of(chapter), cause)
-        except Unsupported:
-            pass
-        except TargetDown:
-            raise
-        except Exception as error:  # noqa: BLE001 - or each of its requirements would play it anew.
-            findings.cut_short = Interruption.of(error)
     return findings
+
+
+@contextmanager
+def recording(world: World, findings: Findings, requirements: Iterable[str]) -> Iterator[None]:
+    """Note how a play ends early. Or each of its requirements would play it anew."""
+    try:
+        yield
+    except SetupFailed as failure:
+        cause = failure.requirement, Breach.of(world, failure.violation)
+        findings.blocked = dict.fromkeys(requirements, cause)
+    except Unsupported:
+        pass
+    except TargetDown:
+        raise
+    except Exception as error:  # noqa: BLE001
+        findings.cut_short = Interruption.of(error)
 
 
 def _play_steps(world: World, chapter: Chapter, findings: Findings) -> None:

@@ -36,7 +36,7 @@ def fetch(scene: Scene, state: State) -> tuple[dict[Key, Fields], dict[Key, Fiel
 def _fetched(scene: Scene, url: str, tips: list[str], known: list[str]) -> dict[Key, Fields]:
     if not tips:
         return {}
-    work = scene.doors.work_tree
+    work = scene.doors.remotes.work_tree
     wanted = (f"+refs/{kind}/*:refs/seen/{kind}/*" for kind in ("heads", "tags"))
     work.try_remote("fetch", "--quiet", "--prune", "--no-tags", url, *wanted).expect_ok()
     fields = "--format=%H%n%T%n%P%n%ae%n%an%n%at%n%ce%n%ct%n%B"

@@ -2,85 +2,52 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from conformance.client.agent import Agent
-from conformance.client.git import Clone, Git, Store
-from conformance.client.git_program import Outcome
 from conformance.client.graphql import Graph
 from conformance.client.http import Options
 from conformance.client.reply import Reply
 from conformance.client.things import Repo
-from conformance.errors import Dropped, Violation
-from conformance.model.requests import Call, Document, Push, Request
+from conformance.errors import Dropped
+from conformance.laws.answers import Answer, NoReply
+from conformance.laws.remotes import Remotes
+from conformance.model.requests import Call, Document, Fetch, Push, Request
 from conformance.model.state import OWNER, Key
 from conformance.spec.operations import operations
 from conformance.world.world import World
 
 
-@dataclass(frozen=True)
-class _NoReply:
-    how: str
-    exchange: int | None
-
-    def violation(self, expected: str) -> Violation:
-        return Violation(expected, f"no reply: {self.how}", exchange=self.exchange)
-
-
-@dataclass(frozen=True)
-class Answer:
-    """What came back, through any door. A crash is neither accepted nor refused."""
-
-    accepted: bool
-    refused: bool
-    data: Any  # The reply's JSON or, if it is none, its text.
-    reply: Reply | Outcome | _NoReply
-
-    @property
-    def exchange(self) -> int | None:
-        return self.reply.exchange
-
-    @property
-    def status(self) -> int | None:
-        return self.reply.status if isinstance(self.reply, Reply) else None
-
-    def violation(self, expected: str) -> Violation:
-        return self.reply.violation(expected)
-
-
 class Doors:
     def __init__(self, world: World, repo: Callable[[], Repo], id_of: Callable[[Key], str]) -> None:
-        self._world, self._repo, self._id_of = world, repo, id_of
+        self._world, self._id_of = world, id_of
         self._prefixes: dict[str, str] = {}  # Under which each extension has answered.
         self.agents: dict[str, Agent] = {}  # By part.
+        self.remotes = Remotes(world, repo, lambda: self.agents[OWNER])
         self.on_answer: Callable[[Call, Agent, Answer], None] = lambda *_: None
-
-    @cached_property
-    def work_tree(self) -> Clone:
-        """The owner's, which every look at the refs keeps supplied with their commits."""
-        return Git(self._world, self.agents[OWNER]).start(self._repo())
 
     def send(self, request: Request, agent: Agent) -> Answer:
         try:
             return self._send(request, agent)
         except Dropped as dropped:
-            return Answer(False, False, None, _NoReply(dropped.got, dropped.exchange))
+            return Answer(False, False, None, NoReply(dropped.got, dropped.exchange))
 
     def _send(self, request: Request, agent: Agent) -> Answer:
         match request:
             case Call():
                 reply = self._call(request, agent)
-                answer = Answer(reply.ok, not (reply.ok or reply.crashed), data_of(reply), reply)
+                answer = Answer(
+                    reply.ok, not (reply.ok or reply.crashed), data_of(reply), reply, request
+                )
                 if answer.accepted and answer.data:
                     self.on_answer(request, agent, answer)
                 return answer
             case Document():
                 return self._ask_graphql(request, agent)
             case Push():
-                outcome = self._push(request, agent)
-                return Answer(outcome.ok, outcome.refused, None, outcome)
+                return self.remotes.push(request, agent)
+            case Fetch():
+                return self.remotes.fetch(request, agent)
 
     def _call(self, call: Call, agent: Agent) -> Reply:
         operation = operations()[call.operation]
@@ -119,26 +86,6 @@ class Doors:
             case list():
                 return list(map(self._with_ids, value))
         return value
-
-    def _push(self, push: Push, agent: Agent) -> Outcome:
-        git, repo = Git(self._world, agent), self._repo()
-        if push.store == "wiki":
-            clone = Git(self._world, self.agents[OWNER]).clone(repo, Store.WIKI)
-            clone.commit(push.changes or {}, push.message)
-            return git.borrow(clone).try_push()
-        work, source = self.work_tree, "HEAD"
-        if push.changes is None:
-            source = ""
-        elif not push.changes:
-            source = push.ref.partition("/")[2]
-            work.run(
-                "tag", "--force", "--annotate", "--message", push.message, source, str(push.start)
-            )
-        else:
-            if push.start:
-                work.run("switch", "--quiet", "--detach", push.start)
-            work.commit(push.changes, push.message)
-        return git.borrow(work).try_remote("push", git.url(repo), f"{source}:refs/{push.ref}")
 
 
 def data_of(reply: Reply) -> Any:

@@ -64,6 +64,7 @@ class Findings(msgspec.Struct):
     symptoms: dict[str, str] = {}  # Which requirement each was first held against.
     unjudged: dict[str, str] = {}  # Why not.
     cut_short: Interruption | None = None
+    postponed: dict[str, tuple[str, float, datetime]] = {}  # Whose quota was spent, until when.
 
     def report(self, world: World, requirement: str) -> None:
         """End a check as the requirement fared."""
@@ -73,6 +74,8 @@ class Findings(msgspec.Struct):
             raise self.cut_short.error()
         if requirement in self.unjudged:
             raise Unjudged(self.unjudged[requirement])
+        if requirement in self.postponed:
+            raise QuotaSpent(*self.postponed[requirement])
         if requirement in self.proven:
             return
         blocker, breach = self.blocked.get(requirement, ("", None))

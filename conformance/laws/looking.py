@@ -35,7 +35,7 @@ class Unseen(Exception):
 def look(scene: Scene, expected: State, kinds: Collection[str]) -> State:
     """`expected` says where to look and names what is new. It stands for what cannot be read."""
     scene.forget()
-    looking = _Look(scene, expected.settled())
+    looking = (_Glance if scene.glances else _Look)(scene, expected.settled())
     for kind, reader in _READERS.items():
         if kind not in kinds:
             continue
@@ -115,6 +115,9 @@ class _Look:
                 found[key] = reading.things[0]
         return found
 
+    def parents(self, *kinds: str) -> list[Key]:
+        return list(self.state.of(*kinds))
+
     def below(self, query: Query, parents: Iterable[Key], field: str) -> Things:
         return {
             key: thing
@@ -135,7 +138,7 @@ class _Look:
         return {}
 
     def comments(self) -> Things:
-        threads = self.state.of("issue", "pull")
+        threads = self.parents("issue", "pull")
         found = self.below(issues.LIST_COMMENTS, threads, "issue")
         for key in threads:
             thread = tuple(it.name for it, comment in found.items() if comment["issue"] == key.name)
@@ -144,7 +147,7 @@ class _Look:
 
     def logs(self) -> Things:
         found = {}
-        for key in self.state.of("issue"):
+        for key in self.parents("issue"):
             listing, log = self.ask(_EVENTS, key), Key("log", key.name)
             events = [it for it in listing.things or () if it["event"]]
             found[log] = Fields(events=tuple(it["event"] for it in events))
@@ -157,7 +160,7 @@ class _Look:
     def marks(self) -> Things:
         return {
             Key("mark", f"{key.name}/{part}"): Fields(mark, issue=key.name, who=part)
-            for key in self.state.of("issue")
+            for key in self.parents("issue")
             for part in self.scene.doors.agents
             for mark in self.ask(read_state.GET_MARK.by(part), key).things or ()
             if mark.get("comment")
@@ -271,6 +274,30 @@ class _Look:
         }
 
 
+class _Glance(_Look):
+    """Enough to tell whether anything has changed, in a request or two for each kind."""
+
+    def parents(self, *kinds: str) -> list[Key]:
+        return super().parents(*kinds)[:1]
+
+    def one_by_one(self, listing: Query, getting: Query) -> Things:
+        found = self.listed(listing).items()
+        return {key: Fields({"body": "", **self.state.get(key, {}), **it}) for key, it in found}
+
+    def marks(self) -> Things:
+        return {
+            Key("mark", f"{key.name}/{mark['who']}"): Fields(mark, issue=key.name)
+            for key in self.parents("issue")
+            for mark in self.ask(read_state.LIST_MARKS, key).things or ()
+        }
+
+    def pages(self) -> Things:
+        found = self.one_by_one(wiki.LIST_PAGES, wiki.GET_PAGE)
+        for key in (it for it in self.parents("page") if it in found):
+            found[key] |= {} if "revisions" in found[key] else self._revisions(key)
+        return found
+
+
 # In an order that lets each kind refer to those before it.
 _READERS: dict[str, Callable[[_Look], Things]] = {
     "repo": _Look.repo,
@@ -286,10 +313,10 @@ _READERS: dict[str, Callable[[_Look], Things]] = {
     "issue": lambda look: look.one_by_one(issues.LIST_ISSUES, issues.GET_ISSUE),
     "ref": _Look.refs,
     "pull": lambda look: look.one_by_one(pulls.LIST_PULLS, pulls.GET_PULL),
-    "review": lambda look: look.below(pulls.LIST_REVIEWS, look.state.of("pull"), "pull"),
+    "review": lambda look: look.below(pulls.LIST_REVIEWS, look.parents("pull"), "pull"),
     "comment": _Look.comments,
     "log": _Look.logs,
-    "mark": _Look.marks,
-    "page": _Look.pages,
+    "mark": lambda look: look.marks(),
+    "page": lambda look: look.pages(),
 }
 KINDS = tuple(_READERS)

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from conformance.laws.doors import Answer
+from conformance.laws.answers import Answer
 from conformance.laws.findings import violation_for
 from conformance.laws.scene import Listing, Scene
 from conformance.model.command import Command
@@ -52,7 +52,7 @@ def read(
     is_there = subject in view
     expected = query.answer(view, subject, choices) if is_there else {}
     listing = scene.ask(query, view if is_there else scene.past, subject, choices, page_size)
-    identity, shown = query.shape.identity, _ours(scene, query, listing.things or [])
+    identity, shown = query.shape.identity, ours(scene, query, listing.things or [])
     keys = (
         {it[identity]: key for key, it in expected.items()}
         if identity
@@ -90,7 +90,7 @@ def read(
     )
 
 
-def _ours(scene: Scene, query: Query, things: list[Fields]) -> list[Fields]:
+def ours(scene: Scene, query: Query, things: list[Fields]) -> list[Fields]:
     identity = query.shape.identity
     if query.among:
         return [it for it in things if it[identity] in query.among(scene.state)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from conformance.client.agent import Agent
@@ -9,7 +10,8 @@ from conformance.client.http import MAX_PAGES
 from conformance.client.routes import GIT, route_of
 from conformance.client.things import Repo
 from conformance.errors import Violation
-from conformance.laws.doors import Answer, Doors
+from conformance.laws.answers import Answer
+from conformance.laws.doors import Doors
 from conformance.laws.findings import Breach, Findings
 from conformance.model.queries import graphql
 from conformance.model.query import Choice, Query
@@ -40,9 +42,11 @@ class Scene:
         self.doors.agents = agents
         speaks_github = agents[OWNER].speaks_github
         self.state = State().put(SCENE, name=world.name(), speaks_github=speaks_github)
+        self.glances = False  # Whether a look makes do with lists, and the first thing's parts.
         self.past = State()  # All that has ever been in it.
         self.ids: set[tuple[str, object]] = set()  # Of those things, with their kinds.
         self.served: set[str] = set()  # The operations that have succeeded.
+        self.refused: set[str] = set()  # And those that have not, at some time.
         self.muted: dict[str, str] = {}  # Symptoms that are blamed already, and on what.
         self.lacking: dict[Key | str, tuple[str, Breach]] = {}  # Things and kinds, and why.
         self.disputed: set[tuple[Key, str]] = set()  # Fields that were not as they were written.
@@ -52,9 +56,7 @@ class Scene:
 
     def introduce(self) -> None:
         for part, agent in self.doors.agents.items():
-            account = agent.http.get("/user")
-            known = account.doc() if account.ok else {}
-            ids = {name: known[name] for name in ("id", "node_id") if name in known}
+            ids = self.world.ledger.once(f"ids {agent.login}", partial(_ids, agent), dict[str, Any])
             self.state = self.state.put(person(part), login=agent.login, **ids)
 
     def repo(self) -> Repo:
@@ -67,9 +69,12 @@ class Scene:
 
     def write(self, request: Request, agent: Agent) -> Answer:
         try:
-            return self.doors.send(request, agent)
+            answer = self.doors.send(request, agent)
         finally:
             self.forget()
+        if not answer.refused:
+            self.doors.remotes.forget()
+        return answer
 
     def forget(self) -> None:
         """Ask the backend again, and take no answer from before."""
@@ -173,6 +178,12 @@ class Scene:
                 if "node" in found and found.get(identity) == thing.get(identity):
                     self._graphql_ids[known] = found["node"]
         return self._graphql_ids.get(known) or str(thing["node_id"])
+
+
+def _ids(agent: Agent) -> dict[str, Any]:
+    account = agent.http.get("/user")
+    known = account.doc() if account.ok else {}
+    return {name: known[name] for name in ("id", "node_id") if name in known}
 
 
 def _things_in(answer: Answer, query: Query, state: State) -> list[Fields] | None:

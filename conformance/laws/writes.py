@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import TypeVar
 
 from conformance.errors import SetupFailed, Violation
-from conformance.laws.doors import Answer
+from conformance.laws.answers import Answer
 from conformance.laws.findings import Breach, violation_for
 from conformance.laws.looking import look
 from conformance.laws.reads import judge_reply
@@ -93,8 +93,7 @@ def send(scene: Scene, command: Command, state: State | None = None) -> Answer:
     reworded = command.request(state.put(SCENE, speaks_github=False))
     if not answer.accepted and command.refusal is None and reworded != request:
         answer = scene.write(reworded, agent)
-    if answer.accepted:
-        scene.served.add(command.name)
+    (scene.served if answer.accepted else scene.refused).add(command.name)
     if answer.accepted and command.subject.kind == "ref" and not state.of("ref"):
         # A server may notice the first push a little late, and call the repository empty.
         listing = Call("repos/list-commits", address(state, REPO), {"per_page": 1})

@@ -40,6 +40,7 @@ class Command:
     # What one use of it adds.
     caller = OWNER
     over_graphql = False
+    by_hand = False  # For a push: without git.
     proves = ""
     echo = ""  # The requirement that its reply is true, in place of the area's.
     may_be_ignored = False  # It rests on a field that other servers do not know.

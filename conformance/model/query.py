@@ -58,7 +58,8 @@ class Query:
     document: str = ""  # In GraphQL, where the parameters are variables.
     accept: str = ""
     caller: Callable[[Key], str] = lambda key: OWNER
-    needs: Level = Level.READ
+    needs: Level = Level.READ  # Anything lower must be refused.
+    suffices: Level = Level.READ  # Valid servers differ on the levels in between.
 
     # The first choice of each parameter is the one that is made unless another is.
     parameters: Sequence[Sequence[Choice]] = ()

@@ -32,9 +32,16 @@ class Push:
     start: str | None  # The commit to build on.
     changes: Mapping[str, str | None] | None  # None deletes the ref.
     message: str = ""  # Of the new commit or, without changes, of a new tag.
+    by_hand: bool = False  # Without the discovery that git starts with.
 
 
-Request = Call | Document | Push
+@dataclass(frozen=True)
+class Fetch:
+    store: str  # "code", "wiki" or "history".
+    by_hand: bool = False
+
+
+Request = Call | Document | Push | Fetch
 
 # For each kind, the parameters of a path that its fields fill.
 _PARAMETERS = {

@@ -3,7 +3,7 @@
 import pytest
 
 from conformance.checks.access.granting import direct_grant
-from conformance.checks.access.matrix import Stage
+from conformance.checks.access.vault import Vault
 from conformance.client.agent import Agent
 from conformance.client.expect import expect
 from conformance.client.observe import expect_level
@@ -18,69 +18,69 @@ NONE, READ, WRITE, ADMIN = Level
 def test_joining_a_team_gives_all_its_grants(world: World, bob: Agent, carol: Agent) -> None:
     org = world.org()
     team = org.create_team(carol)
-    granted = {READ: Stage(world, org), ADMIN: Stage(world, org)}
-    for level, stage in granted.items():
-        team.grant(stage.repo, level)
-        expect_level(bob, stage.repo, NONE, "before joining the team")
+    granted = {READ: Vault(world, org), ADMIN: Vault(world, org)}
+    for level, vault in granted.items():
+        team.grant(vault.repo, level)
+        expect_level(bob, vault.repo, NONE, "before joining the team")
 
     team.add(bob)
-    for level, stage in granted.items():
-        expect_level(bob, stage.repo, level, "after joining the team")
+    for level, vault in granted.items():
+        expect_level(bob, vault.repo, level, "after joining the team")
 
 
 @pytest.mark.requirement("ACCESS-021")
 def test_an_outside_collaborator_has_no_share_in_the_default(world: World, dave: Agent) -> None:
     org = world.org(ADMIN)
-    shared, other = Stage(world, org), Stage(world, org)
+    shared, other = Vault(world, org), Vault(world, org)
     direct_grant(shared, dave)(READ)
 
     expect_level(dave, shared.repo, READ, "as an outside collaborator")
     expect_level(dave, other.repo, NONE, "as an outside collaborator on another repository")
 
 
-def _written_by(stage: Stage, author: Agent) -> tuple[Memory, Comment]:
-    direct_grant(stage, author)(WRITE)
-    memory = author.remember(stage.repo, stage.text)
-    return memory, author.comment(memory, stage.text)
+def _written_by(vault: Vault, author: Agent) -> tuple[Memory, Comment]:
+    direct_grant(vault, author)(WRITE)
+    memory = author.remember(vault.repo, vault.text)
+    return memory, author.comment(memory, vault.text)
 
 
-def _expect_frozen(stage: Stage, author: Agent, memory: Memory, comment: Comment) -> None:
+def _expect_frozen(vault: Vault, author: Agent, memory: Memory, comment: Comment) -> None:
     author.http.patch(memory.path, json={"title": "Rewritten"}).expect_refusal()
     author.http.patch(memory.path, json={"state": "closed"}).expect_refusal()
     author.http.patch(comment.path, json={"body": "Rewritten"}).expect_refusal()
     author.http.delete(comment.path).expect_refusal()
 
-    now = stage.owner.read(memory)
+    now = vault.owner.read(memory)
     expect("the title and state", [now.title, now.state]).equals([memory.title, "open"])
-    expect("the comments", [c.body for c in stage.owner.comments(memory)]).equals([comment.body])
-    stage.owner.edit(memory, title="Rewritten")
+    expect("the comments", [c.body for c in vault.owner.comments(memory)]).equals([comment.body])
+    vault.owner.edit(memory, title="Rewritten")
 
 
 @pytest.mark.requirement("ACCESS-035")
 def test_a_former_collaborator_loses_what_they_wrote(world: World, bob: Agent) -> None:
-    stage = Stage(world)
-    memory, comment = _written_by(stage, bob)
-    stage.owner.edit(memory, body=f"For @{bob.login}", assignees=[bob.login])
+    vault = Vault(world)
+    memory, comment = _written_by(vault, bob)
+    vault.owner.edit(memory, body=f"For @{bob.login}", assignees=[bob.login])
 
-    direct_grant(stage, bob)(NONE)
+    direct_grant(vault, bob)(NONE)
 
     for path in (memory.path, f"{memory.path}/comments", comment.path):
-        expect("the refusal", bob.http.get(path).expect_refusal().text).lacks(stage.secret)
+        expect("the refusal", bob.http.get(path).expect_refusal().text).lacks(vault.secret)
     for role in ("author", "assignee", "mentions", "commenter", "involves"):
-        query = f"{role}:{bob.login} repo:{stage.repo.full_name} is:issue"
+        query = f"{role}:{bob.login} repo:{vault.repo.full_name} is:issue"
         found = bob.http.get("/search/issues", params={"q": query})
-        expect(f"a search by {role}", found.text).lacks(stage.secret)
+        expect(f"a search by {role}", found.text).lacks(vault.secret)
     for role in ("created", "assigned", "mentioned"):
         listed = bob.http.get("/issues", params={"filter": role})
-        expect(f"the list of {role} issues", listed.text).lacks(stage.secret)
-    _expect_frozen(stage, bob, memory, comment)
+        expect(f"the list of {role} issues", listed.text).lacks(vault.secret)
+    _expect_frozen(vault, bob, memory, comment)
 
 
 @pytest.mark.requirement("ACCESS-024")
 def test_a_former_writer_cannot_change_what_they_wrote(world: World, bob: Agent) -> None:
-    stage = Stage(world)
-    memory, comment = _written_by(stage, bob)
+    vault = Vault(world)
+    memory, comment = _written_by(vault, bob)
 
-    direct_grant(stage, bob)(READ)
+    direct_grant(vault, bob)(READ)
 
-    _expect_frozen(stage, bob, memory, comment)
+    _expect_frozen(vault, bob, memory, comment)

@@ -5,8 +5,14 @@ from itertools import permutations
 
 import pytest
 
-from conformance.checks.access.granting import Regrant, direct_grant, team_grant
-from conformance.checks.access.matrix import GRANTED, Scene, Stage, across
+from conformance.checks.access.granting import (
+    Holding,
+    Regrant,
+    direct_grant,
+    each_source,
+    team_grant,
+)
+from conformance.checks.access.vault import Vault
 from conformance.client.agent import Agent
 from conformance.client.expect import expect
 from conformance.client.observe import expect_level
@@ -15,7 +21,7 @@ from conformance.model.levels import Level
 from conformance.world.world import World
 
 NONE, READ, WRITE, ADMIN = Level
-Source = Callable[[Stage, Agent], Regrant]
+Source = Callable[[Vault, Agent], Regrant]
 
 each_revocable_source = pytest.mark.parametrize(
     ("in_org", "source"),
@@ -27,10 +33,10 @@ each_revocable_source = pytest.mark.parametrize(
 @pytest.mark.requirement("ACCESS-016")
 @pytest.mark.parametrize("default", Level, ids=lambda level: f"default-{level.word}")
 def test_the_highest_grant_wins(world: World, bob: Agent, default: Level) -> None:
-    stage = Stage(world, world.org(default))
-    set_team, set_direct = team_grant(stage, bob), direct_grant(stage, bob)
+    vault = Vault(world, world.org(default))
+    set_team, set_direct = team_grant(vault, bob), direct_grant(vault, bob)
     # Like GitHub, a backend may turn down a direct grant that is below the default.
-    lowest = READ if default <= READ or _accepts_a_reader(stage, bob) else default
+    lowest = READ if default <= READ or _accepts_a_reader(vault, bob) else default
 
     for team in Level:
         if team:
@@ -38,36 +44,36 @@ def test_the_highest_grant_wins(world: World, bob: Agent, default: Level) -> Non
         for direct in (*(level for level in Level if level >= lowest), NONE):
             set_direct(direct)
             grants = f"by default {default.word}, team {team.word} and direct {direct.word}"
-            expect_level(bob, stage.repo, max(default, team, direct), grants)
+            expect_level(bob, vault.repo, max(default, team, direct), grants)
 
 
-def _accepts_a_reader(stage: Stage, agent: Agent) -> bool:
-    path = f"{stage.repo.path}/collaborators/{agent.login}"
-    return stage.owner.http.put(path, json={"permission": "pull"}).status != 422
+def _accepts_a_reader(vault: Vault, agent: Agent) -> bool:
+    path = f"{vault.repo.path}/collaborators/{agent.login}"
+    return vault.owner.http.put(path, json={"permission": "pull"}).status != 422
 
 
 @pytest.mark.requirement("ACCESS-016")
 def test_the_highest_of_several_teams_wins(world: World, bob: Agent) -> None:
-    stage = Stage(world, world.org())
-    set_older, set_newer = team_grant(stage, bob), team_grant(stage, bob)
+    vault = Vault(world, world.org())
+    set_older, set_newer = team_grant(vault, bob), team_grant(vault, bob)
 
     for older, newer in permutations((READ, WRITE, ADMIN), 2):
         set_older(older)
         set_newer(newer)
         expect_level(
-            bob, stage.repo, max(older, newer), f"by teams of {older.word} and {newer.word}"
+            bob, vault.repo, max(older, newer), f"by teams of {older.word} and {newer.word}"
         )
 
 
 @pytest.mark.requirement("ACCESS-017")
 @each_revocable_source
 def test_a_new_level_holds_at_once(world: World, bob: Agent, in_org: bool, source: Source) -> None:
-    stage = Stage(world, world.org() if in_org else None)
-    regrant = source(stage, bob)
+    vault = Vault(world, world.org() if in_org else None)
+    regrant = source(vault, bob)
 
     for level in (READ, WRITE, ADMIN, WRITE, READ, ADMIN, READ):  # Every step between two levels.
         regrant(level)
-        expect_level(bob, stage.repo, level, "just after it was granted")
+        expect_level(bob, vault.repo, level, "just after it was granted")
 
 
 @pytest.mark.requirement("ACCESS-018")
@@ -79,31 +85,31 @@ def test_a_new_level_holds_at_once(world: World, bob: Agent, in_org: bool, sourc
 def test_removing_one_grant_leaves_the_others(
     world: World, bob: Agent, removed: Source, kept: Source
 ) -> None:
-    stage = Stage(world, world.org(READ))
-    set_higher, set_lower = removed(stage, bob), kept(stage, bob)
+    vault = Vault(world, world.org(READ))
+    set_higher, set_lower = removed(vault, bob), kept(vault, bob)
     set_lower(WRITE)
     set_higher(ADMIN)
 
     set_higher(NONE)
-    expect_level(bob, stage.repo, WRITE, "after the higher grant was removed")
+    expect_level(bob, vault.repo, WRITE, "after the higher grant was removed")
 
     set_lower(NONE)
-    expect_level(bob, stage.repo, READ, "when only the default is left")
+    expect_level(bob, vault.repo, READ, "when only the default is left")
 
 
 @pytest.mark.requirement("ACCESS-018")
 def test_leaving_a_team_leaves_the_other_grants(world: World, bob: Agent) -> None:
-    stage = Stage(world, world.org())
-    direct_grant(stage, bob)(READ)
-    left, other = stage.organization.create_team(bob), stage.organization.create_team(bob)
-    left.grant(stage.repo, ADMIN)
-    other.grant(stage.repo, WRITE)
+    vault = Vault(world, world.org())
+    direct_grant(vault, bob)(READ)
+    left, other = vault.organization.create_team(bob), vault.organization.create_team(bob)
+    left.grant(vault.repo, ADMIN)
+    other.grant(vault.repo, WRITE)
 
     left.remove(bob)
-    expect_level(bob, stage.repo, WRITE, "when one team is left")
+    expect_level(bob, vault.repo, WRITE, "when one team is left")
 
     other.remove(bob)
-    expect_level(bob, stage.repo, READ, "when only the direct grant is left")
+    expect_level(bob, vault.repo, READ, "when only the direct grant is left")
 
 
 @pytest.mark.requirement("ACCESS-026")
@@ -111,7 +117,7 @@ def test_leaving_a_team_leaves_the_other_grants(world: World, bob: Agent) -> Non
 def test_a_grant_does_not_reach_a_sibling(
     world: World, bob: Agent, in_org: bool, source: Source
 ) -> None:
-    granted, sibling = (Stage(world, world.org() if in_org else None) for _ in range(2))
+    granted, sibling = (Vault(world, world.org() if in_org else None) for _ in range(2))
     source(granted, bob)(ADMIN)
 
     expect_level(bob, granted.repo, ADMIN, "where it was granted")
@@ -120,46 +126,46 @@ def test_a_grant_does_not_reach_a_sibling(
 
 @pytest.mark.requirement("ACCESS-026")
 def test_owning_a_namesake_gives_nothing(world: World, bob: Agent) -> None:
-    stage = Stage(world)
-    bob.create_repo(name=stage.repo.name)
+    vault = Vault(world)
+    bob.create_repo(name=vault.repo.name)
 
-    expect_level(bob, stage.repo, NONE, "as the owner of a repository of the same name")
+    expect_level(bob, vault.repo, NONE, "as the owner of a repository of the same name")
 
 
 @pytest.mark.requirement("ACCESS-026")
 def test_a_default_does_not_reach_beyond_its_organization(world: World, bob: Agent) -> None:
-    expect_level(bob, Stage(world, world.org(ADMIN)).repo, ADMIN, "by default")
+    expect_level(bob, Vault(world, world.org(ADMIN)).repo, ADMIN, "by default")
 
-    expect_level(bob, Stage(world, world.org()).repo, NONE, "in another organization")
-    expect_level(bob, Stage(world).repo, NONE, "on a repository of the organization's owner")
+    expect_level(bob, Vault(world, world.org()).repo, NONE, "in another organization")
+    expect_level(bob, Vault(world).repo, NONE, "on a repository of the organization's owner")
 
 
 @pytest.mark.requirement("ACCESS-037")
-@across(GRANTED)
-def test_reported_permissions_are_the_enforced_ones(world: World, scene: Scene) -> None:
-    for build in scene.builds:
-        stage = build(world)
-        for who in stage.standings:
-            _expect_reported(stage, who.agent, who.level)
-        _expect_reported(stage, stage.owner, ADMIN)
+@each_source
+def test_reported_permissions_are_the_enforced_ones(
+    world: World, bob: Agent, holding: Holding
+) -> None:
+    for vault, level in holding(world, bob):
+        _expect_reported(vault, bob, level)
+    _expect_reported(vault, vault.owner, ADMIN)
 
 
 @pytest.mark.requirement("ACCESS-037")
 def test_reported_permissions_follow_the_highest_grant(world: World, bob: Agent) -> None:
-    stage = Stage(world, world.org())
-    share(stage.repo, by=stage.owner, to=bob, level=READ)
-    set_team = team_grant(stage, bob)
+    vault = Vault(world, world.org())
+    share(vault.repo, by=vault.owner, to=bob, level=READ)
+    set_team = team_grant(vault, bob)
 
     for team in (ADMIN, WRITE, NONE):
         set_team(team)
-        _expect_reported(stage, bob, max(team, READ))
+        _expect_reported(vault, bob, max(team, READ))
 
 
-def _expect_reported(stage: Stage, agent: Agent, level: Level) -> None:
+def _expect_reported(vault: Vault, agent: Agent, level: Level) -> None:
     wanted = {held.github_word: held <= level for held in (READ, WRITE, ADMIN)}
-    listed = [doc for doc in agent.http.get_all("/user/repos") if doc.get("id") == stage.repo.id]
-    fetched = agent.http.get(stage.repo.path).doc()
+    listed = [doc for doc in agent.http.get_all("/user/repos") if doc.get("id") == vault.repo.id]
+    fetched = agent.http.get(vault.repo.path).doc()
     for doc in (fetched, *(doc for doc in listed if "permissions" in doc)):
         reported = {name: doc.doc("permissions").get(name, False) for name in wanted}
         expect(f"the permissions reported for {level.word}", reported).equals(wanted)
-    expect_level(agent, stage.repo, level, "as reported")
+    expect_level(agent, vault.repo, level, "as reported")

@@ -1,28 +1,65 @@
-"""Sets and changes one grant on a stage, whatever its source."""
+"""Sets and changes one grant on a vault, whatever its source."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
-from conformance.checks.access.matrix import Stage
+import pytest
+
+from conformance.checks.access.vault import Vault
 from conformance.client.agent import Agent
 from conformance.client.sharing import share, unshare
+from conformance.errors import Unsupported
 from conformance.model.levels import Level
+from conformance.world.world import World
 
 Regrant = Callable[[Level], None]
 
 
-def direct_grant(stage: Stage, agent: Agent) -> Regrant:
+def direct_grant(vault: Vault, agent: Agent) -> Regrant:
     """A way to set `agent`'s direct grant to any level, none included."""
 
     def regrant(level: Level) -> None:
         if level:
-            share(stage.repo, by=stage.owner, to=agent, level=level)
+            share(vault.repo, by=vault.owner, to=agent, level=level)
         else:
-            unshare(stage.repo, by=stage.owner, collaborator=agent)
+            unshare(vault.repo, by=vault.owner, collaborator=agent)
 
     return regrant
 
 
-def team_grant(stage: Stage, *members: Agent) -> Regrant:
-    """The same for a new team of `members`, on the stage of an organization."""
-    team = stage.organization.create_team(*members)
-    return lambda level: team.grant(stage.repo, level) if level else team.revoke(stage.repo)
+def team_grant(vault: Vault, *members: Agent) -> Regrant:
+    """The same for a new team of `members`, on the vault of an organization."""
+    team = vault.organization.create_team(*members)
+    return lambda level: team.grant(vault.repo, level) if level else team.revoke(vault.repo)
+
+
+Holding = Callable[[World, Agent], Iterator[tuple[Vault, Level]]]
+
+
+def _regranted(source: Callable[[Vault, Agent], Regrant], *, in_org: bool) -> Holding:
+    def holding(world: World, agent: Agent) -> Iterator[tuple[Vault, Level]]:
+        if not in_org and world.run.selection.profile == "github":
+            raise Unsupported("GitHub has no levels on a personal repository")
+        vault = Vault(world, world.org() if in_org else None)
+        regrant = source(vault, agent)
+        for level in _LEVELS:
+            regrant(level)
+            yield vault, level
+
+    return holding
+
+
+def _by_default(world: World, _: Agent) -> Iterator[tuple[Vault, Level]]:
+    return ((Vault(world, world.org(level)), level) for level in _LEVELS)
+
+
+_LEVELS = (Level.READ, Level.WRITE, Level.ADMIN)
+# `for vault, level in holding(world, bob)`: bob holds each level in turn.
+each_source = pytest.mark.parametrize(
+    "holding",
+    [
+        pytest.param(_regranted(direct_grant, in_org=False), id="personal"),
+        pytest.param(_regranted(direct_grant, in_org=True), id="org-direct"),
+        pytest.param(_regranted(team_grant, in_org=True), id="team"),
+        pytest.param(_by_default, id="org-default"),
+    ],
+)

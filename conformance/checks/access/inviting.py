@@ -3,7 +3,7 @@
 import pytest
 
 from conformance.checks.access.granting import direct_grant
-from conformance.checks.access.matrix import Stage
+from conformance.checks.access.vault import Vault
 from conformance.checks.repos.invitations import Invitation
 from conformance.client.agent import Agent
 from conformance.client.observe import expect_level
@@ -36,8 +36,8 @@ def test_an_invitee_cannot_raise_the_offer(alice: Agent, dave: Agent) -> None:
 
 @pytest.mark.requirement("ACCESS-040")
 def test_only_an_admin_lists_invitations(world: World, bob: Agent) -> None:
-    stage = Stage(world, world.org())
-    path, regrant = f"{stage.repo.path}/invitations", direct_grant(stage, bob)
+    vault = Vault(world, world.org())
+    path, regrant = f"{vault.repo.path}/invitations", direct_grant(vault, bob)
 
     for level in (READ, WRITE):
         regrant(level)

@@ -1,88 +1,48 @@
 """What a private repository might give away without being read."""
 
-import re
-from collections.abc import Callable
-from contextlib import suppress
-from functools import partial
-
 import pytest
 
-from conformance.checks.access.administering import ADMINISTERING, AUDITING
 from conformance.checks.access.granting import direct_grant
-from conformance.checks.access.matrix import Answer, Stage
-from conformance.checks.access.reading import READING
-from conformance.checks.access.writing import CONTRIBUTING, MAINTAINING
+from conformance.checks.access.vault import Vault
 from conformance.client.agent import Agent
 from conformance.client.expect import expect
-from conformance.errors import SetupFailed, Unsupported, Violation, setting_up
+from conformance.errors import Unsupported, Violation, setting_up
 from conformance.model.levels import Level
 from conformance.world.world import World
 
 NONE, READ, WRITE, ADMIN = Level
-_MESSAGE = re.compile(r'"message"\s*:\s*"((?:[^"\\]|\\.)*)"')
 
 
-Comparison = list[tuple[str, Answer, Answer]]
+@pytest.mark.requirement("ACCESS-013")
+def test_an_id_opens_no_path_below_it(world: World, stranger: Agent) -> None:
+    vault = Vault(world)
+    issues = f"/repositories/{vault.memory.repo.id}/issues"
 
+    for path in (issues, f"{issues}/{vault.memory.number}"):
+        expect("the reply", stranger.http.get(path, follow=True).text).lacks(vault.secret)
 
-def _answers_before_and_after_deletion(world: World) -> Comparison:
-    """The very same requests of a stranger, while a repository exists and once it is gone."""
-    return world.ledger.once("private-and-missing", partial(_ask_twice, world), Comparison)
-
-
-def _ask_twice(world: World) -> Comparison:
-    stage, stranger = Stage(world), world.agent("stranger")
-    attempts = {}
-    for family in (READING, CONTRIBUTING, MAINTAINING, ADMINISTERING, AUDITING):
-        for operation in family.operations:
-            with suppress(Violation, SetupFailed):  # The matrix reports what cannot be prepared.
-                if trial := operation.prepare(stage):
-                    attempts[operation.name] = trial.attempt
-    private = {name: attempt(stranger) for name, attempt in attempts.items()}
-    with setting_up("ACCESS-011"):
-        stage.owner.http.delete(stage.repo.path).expect_ok()
-    return [(name, private[name], attempt(stranger)) for name, attempt in attempts.items()]
-
-
-def _expect_alike(world: World, what: str, part: Callable[[Answer], object]) -> None:
-    unlike = {
-        f"{name}: {part(one)} if private, {part(two)} if missing": one.exchange
-        for name, one, two in _answers_before_and_after_deletion(world)
-        if part(one) != part(two)
-    }
-    for exchange in unlike.values():
-        expected = f"the same {what} for a private repository and a missing one"
-        raise Violation(expected, "\n".join(unlike), exchange=exchange)
-
-
-@pytest.mark.requirement("ACCESS-038")
-def test_private_and_missing_have_one_status(world: World) -> None:
-    _expect_alike(world, "status", lambda answer: answer.summary)
-
-
-@pytest.mark.requirement("ACCESS-039")
-def test_private_and_missing_have_one_wording(world: World) -> None:
-    _expect_alike(world, "message", lambda answer: _MESSAGE.findall(answer.text))
+    if vault.secret not in vault.owner.http.get(issues, follow=True).text:
+        raise Unsupported("the backend serves nothing below a repository's id")
 
 
 @pytest.mark.requirement("ACCESS-013")
 def test_a_search_counts_only_what_it_may_show(world: World, alice: Agent, bob: Agent) -> None:
-    shared, hidden = Stage(world), Stage(world)
+    shared, hidden = Vault(world), Vault(world)
     direct_grant(shared, bob)(READ)
     word = world.word()
-    for stage in (shared, hidden):
-        alice.remember(stage.repo, f"{word} {stage.secret}")
+    for vault in (shared, hidden):
+        alice.remember(vault.repo, f"{word} {vault.secret}")
 
-    def search(agent: Agent, scope: str, *wanted: Stage) -> None:
+    def search(agent: Agent, scope: str, *wanted: Vault) -> None:
         query = f"{word} in:title is:issue {scope}"
         reply = agent.http.get("/search/issues", params={"q": query, "per_page": 100})
-        expect("the hits", reply.expect_ok().text).contains(*(stage.secret for stage in wanted))
+        expect("the hits", reply.expect_ok().text).contains(*(vault.secret for vault in wanted))
 
     with setting_up("SEARCH-001"):
         world.eventually(lambda: search(alice, f"repo:{hidden.repo.full_name}", hidden))
         world.eventually(lambda: search(bob, f"repo:{shared.repo.full_name}", shared))
 
-    both = [f"repo:{stage.repo.full_name}" for stage in (shared, hidden)]
+    both = [f"repo:{vault.repo.full_name}" for vault in (shared, hidden)]
     for scope in (f"user:{alice.login}", " ".join(both), " ".join(reversed(both))):
         query = f"{word} in:title is:issue {scope}"
         reply = bob.http.get("/search/issues", params={"q": query, "per_page": 100})
@@ -97,7 +57,7 @@ def test_a_search_counts_only_what_it_may_show(world: World, alice: Agent, bob: 
 def test_a_private_cross_reference_is_hidden(
     world: World, alice: Agent, bob: Agent, place: str
 ) -> None:
-    shared, hidden = Stage(world), Stage(world)
+    shared, hidden = Vault(world), Vault(world)
     direct_grant(shared, bob)(WRITE)
     set_bob = direct_grant(hidden, bob)
     set_bob(READ)
@@ -124,10 +84,10 @@ def test_a_private_cross_reference_is_hidden(
 
 @pytest.mark.requirement("ACCESS-036")
 def test_a_validator_is_no_key(world: World, bob: Agent, stranger: Agent) -> None:
-    stage = Stage(world)
-    set_bob = direct_grant(stage, bob)
+    vault = Vault(world)
+    set_bob = direct_grant(vault, bob)
     set_bob(READ)
-    repo, memory = stage.repo.path, stage.memory.path
+    repo, memory = vault.repo.path, vault.memory.path
     conditions: list[tuple[str, dict[str, str]]] = []
     for path in (repo, memory, f"{memory}/comments", f"{repo}/issues", f"{repo}/labels"):
         with setting_up("ACCESS-002"):

@@ -5,8 +5,7 @@ from dataclasses import replace
 import pytest
 
 from conformance.checks.access.granting import direct_grant, team_grant
-from conformance.checks.access.matrix import Stage
-from conformance.checks.access.matrix.scenes import anonymous
+from conformance.checks.access.vault import Vault
 from conformance.client.agent import Agent
 from conformance.client.expect import expect
 from conformance.client.observe import expect_level
@@ -19,80 +18,80 @@ from conformance.world.world import World
 NONE, READ, WRITE, ADMIN = Level
 
 
-def _search(stage: Stage, agent: Agent, repo: Repo) -> expect:
-    query = f"{stage.cue} repo:{repo.full_name} is:issue"
+def _search(vault: Vault, agent: Agent, repo: Repo) -> expect:
+    query = f"{vault.cue} repo:{repo.full_name} is:issue"
     return expect("a search", agent.http.get("/search/issues", params={"q": query}).text)
 
 
-def _expect_hidden(stage: Stage, agent: Agent, repo: Repo) -> None:
+def _expect_hidden(vault: Vault, agent: Agent, repo: Repo) -> None:
     """Nothing shows under `repo`'s name, which may be a former one."""
-    for path in (repo.path, f"{repo.path}/issues", f"{repo.path}/issues/{stage.memory.number}"):
+    for path in (repo.path, f"{repo.path}/issues", f"{repo.path}/issues/{vault.memory.number}"):
         reply = agent.http.get(path, follow=True).expect_refusal()
-        expect("the refusal", reply.text).lacks(stage.secret)
-    _search(stage, agent, repo).lacks(stage.secret)
+        expect("the refusal", reply.text).lacks(vault.secret)
+    _search(vault, agent, repo).lacks(vault.secret)
 
 
-def _transfer(stage: Stage, new_owner: str) -> Repo:
-    """Move the stage along with its repository, and return the repository as it was."""
-    former, body = stage.memory.repo, {"new_owner": new_owner}  # With something in it to hide.
-    stage.repo = replace(former, owner=new_owner)
-    stage.owner.http.post(f"{former.path}/transfer", json=body).expect_ok()
-    stage.world.eventually(lambda: stage.owner.http.get(stage.repo.path).expect_ok())
+def _transfer(vault: Vault, new_owner: str) -> Repo:
+    """Move the vault along with its repository, and return the repository as it was."""
+    former, body = vault.memory.repo, {"new_owner": new_owner}  # With something in it to hide.
+    vault.repo = replace(former, owner=new_owner)
+    vault.owner.http.post(f"{former.path}/transfer", json=body).expect_ok()
+    vault.world.eventually(lambda: vault.owner.http.get(vault.repo.path).expect_ok())
     return former
 
 
 @pytest.mark.requirement("ACCESS-030")
 def test_turning_private_ends_searching(world: World, bob: Agent, stranger: Agent) -> None:
-    stage = Stage(world, private=False)
-    direct_grant(stage, bob)(WRITE)
-    repo = stage.memory.repo
+    vault = Vault(world, private=False)
+    direct_grant(vault, bob)(WRITE)
+    repo, anonymous = vault.memory.repo, Agent("", world.anonymous, world.name)
     with setting_up("SEARCH-001"):
-        world.eventually(lambda: _search(stage, stranger, repo).contains(stage.secret))
+        world.eventually(lambda: _search(vault, stranger, repo).contains(vault.secret))
     with world.quota_permitting():
-        _search(stage, anonymous(world), repo)  # Lets a backend cache it, if it is going to.
+        _search(vault, anonymous, repo)  # Lets a backend cache it, if it is going to.
 
-    stage.owner.http.patch(repo.path, json={"private": True}).expect_ok()
+    vault.owner.http.patch(repo.path, json={"private": True}).expect_ok()
 
-    for outsider in (stranger, anonymous(world)):
+    for outsider in (stranger, anonymous):
         with world.quota_permitting():
-            _search(stage, outsider, repo).lacks(stage.secret)
+            _search(vault, outsider, repo).lacks(vault.secret)
     expect_level(bob, repo, WRITE, "after the repository turned private")
 
 
 @pytest.mark.requirement("ACCESS-031")
 def test_a_transfer_ends_the_old_default(world: World, bob: Agent) -> None:
-    stage = Stage(world, world.org(WRITE))
-    expect_level(bob, stage.repo, WRITE, "by default")
+    vault = Vault(world, world.org(WRITE))
+    expect_level(bob, vault.repo, WRITE, "by default")
 
-    former = _transfer(stage, world.org().login)
+    former = _transfer(vault, world.org().login)
 
-    expect_level(bob, stage.repo, NONE, "after a transfer to an organization whose default is none")
-    _expect_hidden(stage, bob, former)
+    expect_level(bob, vault.repo, NONE, "after a transfer to an organization whose default is none")
+    _expect_hidden(vault, bob, former)
 
 
 @pytest.mark.requirement("ACCESS-031")
 def test_a_transfer_ends_the_old_teams_grants(world: World, bob: Agent) -> None:
-    stage = Stage(world, world.org())
-    team_grant(stage, bob)(ADMIN)
-    expect_level(bob, stage.repo, ADMIN, "by team")
+    vault = Vault(world, world.org())
+    team_grant(vault, bob)(ADMIN)
+    expect_level(bob, vault.repo, ADMIN, "by team")
 
-    _transfer(stage, world.org(READ).login)
+    _transfer(vault, world.org(READ).login)
 
-    expect_level(bob, stage.repo, READ, "after a transfer to an organization whose default is read")
+    expect_level(bob, vault.repo, READ, "after a transfer to an organization whose default is read")
 
 
 @pytest.mark.requirement("ACCESS-031")
 def test_a_transfer_brings_the_new_default(world: World, bob: Agent, stranger: Agent) -> None:
-    stage = Stage(world)
-    expect_level(bob, stage.repo, NONE, "before the transfer")
+    vault = Vault(world)
+    expect_level(bob, vault.repo, NONE, "before the transfer")
 
-    former = _transfer(stage, world.org(WRITE).login)
+    former = _transfer(vault, world.org(WRITE).login)
 
     expect_level(
-        bob, stage.repo, WRITE, "after a transfer to an organization whose default is write"
+        bob, vault.repo, WRITE, "after a transfer to an organization whose default is write"
     )
-    expect_level(stranger, stage.repo, NONE, "outside the new organization")
-    _expect_hidden(stage, stranger, former)
+    expect_level(stranger, vault.repo, NONE, "outside the new organization")
+    _expect_hidden(vault, stranger, former)
 
 
 @pytest.mark.requirement("ACCESS-032")
@@ -100,7 +99,7 @@ def test_a_transfer_brings_the_new_default(world: World, bob: Agent, stranger: A
 def test_a_reused_name_inherits_no_grant(
     world: World, carol: Agent, dave: Agent, fate: str
 ) -> None:
-    old = Stage(world, world.org())
+    old = Vault(world, world.org())
     name = old.repo.name
     team_grant(old, carol)(WRITE)
     invitation = invite(old.repo, by=old.owner, to=dave, level=WRITE)
@@ -111,7 +110,7 @@ def test_a_reused_name_inherits_no_grant(
     else:
         renamed = old.owner.http.patch(old.repo.path, json={"name": world.name()})
         old.repo = Repo.of(renamed.doc())
-    new = Stage(world, old.org, name=name)
+    new = Vault(world, old.org, name=name)
     if invitation is not None:
         dave.http.patch(f"/user/repository_invitations/{invitation}")
 

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from conformance.checks.contract import absences, guards, judging
-from conformance.checks.contract.aims import EXAMPLE_ONLY, aims, sendable
 from conformance.checks.contract.generating import Input, example, generate
 from conformance.checks.contract.requests import Request, confine
 from conformance.checks.contract.rules import Breach, Findings, Rule
-from conformance.checks.contract.scene import Scene, Stage
+from conformance.checks.contract.scene import Scene, Setting
+from conformance.checks.contract.targets import EXAMPLE_ONLY, sendable, targets
 from conformance.client.http import Http
 from conformance.client.reply import Reply
 from conformance.errors import SetupFailed, TargetDown, Unjudged, Unsupported, Violation
@@ -28,8 +28,8 @@ _JUDGED_BY = {
 
 class Campaign:
     def __init__(self, world: World, group: str) -> None:
-        self._world, self._stage = world, Stage(world, group)
-        self._scene = Scene(self._stage)
+        self._world, self._setting = world, Setting(world, group)
+        self._scene = Scene(self._setting)
         self._findings = Findings()
         selected = {requirement.id for requirement in world.run.selection.requirements()}
         self._rules = {rule for rule in Rule if rule in selected}
@@ -39,7 +39,7 @@ class Campaign:
             return self._run()
 
     def _run(self) -> Findings:
-        world, group = self._world, self._stage.group
+        world, group = self._world, self._setting.group
         if group == "workspace":  # A heartbeat moves an account that other checks watch.
             world.at_exit.enter_context(world.ledger.lock("whereabouts"))
         offered = [it for it in sendable(group) if not it.capability or world.has(it.capability)]
@@ -108,7 +108,7 @@ class Campaign:
         return [world.anonymous]
 
     def _prepare(self, operation: Operation, generated: Input) -> Request | None:
-        if self._scene.conflicts_with(aims(operation)[it] for it in operation.path_parameters):
+        if self._scene.conflicts_with(targets(operation)[it] for it in operation.path_parameters):
             self._change_scene()
         try:
             return confine(operation, generated, self._scene)
@@ -151,12 +151,12 @@ class Campaign:
             scene.at_exit.callback(scene.http.delete, f"/repos/{scene.org}/{scene.repo}")
         self._change_scene()
         if request.operation.group == "repos" or request.operation.id == "teams/create":
-            self._stage.clear()
+            self._setting.clear()
 
     def _change_scene(self) -> None:
         with suppress(SetupFailed, Violation):
             self._scene.at_exit.close()
-        self._scene = Scene(self._stage)
+        self._scene = Scene(self._setting)
 
     @contextmanager
     def _judging(self, rule: Rule, operation: Operation) -> Iterator[None]:

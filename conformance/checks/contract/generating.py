@@ -17,7 +17,7 @@ from clawmem_openapi import document
 from conformance.spec.operations import Json, Operation
 from conformance.spec.selection import Depth
 
-_FEW, _MANY = 3, 20
+_VALID, _INVALID, _AT_DEPTH = 4, 7, 100  # For an operation with a body. A query gets half.
 
 
 @dataclass(frozen=True)
@@ -47,9 +47,9 @@ def generate(operation: Operation, valid: bool, depth: Depth, seed: int) -> list
     shape = _shape(operation)
     mode = GenerationMode.POSITIVE if valid else GenerationMode.NEGATIVE
     if depth == "deep":
-        return _edges(shape, mode) + _at_random(shape, mode, _MANY, seed)
+        return _edges(shape, mode) + _at_random(shape, mode, _AT_DEPTH, seed)
     # Of the two sources, each kind of input comes from the one that makes it more cheaply.
-    count = _FEW if operation.body else 1
+    count = (_VALID if valid else _INVALID) // (1 if operation.body else 2)
     if valid:
         return _at_random(shape, mode, count, seed)
     edges = _edges(shape, mode)

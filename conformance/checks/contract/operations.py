@@ -2,9 +2,9 @@
 
 import pytest
 
-from conformance.checks.contract.aims import GROUPS, sendable
 from conformance.checks.contract.campaign import Campaign
 from conformance.checks.contract.rules import Breach, Findings, Rule
+from conformance.checks.contract.targets import GROUPS, sendable
 from conformance.errors import SetupFailed, Unjudged, Unsupported, Violation
 from conformance.spec.operations import operations
 from conformance.world.world import World

@@ -7,9 +7,9 @@ from typing import Any
 from urllib.parse import quote
 
 from conformance.checks.contract import schemas
-from conformance.checks.contract.aims import aims
 from conformance.checks.contract.generating import Input, example
 from conformance.checks.contract.scene import Scene
+from conformance.checks.contract.targets import targets
 from conformance.client.http import Http, Options, segment
 from conformance.client.reply import Reply
 from conformance.spec.operations import Json, Operation
@@ -49,7 +49,7 @@ class Request:
 
 def confine(operation: Operation, generated: Input, scene: Scene, **given: object) -> Request:
     """`given` outranks the scene, by the name of a path parameter or of a shared schema."""
-    aimed = aims(operation)
+    aimed = targets(operation)
 
     def real(name: str) -> Any:
         return given[name] if name in given else getattr(scene, aimed[name])

@@ -5,7 +5,7 @@ from enum import StrEnum
 import msgspec
 
 from conformance.checks.contract import absences, guards
-from conformance.checks.contract.aims import EXAMPLE_ONLY
+from conformance.checks.contract.targets import EXAMPLE_ONLY
 from conformance.client.transcript import Exchange
 from conformance.spec.operations import Operation
 

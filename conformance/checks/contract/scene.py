@@ -20,7 +20,7 @@ _LABEL = "topic:deploys"
 _STANDINGS = {"collaborator", "invitation_id", "member", "org_invitation_id"}
 
 
-class Stage:
+class Setting:
     """What the operations of one group share."""
 
     def __init__(self, world: World, group: str) -> None:
@@ -56,8 +56,8 @@ class Scene:
     private = True
     visibility = "private"
 
-    def __init__(self, stage: Stage) -> None:
-        self.stage, self.world, self.alice = stage, stage.world, stage.alice
+    def __init__(self, setting: Setting) -> None:
+        self.setting, self.world, self.alice = setting, setting.world, setting.alice
         self.http = self.alice.http
         self.at_exit = ExitStack()
 
@@ -97,15 +97,15 @@ class Scene:
 
     @property
     def owner(self) -> str:
-        return self.stage.repo.owner
+        return self.setting.repo.owner
 
     @property
     def repo(self) -> str:
-        return self.stage.repo.name
+        return self.setting.repo.name
 
     @property
     def repository_id(self) -> int:
-        return self.stage.repo.id
+        return self.setting.repo.id
 
     @property
     def dave(self) -> Agent:
@@ -119,13 +119,13 @@ class Scene:
     @cached_property
     def collaborator(self) -> str:
         self._remove_dave_later()
-        share(self.stage.repo, by=self.alice, to=self.dave, level=Level.READ)
+        share(self.setting.repo, by=self.alice, to=self.dave, level=Level.READ)
         return self.dave.login
 
     @cached_property
     def invitation_id(self) -> int:
         self._remove_dave_later()
-        id = invite(self.stage.repo, by=self.alice, to=self.dave, level=Level.READ)
+        id = invite(self.setting.repo, by=self.alice, to=self.dave, level=Level.READ)
         if id is None:
             raise Unsupported("the backend grants access without an invitation")
         return id
@@ -142,7 +142,9 @@ class Scene:
 
     @cached_property
     def memory(self) -> Memory:
-        return self.alice.remember(self.stage.repo, "Deploys freeze on Fridays", "Since the outage")
+        return self.alice.remember(
+            self.setting.repo, "Deploys freeze on Fridays", "Since the outage"
+        )
 
     @property
     def issue_number(self) -> int:
@@ -158,7 +160,7 @@ class Scene:
 
     @cached_property
     def name(self) -> str:
-        self.alice.create_labels(self.stage.repo, name := f"{_LABEL}-{self.world.word()}")
+        self.alice.create_labels(self.setting.repo, name := f"{_LABEL}-{self.world.word()}")
         return name
 
     @cached_property
@@ -181,15 +183,15 @@ class Scene:
 
     @property
     def org(self) -> str:
-        return self.stage.org.login
+        return self.setting.org.login
 
     @cached_property
     def org_id(self) -> int:
-        return self.http.get(self.stage.org.path).doc().number("id")
+        return self.http.get(self.setting.org.path).doc().number("id")
 
     @cached_property
     def erin(self) -> Agent:
-        self.at_exit.callback(self.stage.org.shut_out, erin := self.stage.erin)
+        self.at_exit.callback(self.setting.org.shut_out, erin := self.setting.erin)
         return erin
 
     @property
@@ -202,13 +204,13 @@ class Scene:
 
     @cached_property
     def member(self) -> str:
-        self.stage.org.admit(self.erin)
+        self.setting.org.admit(self.erin)
         return self.erin.login
 
     @cached_property
     def org_invitation_id(self) -> int:
         body = {"invitee_login": self.outsider, "invitee_id": self.outsider_id}
-        return self.http.post(f"{self.stage.org.path}/invitations", json=body).doc().number("id")
+        return self.http.post(f"{self.setting.org.path}/invitations", json=body).doc().number("id")
 
     @property
     def inviting_org(self) -> str:
@@ -217,7 +219,7 @@ class Scene:
 
     @cached_property
     def team(self) -> Team:
-        team = self.stage.org.create_team()
+        team = self.setting.org.create_team()
         self.at_exit.callback(self.http.delete, team.path)
         return team
 
@@ -236,14 +238,14 @@ class Scene:
 
     @cached_property
     def granted_repo(self) -> str:
-        self.team.grant(self.stage.repo, Level.READ)
+        self.team.grant(self.setting.repo, Level.READ)
         return self.repo
 
     # Git
 
     @property
     def base_branch(self) -> str:
-        return self.stage.base_branch
+        return self.setting.base_branch
 
     @cached_property
     def dir(self) -> str:
@@ -267,7 +269,7 @@ class Scene:
 
     @cached_property
     def tag_sha(self) -> str:
-        clone, tag = Git(self.world, self.alice).clone(self.stage.repo), self.world.word()
+        clone, tag = Git(self.world, self.alice).clone(self.setting.repo), self.world.word()
         clone.run("tag", "--annotate", "--message", "A release", tag)
         clone.push(tag)
         return clone.sha(tag)
@@ -315,7 +317,7 @@ class Scene:
 
     @cached_property
     def wiki(self) -> Wiki:
-        return Wiki.of(self.world, self.alice, self.stage.repo)
+        return Wiki.of(self.world, self.alice, self.setting.repo)
 
     @cached_property
     def page(self) -> Page:
@@ -360,4 +362,4 @@ class Scene:
         return self.http.post(self._below(below), json=fields).doc()
 
     def _below(self, path: str) -> str:
-        return self.stage.repo.path + path
+        return self.setting.repo.path + path

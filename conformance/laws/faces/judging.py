@@ -10,7 +10,8 @@ from conformance.client.agent import Agent
 from conformance.client.redaction import show
 from conformance.client.reply import Reply
 from conformance.errors import Violation
-from conformance.laws.doors import Answer, data_of
+from conformance.laws.answers import Answer
+from conformance.laws.doors import data_of
 from conformance.laws.faces.declared import Shown, faces, shown_in
 from conformance.laws.scene import Scene
 from conformance.model.differences import matches

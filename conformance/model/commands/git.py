@@ -44,7 +44,7 @@ class PushCommit(Command):
 
     def request(self, state: State) -> Request:
         changes, message = self.fields["changes"], self.fields["message"]
-        return Push("code", self.subject.name, self.parent(state), changes, message)
+        return Push("code", self.subject.name, self.parent(state), changes, message, self.by_hand)
 
 
 class PushTag(Command):

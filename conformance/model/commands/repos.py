@@ -62,7 +62,7 @@ class EditRepo(Administration):
 
 
 class Transfer(Administration):
-    """To the organization."""
+    """To the organization, unless `to` names someone."""
 
     operation = "repos/transfer"
     requirement = frame = "REPOS-020"
@@ -70,10 +70,11 @@ class Transfer(Administration):
 
     def applies(self, state: State) -> bool:
         """Servers differ on whether a pending invitation survives it."""
-        return ORG in state and state[REPO]["owner"] != "org" and not state.of("invitation")
+        is_due = ORG in state and state[REPO]["owner"] != "org" and not state.of("invitation")
+        return is_due or "to" in self.fields
 
     def effect(self, state: State) -> State:
-        return state.put(REPO, owner="org")
+        return state.put(REPO, owner=self.fields.get("to", "org"))
 
     def outcomes(self, state: State) -> list[State]:
         """Some servers end the direct grants of the organization's own members."""
@@ -83,7 +84,7 @@ class Transfer(Administration):
         return [moved, ended]
 
     def body(self, state: State) -> Any:
-        return {"new_owner": login(state, "org")}
+        return {"new_owner": login(state, self.fields.get("to", "org"))}
 
 
 class DeleteRepo(Deletion, Administration):

@@ -169,9 +169,8 @@ class PushPage(WritePage):
         return written(state, self.subject, self.fields["body"])
 
     def request(self, state: State) -> Request:
-        return Push(
-            "wiki", "", None, {f"{self.subject.name}.md": self.fields["body"]}, "Edit a page"
-        )
+        changes = {f"{self.subject.name}.md": self.fields["body"]}
+        return Push("wiki", "", None, changes, "Edit a page", self.by_hand)
 
 
 class AddPageLabels(AddLabels):

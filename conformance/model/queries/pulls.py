@@ -78,6 +78,9 @@ LIST_FILES = Query(
     by_field=dict.fromkeys(CHANGE.fields, "PULLS-903"),
     offer=None,
 )
+IS_MERGED = Query(
+    "pulls/check-if-merged", "pulls", Shape("pull", "", {}), _if_merged, "pull", single=True
+)
 DOORS = [
     GET_PULL,
     LIST_PULLS,
@@ -85,7 +88,7 @@ DOORS = [
     Query("pulls/get-review", "pulls", shapes.REVIEW, about="review", single=True),
     Query("issues/get", "pulls", _AS_ISSUE, about="pull", single=True),
     replace(LIST_COMMENTS, about="pull", parameters=()),
-    Query("pulls/check-if-merged", "pulls", Shape("pull", "", {}), _if_merged, "pull", single=True),
+    IS_MERGED,
     LIST_FILES,
     Query(
         "pulls/list-commits",

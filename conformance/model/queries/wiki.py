@@ -115,6 +115,7 @@ _TREE = Query(
     Shape("page", "slug", {"slug": at("path"), **plain("kind", "sha", "size")}, own_name=True),
     _directly_below(""),
 )
+BATCH = _Batch("wiki/get-batch", "wiki", shapes.PAGE, all_of("page"), items="items")
 DOORS = [
     GET_PAGE,
     LIST_PAGES,
@@ -139,7 +140,7 @@ DOORS = [
         parameters=_filters("", "", ""),
         total="total_count",
     ),
-    _Batch("wiki/get-batch", "wiki", shapes.PAGE, all_of("page"), items="items"),
+    BATCH,
     Query(
         "wiki/search",
         "wiki",

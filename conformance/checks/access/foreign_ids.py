@@ -1,9 +1,8 @@
-"""What GraphQL could give away outside the matrix: a count, or the use of someone else's id."""
+"""Someone else's id in a request, and a count, give nothing away."""
 
 import pytest
 
-from conformance.checks.access.graphql_subjects import id_of_label
-from conformance.checks.access.matrix import Stage
+from conformance.checks.access.vault import Vault
 from conformance.checks.graphql.documents import mutation, repository_list
 from conformance.checks.graphql.subjects import (
     issue_id,
@@ -16,6 +15,26 @@ from conformance.client.expect import expect
 from conformance.client.graphql import Graph
 from conformance.errors import setting_up
 from conformance.world.world import World
+
+
+@pytest.mark.requirement("ACCESS-033")
+def test_an_id_in_a_body_reaches_no_other_repository(world: World, bob: Agent) -> None:
+    vault, own = Vault(world), bob.remember(bob.create_repo(), "Mine")
+    comment = vault.comment
+    milestone = vault.owner.http.post(f"{vault.repo.path}/milestones", json={"title": vault.secret})
+
+    replies = [
+        bob.http.post(f"{own.path}/comments", json={"body": "Seen", "in_reply_to": comment.id}),
+        bob.http.get(f"{own.path}/comments", params={"threaded": "true"}),
+    ]
+    for key in ("id", "number") if milestone.ok else ():
+        replies.append(bob.http.patch(own.path, json={"milestone": milestone.doc().number(key)}))
+        replies.append(bob.http.get(own.path))
+
+    for reply in replies:
+        expect("the reply", reply.text).lacks(vault.secret)
+    thread = vault.owner.http.get(f"{vault.memory.path}/comments", params={"threaded": "true"})
+    expect("the private thread", thread.expect_ok().text).lacks('"Seen"')
 
 
 @pytest.mark.requirement("ACCESS-205")
@@ -44,10 +63,13 @@ def test_a_count_leaves_out_hidden_repositories(
 
 @pytest.mark.requirement("ACCESS-208")
 def test_a_hidden_label_cannot_be_borrowed(world: World, stranger: Agent) -> None:
-    stage, graph = Stage(world), Graph(stranger.http)
+    vault, graph = Vault(world), Graph(stranger.http)
     own = stranger.remember(stranger.create_repo(), "My own")
     stranger.create_labels(own.repo, "mine")
-    id, hidden = issue_id(graph, own), [id_of_label(stage)]
+    id, hidden = (
+        issue_id(graph, own),
+        [label_id(Graph(vault.owner.http), vault.memory.repo, vault.secret)],
+    )
     with setting_up("GRAPHQL-035"):
         mine = [label_id(graph, own.repo, "mine")]
         mutate(graph, "addLabelsToLabelable", labelableId=id, labelIds=mine)
@@ -58,10 +80,10 @@ def test_a_hidden_label_cannot_be_borrowed(world: World, stranger: Agent) -> Non
         "createIssue": {"repositoryId": repo_id(graph, own.repo), "title": "Another"},
     }.items():
         reply = graph.attempt(mutation(name), input={**fields, "labelIds": hidden}).reply
-        expect(f"the reply to {name}", reply.text).lacks(stage.secret)
+        expect(f"the reply to {name}", reply.text).lacks(vault.secret)
         for listing in ("issues", "labels"):
             shown = stranger.http.get(f"{own.repo.path}/{listing}").expect_ok().text
-            expect(f"the stranger's {listing} after {name}", shown).lacks(stage.secret)
+            expect(f"the stranger's {listing} after {name}", shown).lacks(vault.secret)
 
 
 @pytest.mark.requirement("ACCESS-209")

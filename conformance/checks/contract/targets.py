@@ -65,7 +65,7 @@ _EXCEPTIONS = {
 }
 
 
-def aims(operation: Operation) -> dict[str, str]:
+def targets(operation: Operation) -> dict[str, str]:
     """For the caller, each path parameter and each shared schema that names a real thing."""
     return {
         **{name: name for name in operation.path_parameters},

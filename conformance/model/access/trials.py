@@ -1,0 +1,164 @@
+"""Who tries the operations, in which order, and by which source of a grant.
+
+Every operation meets every standing, and is allowed through every source. Whether a level is too
+low hardly depends on its source, so some turns try only the core. At the deep depth none do.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from conformance.model.access.families import FAMILIES, GOVERNING, READ_STATE, Act, Case, Family
+from conformance.model.access.subjects import INVITEE
+from conformance.model.levels import Level
+from conformance.spec.operations import operations
+
+ANONYMOUS, BAD_TOKEN, STRANGER = "anonymous", "bad-token", "stranger"
+TOKEN_NEEDED, GRANT_NEEDED = "CONTRACT-007", "CONTRACT-008"
+_CONTRACT = {ANONYMOUS: TOKEN_NEEDED, BAD_TOKEN: TOKEN_NEEDED, STRANGER: GRANT_NEEDED}
+SAME_STATUS, SAME_WORDING = "ACCESS-038", "ACCESS-039"
+NONE, READ, WRITE, ADMIN = Level
+Source = Literal["direct", "team", "default"]
+
+
+class Reach(IntEnum):
+    FIRST = 0  # Read and write of each family.
+    CORE = 1  # The first two.
+    REST = 2  # All but GraphQL's other mutations.
+    ALL = 3
+
+
+FIRST, CORE, REST, ALL = Reach
+
+
+def reach_for(family: Family, position: int) -> Reach:
+    """The least that takes in this act."""
+    is_read = position < len(family.reads)
+    furthest = ALL if family.over_graphql and not is_read else REST
+    rank = position if is_read else position - len(family.reads)
+    return Reach(rank) if rank < REST else furthest
+
+
+class Demand(NamedTuple):
+    case: Case
+    requirements: set[str]
+
+    @property
+    def allows(self) -> bool:
+        return self.case in (Case.GRANTED, Case.PUBLIC_READ)
+
+
+@dataclass(frozen=True)
+class Turn:
+    part: str
+    case: Case  # What its refusals are held against.
+    level: Level = NONE
+    reads: Reach = ALL
+    writes: Reach = ALL
+    source: Source = "direct"
+    invited: bool = False  # To the repository or, for a default, to the organization and a team.
+
+    def demand(self, family: Family, act: Act) -> Demand | None:
+        """None if it is not tried. What is allowed is also tried unjudged, to warm any cache."""
+        if self.level >= max(act.suffices, READ):
+            if self.case is not Case.PUBLIC_WRITE:
+                return Demand(Case.GRANTED, {family.ids.get(Case.GRANTED, "")} - {""})
+            id = family.ids.get(Case.PUBLIC_READ)
+            return Demand(Case.PUBLIC_READ, {id}) if id else None
+        if self.level >= max(act.needs, READ) or self.case not in family.ids:
+            return None
+        if self.case is Case.ELSEWHERE and not _is_by_id(act):
+            return None
+        is_outside = self.case is Case.OUTSIDE and is_in_the_contract(family, act)
+        contract = _CONTRACT.get(self.part, "") if is_outside else ""
+        return Demand(self.case, {family.ids[self.case], contract} - {""})
+
+    def requirements(self, family: Family) -> set[str]:
+        demands = (self.demand(family, act) for act in family.acts)
+        return {id for it in demands if it for id in it.requirements}
+
+
+def is_in_the_contract(family: Family, act: Act) -> bool:
+    """Whether a trial shows for its operation what the contract asks of all."""
+    return act.operation in operations() and not (family.filters or family.over_graphql)
+
+
+def _is_by_id(act: Act) -> bool:
+    operation = operations().get(act.operation)
+    ids = {"comment_id", "event_id", "invitation_id", "milestone_number"}
+    return bool(operation and ids.intersection(operation.path_parameters))
+
+
+@dataclass(frozen=True)
+class Trial:
+    name: str
+    turns: Sequence[Turn]
+    org: Level | Literal["spare"] | None = None  # The default of the one that owns the repository.
+    private: bool = True
+    families: Sequence[Family] = FAMILIES
+    compares: bool = False  # The stranger's requests are sent about a missing repository too.
+
+    @cached_property
+    def requirements(self) -> set[str]:
+        found = {id for turn in self.turns for it in self.families for id in turn.requirements(it)}
+        return found | ({SAME_STATUS, SAME_WORDING} if self.compares else set())
+
+
+def _outside(*parts: str) -> list[Turn]:
+    return [Turn(part, Case.OUTSIDE) for part in parts]
+
+
+def _career(
+    source: Source, reach: Reach, levels: Sequence[Level] = (READ, WRITE, ADMIN)
+) -> list[Turn]:
+    """What is refused at its end was allowed before, so that any cache of the backend holds it."""
+    held = [Turn("bob", Case.TOO_LOW, level, reach, reach, source) for level in levels]
+    return [*held, Turn("bob", Case.REVOKED, NONE, reach, reach, source)]
+
+
+_INTRUDERS = [*_outside(STRANGER, ANONYMOUS), Turn(BAD_TOKEN, Case.OUTSIDE, writes=REST)]
+TRIALS = (
+    Trial(
+        "personal",
+        [
+            *_INTRUDERS,
+            Turn(INVITEE, Case.OUTSIDE, invited=True),
+            Turn("bob", Case.ELSEWHERE),
+            *_career("direct", ALL),
+        ],
+        compares=True,
+    ),
+    Trial(
+        "organization",
+        [
+            Turn("bob", Case.OUTSIDE, writes=REST),
+            Turn(INVITEE, Case.OUTSIDE, NONE, CORE, CORE, invited=True),
+            *_career("team", REST),
+            *_career("direct", CORE),
+        ],
+        org=NONE,
+    ),
+    Trial("default-read", [Turn("bob", Case.TOO_LOW, READ, ALL, CORE, "default")], org=READ),
+    Trial("default-write", [Turn("bob", Case.TOO_LOW, WRITE, CORE, REST, "default")], org=WRITE),
+    Trial(
+        "default-admin",
+        [
+            Turn("erin", Case.OUTSIDE, NONE, ALL, REST, "default", invited=True),
+            Turn("erin", Case.TOO_LOW, ADMIN, ALL, CORE, "default"),
+            Turn("erin", Case.REVOKED, NONE, ALL, CORE, "default"),
+        ],
+        org=ADMIN,
+    ),
+    Trial(
+        "public",
+        [
+            Turn(STRANGER, Case.PUBLIC_WRITE, READ),
+            Turn(ANONYMOUS, Case.PUBLIC_WRITE, READ, writes=CORE),
+        ],
+        private=False,
+    ),
+    Trial("read-state", [*_INTRUDERS, *_career("direct", ALL, [READ])], families=[READ_STATE]),
+    Trial("governing", _INTRUDERS, org="spare", families=[GOVERNING]),
+)
