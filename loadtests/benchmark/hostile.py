@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from loadtests.benchmark.backends import PAGE_SIZE, Backend, Call
+from loadtests.benchmark.backends import Backend, Call
 from loadtests.benchmark.repositories import History
 from loadtests.benchmark.servers import HOST
 from loadtests.benchmark.wrk import as_sent
@@ -138,9 +138,9 @@ def _erasing(user: Backend) -> Deed:
 
 
 def _largest_page(user: Backend) -> Deed:
-    for _ in range(PAGE_SIZE):
+    for _ in range(100):
         user.send(_issue(user, "." * _LONGEST_TEXT))
-    return _sending(user, as_sent(user, user.newest(REPO)))
+    return _sending(user, as_sent(user, Call("GET", f"{user.path(REPO)}/issues?per_page=100")))
 
 
 def _most_links(user: Backend) -> Deed:
@@ -223,7 +223,7 @@ HOSTILES = (
     Hostile("Issue: 100 new labels, 1,000 mentions", _most_links, {201}),
     Hostile("Comment: 99,000 different words", _commenting, {201}),
     Hostile("Erasing an issue with 10 such comments", _erasing, {200}),
-    Hostile("A page of 30 bodies of 4 MB", _largest_page, {200}),
+    Hostile("A page of 100 bodies of 4 MB", _largest_page, {200}),
     Hostile("Inspector: 4 MB of unclosed Markdown", _viewing, {200}),
     Hostile("Anonymous search: 80,000 marks", _searching(lambda: _marks(80_000)), {200}),
     Hostile("Anonymous search: 100,000 words", _searching(lambda: _words(100_000)), {200}),

@@ -22,6 +22,7 @@ Json = dict[str, Any]
 RAW = "application/vnd.github.raw"
 _JSON = "application/json; charset=utf-8"
 _RATE_LIMIT = 5000
+_GAP = b"\0"  # JSON never holds it.
 _HOUR = 3600
 _PLAIN_URL = re.compile(r"[\w:/.-]+", re.ASCII)
 _MAX_LINK_BYTES = 60_000  # Python's HTTP clients drop a reply whose headers pass 64 KiB.
@@ -35,7 +36,7 @@ def rate_limit() -> dict[str, int]:
 
 def reply(data: object, status: int = 200, headers: dict[str, str] | None = None) -> Response:
     """JSON. A successful read gets an ETag, and 304 if the caller already has that version."""
-    content, environ = msgspec.json.encode(data), request.environ
+    content, environ = _encoded(data), request.environ
     headers = _common_headers(environ["PATH_INFO"]) | (headers or {})
     if status == 200 and environ["REQUEST_METHOD"] in ("GET", "HEAD"):
         digest = xxhash.xxh3_128(content)
@@ -46,6 +47,19 @@ def reply(data: object, status: int = 200, headers: dict[str, str] | None = None
         if known and parse_etags(known).contains_weak(tag):
             content, status = b"", 304
     return ApiResponse(content, status, list(headers.items()), content_type=_JSON)
+
+
+def _encoded(data: object) -> bytes:
+    """A page is encoded item by item and joined once, since other threads wait for each step."""
+    if isinstance(data, list):
+        before, items, after = b"", data, b""
+    elif isinstance(data, dict) and "items" in data:
+        around = msgspec.json.encode(data | {"items": msgspec.Raw(_GAP)})
+        (before, after), items = around.split(_GAP), data["items"]
+    else:
+        return msgspec.json.encode(data)
+    pieces = [piece for item in items for piece in (b",", msgspec.json.encode(item))]
+    return b"".join([before, b"[", *pieces[1:], b"]", after])
 
 
 def raw(content: bytes | Iterator[bytes], media_type: str) -> Response:
