@@ -5,8 +5,10 @@ import subprocess
 import sys
 
 import pytest
+from flask import Blueprint
 
 from clawmem_openapi import document
+from reference_server.protocols.rest.routes import Routes
 
 
 def shape(path):
@@ -59,3 +61,14 @@ def test_starting_the_server_does_not_read_the_document(tmp_path):
         "sys.exit('clawmem_openapi' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script, tmp_path], check=False).returncode == 0
+
+
+def test_a_route_that_does_not_fit_its_service_fails_as_it_is_declared():
+    def service(ctx, number: int):
+        pass
+
+    routes = Routes(Blueprint("trial", __name__))
+    routes.add("GET /<int:number>", service)
+    for target in ("GET /<int:number>/<surplus>", "GET /lacking"):
+        with pytest.raises(TypeError):
+            routes.add(target, service)
