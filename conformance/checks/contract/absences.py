@@ -1,9 +1,12 @@
 """Sends an example again, about something that does not exist."""
 
+from collections.abc import Iterator
+
 from conformance.checks.contract import judging
 from conformance.checks.contract.generating import example
-from conformance.checks.contract.requests import confine
+from conformance.checks.contract.requests import Request, confine
 from conformance.checks.contract.scene import Scene
+from conformance.client.reply import Reply
 from conformance.spec.operations import Operation
 
 # Each is looked up within a repository or an organization of the run's, or bears its prefix.
@@ -20,11 +23,13 @@ def missable(operation: Operation) -> list[str]:
     return [name for name in operation.path_parameters[-2:] if name in known]
 
 
-def expect_missed(operation: Operation, scene: Scene) -> None:
+def about_missing_things(operation: Operation, scene: Scene) -> Iterator[tuple[str, Request]]:
     for name in missable(operation):
         missing = 999_999 if name in _NUMBERS else "1" * 40 if name in _SHAS else scene.world.name()
-        request = confine(operation, example(operation), scene, **{name: missing})
-        reply = request.send()
-        judging.expect_no_server_error(request, reply)
-        if operation.method == "GET" and reply.ok:
-            raise reply.violation(f"{operation} to be refused, as its {name} does not exist")
+        yield name, confine(operation, example(operation), scene, **{name: missing})
+
+
+def expect_missed(name: str, request: Request, reply: Reply) -> None:
+    judging.expect_no_server_error(request, reply)
+    if request.operation.method == "GET" and reply.ok:
+        raise reply.violation(f"{request.operation} to be refused, as its {name} does not exist")

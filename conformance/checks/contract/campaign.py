@@ -49,7 +49,8 @@ class Campaign:
         self._findings.served = [it.id for it in served]
         for operation in (it for it in served if it.id not in EXAMPLE_ONLY):
             self._fuzz(operation)
-        for operation in served if Rule.MISSING_IS_REFUSED in self._rules else ():
+        try_missing = self._rules & {Rule.MISSING_IS_REFUSED, Rule.VALID_NEVER_CRASHES}
+        for operation in served if try_missing else ():
             self._try_missing(operation)
         self._change_scene()
         return self._findings
@@ -57,7 +58,11 @@ class Campaign:
     def _try_missing(self, operation: Operation) -> None:
         if absences.missable(operation) and self._prepare(operation, example(operation)):
             with self._judging(Rule.MISSING_IS_REFUSED, operation):
-                absences.expect_missed(operation, self._scene)
+                for name, request in absences.about_missing_things(operation, self._scene):
+                    reply = request.send()
+                    with self._judging(Rule.VALID_NEVER_CRASHES, operation):
+                        judging.expect_no_server_error(request, reply)
+                    absences.expect_missed(name, request, reply)
 
     def _fuzz(self, operation: Operation) -> None:
         run = self._world.run

@@ -75,5 +75,7 @@ REPEATED: dict[str, dict[str, Callable[[Any, State], Any]]] = {
         "stats.deletions": _in_all_files("deletions"),
         "stats.total": lambda doc, _: doc["stats"]["additions"] + doc["stats"]["deletions"],
     },
+    "git-ref": {"object.type": lambda doc, _: {"heads": "commit"}[doc["ref"].split("/")[1]]},
+    "organization-full": {"type": lambda *_: "Organization"},
     "organization-invitation": {"team_count": lambda doc, _: len(doc["team_ids"])},
 }

@@ -162,7 +162,7 @@ def _comparison(state: State, key: Key) -> Things:
     fields = Fields(
         status=status, ahead_by=len(ahead), behind_by=len(behind), total_commits=len(ahead)
     )
-    return {key: Fields(fields, fork=history.fork_point(state, head, base))}
+    return {key: Fields(fields, fork=history.fork_point(state, head, base), base=base)}
 
 
 def _touches_the_note(commit: Fields, state: State) -> bool:
@@ -281,7 +281,15 @@ DOORS = [
     ),
     _about_a_ref(
         "git/get-tag",
-        Shape("ref", "sha", {"sha": at("sha"), "commit": at("object.sha")}),
+        Shape(
+            "ref",
+            "sha",
+            {
+                "sha": at("sha"),
+                "commit": at("object.sha"),
+                "ref": at("tag", lambda name, _: "tags/" + name),
+            },
+        ),
         lambda state, key: {key: state[key]},
         path=_naming("tag_sha", _annotated),
         single=True,
@@ -294,6 +302,7 @@ DOORS = [
             {
                 **plain("status", "ahead_by", "behind_by", "total_commits"),
                 "fork": at("merge_base_commit.sha"),
+                "base": at("base_commit.sha"),
             },
         ).promising("GIT-052", "status", "ahead_by", "behind_by", "fork"),
         _comparison,

@@ -36,6 +36,11 @@ def _directly_below(folder: str) -> Any:
     return shows
 
 
+def _with_backlinks(state: State, _: Key) -> Things:
+    pages = state.of("page").items()
+    return {key: Fields(it, backlink_count=len(_linking_to(state, key))) for key, it in pages}
+
+
 def _with_the_word(state: State, _: Key) -> Things:
     return {key: it for key, it in state.of("page").items() if WORD in it["body"]}
 
@@ -71,7 +76,9 @@ def _filters(by_path: str, by_label: str, offer: str | None = None) -> list[list
 class _Batch(Query):
     def request(self, state: State, subject: Key, choices: Any, **paging: int) -> Request:
         slugs = [key.name for key in state.of("page")] or ["home"]
-        return Call(self.operation, address(state), body={"slugs": slugs, "body_limit": 100_000})
+        include = ["body", "labels", "backlink_count"]
+        body = {"slugs": slugs, "body_limit": 100_000, "include": include}
+        return Call(self.operation, address(state), body=body)
 
 
 GET_PAGE = Query(
@@ -115,7 +122,13 @@ _TREE = Query(
     Shape("page", "slug", {"slug": at("path"), **plain("kind", "sha", "size")}, own_name=True),
     _directly_below(""),
 )
-BATCH = _Batch("wiki/get-batch", "wiki", shapes.PAGE, all_of("page"), items="items")
+BATCH = _Batch(
+    "wiki/get-batch",
+    "wiki",
+    shapes.PAGE.but(**plain("backlink_count")),
+    _with_backlinks,
+    items="items",
+)
 DOORS = [
     GET_PAGE,
     LIST_PAGES,
