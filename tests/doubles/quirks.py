@@ -4,7 +4,7 @@ import json
 import re
 import time
 
-from tests.doubles.aftermath import as_anyone, journaling, upto
+from tests.doubles.aftermath import as_anyone, fetch, journaling, upto
 from tests.doubles.calls import answer, succeeded
 from tests.doubles.gh_graphql import only_ghs_variables
 from tests.doubles.tampering import (
@@ -15,8 +15,6 @@ from tests.doubles.tampering import (
     REPO,
     altering_each,
     changing_status,
-    has_field,
-    ignoring_field,
     ignoring_param,
     on,
     refusing,
@@ -128,7 +126,7 @@ def _on_localhost(call):
 
 def _open_to_readers(call):
     response = call.forward()
-    if response.status_code != 403:
+    if response.status_code != 403 or not fetch(call, upto(call, 3))["private"]:
         return response
     call.felt("readers create labels")
     return as_anyone(call)
@@ -142,21 +140,6 @@ def _as_site_admin(call):
 
 def _is_site_admin(call):
     return call.headers.get("authorization", "").endswith(SITE_ADMINS_TOKEN)
-
-
-def _all_pages_at_once(call):
-    response = call.with_params(per_page=100, page=None).forward()
-    while succeeded(response) and "next" in response.headers.get("Link", ""):
-        page = len(response.json) // 100 + 1
-        following = call.with_params(per_page=100, page=page).forward()
-        following.set_data(json.dumps(response.json + following.json))
-        response = following
-    response.headers.remove("Link")
-    return response
-
-
-def _has_an_unknown_state(call):
-    return has_field("state")(call) and call.json["state"] not in ("open", "closed")
 
 
 HABITS = [
@@ -179,14 +162,10 @@ STATUSES = [
     on("GET", f"{REPO}/collaborators/.+", refusing(405)),
 ]
 _UNCOUNTED = altering_each(lambda issue: issue.update(comments=0))
-_UNPAGED = f"/user/repos|{ORG}/repos|{REPO}/(collaborators|invitations)|{ISSUE}/timeline"
-READS_AND_EDITS = [
+COUNTS_AND_ORDERS = [
     on("PATCH", ISSUE, _UNCOUNTED),
     on("GET", "/search/issues", _UNCOUNTED),
     on("GET", "/search/issues", ignoring_param("sort", "order")),
-    on("GET", _UNPAGED, _all_pages_at_once),
-    on("PATCH", ISSUE, ignoring_field("state"), _has_an_unknown_state),
-    on("PATCH", ORG, refusing(422), has_field("default_repository_permission")),
 ]
 EMPTY_LIST_BODIES = [on("GET", ISSUES, _lists_without_bodies)]
 DROPPED_LABELS = [
@@ -198,7 +177,7 @@ BACKENDS = {
     "quirky": [
         on(".+", ".*", rate_limits, lambda call: call.prefix == "/api/v3"),
         *STATUSES,
-        *READS_AND_EDITS,
+        *COUNTS_AND_ORDERS,
         *EMPTY_LIST_BODIES,
         *DROPPED_LABELS,
         *HABITS,

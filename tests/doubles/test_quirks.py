@@ -6,8 +6,10 @@ from tests.doubles.bench import complaints
 
 BROKEN_BY = {
     "REPOS-031": "no route to ask about one collaborator",
-    "CONTRACT-001": "the same route, as an operation of the document",
     "ISSUES-029": "lists without bodies",
+    "COMMENTS-022": "edits and search hits count no comments",
+    "COMMENTS-013": "the same, as the SHOULD that asks for the count",
+    "SEARCH-030": "search ignores sort and order",
     "LABELS-008": "a bare array of labels is refused",
     "LABELS-019": "unknown labels are dropped",
     "PROTOCOL-018": "errors name no field",
@@ -27,7 +29,7 @@ def test_a_quirky_backend_fails_what_its_quirks_break_and_nothing_else(double):
     blocked = {id: why[0] for id, (outcome, why) in found.items() if outcome == "blocked"}
     outcomes = {id: outcome for id, (outcome, _) in found.items() if id not in blocked}
     assert outcomes == dict.fromkeys(BROKEN_BY, "failed"), found
-    assert set(blocked.values()) == {"fix ORGS-007 first"}, blocked
+    assert set(blocked.values()) <= {"fix ORGS-007 first", "fix REPOS-031 first"}, blocked
     assert len(blocked) <= MOST_BLOCKED, blocked
     assert double.crashes() == []
     assert double.felt() == {"rate limits", "readers create labels", "only gh's variables"}

@@ -18,7 +18,7 @@ from conformance.settings import ORG_ROLES
 from conformance.world.run import CAST
 from loadtests.benchmark.emulator import SCRIPT, running_emulator
 from loadtests.benchmark.gitea import Gitea
-from tests.commands import COMMAND
+from tests.commands import COMMAND, Finished
 from tests.interop.tools import npm_file, program
 
 ORGS = {role: f"suite-{role}" for role in ORG_ROLES}
@@ -87,10 +87,23 @@ def judge(peer, *options, folder=None):
     with peer() as settings, NamedTemporaryFile("w", suffix=".toml") as file:
         file.write(settings)
         file.flush()
-        command = [COMMAND, "run", f"--config={file.name}", "--profile=github", *options]
+        command = [COMMAND, "run", f"--config={file.name}", "--profile=github", "--keep", *options]
         return subprocess.run(command, cwd=folder, check=False).returncode
+
+
+def judge_whole(peer, *options):
+    """A token of the emulator lasts 5,000 requests, so what is skipped gets a fresh start."""
+    status, left = judge(peer, *options), []
+    while (skipped := _skipped(status)) and skipped != left:
+        left = skipped
+        status = judge(peer, *options, "--failed", *(f"--requirement={id}" for id in left))
+    return status
+
+
+def _skipped(status):
+    return [id for id, it in Finished(status, "", "", Path()).outcomes.items() if it == "skipped"]
 
 
 if __name__ == "__main__":
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    sys.exit(judge({"gitea": gitea, "emulator": emulator}[sys.argv[1]], "--keep", *sys.argv[2:]))
+    sys.exit(judge_whole({"gitea": gitea, "emulator": emulator}[sys.argv[1]], *sys.argv[2:]))
