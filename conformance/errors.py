@@ -17,7 +17,7 @@ class Violation(AssertionError):
         self.expected = expected
         self.got = got
         self.exchange = exchange  # Index into the transcript; None means its last entry.
-        self.routes: set[str] = set()  # If a law spans many routes: those that broke it.
+        self.routes: list[str] = []  # If a law spans many routes: those that broke it.
 
 
 class Dropped(Violation):
@@ -80,3 +80,13 @@ def setting_up(requirement: str) -> Iterator[None]:
 # For a check of a SHOULD that also names a MUST. A backend may lack what the SHOULD asks for, so
 # only a violation inside `holding_to(MUST)`, which is wrong data, counts against the MUST as well.
 holding_to = setting_up
+
+
+@contextmanager
+def at_route(route: str) -> Iterator[None]:
+    """For a requirement about several routes: a violation inside is of this one alone."""
+    try:
+        yield
+    except Violation as violation:
+        violation.routes = [route]
+        raise

@@ -23,7 +23,7 @@ def fetch(scene: Scene, state: State) -> tuple[dict[Key, Fields], dict[Key, Fiel
     refs: dict[Key, Fields] = {}
     for sha, name in _ADVERTISED.findall(reply.text):
         refs.setdefault(Key("ref", name), Fields(ref=name, sha=sha))["commit"] = sha
-        scene.read_at[Key("ref", name)] = reply.exchange
+    scene.read_at |= dict.fromkeys([*refs, *state.of("ref")], reply.exchange)  # Lost ones too.
     tips = {ref["commit"] for ref in refs.values()}
     known = [key.name for key in state.of("commit")]
     new = _fetched(scene, url, sorted(tips - set(known)), known)

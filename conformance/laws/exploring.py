@@ -70,7 +70,9 @@ class _Exploration:
         if self.shortest is None or len(story.told) <= len(self.shortest[0]):
             last = len(self._world.transcript.exchanges) - 1
             exchange = last if error.exchange is None else error.exchange
-            self.shortest = story.told, Violation(error.expected, error.got, exchange=exchange)
+            violation = Violation(error.expected, error.got, exchange=exchange)
+            violation.routes = error.routes
+            self.shortest = story.told, violation
 
 
 def explore(world: World, begin: Callable[[], Story], *, stories: int, steps: int) -> None:

@@ -19,7 +19,7 @@ class Breach(msgspec.Struct):
     expected: str
     got: str
     exchanges: list[Exchange]  # The culprit is the last.
-    routes: set[str] = set()  # All that broke its requirement, in this breach or a later one.
+    routes: list[str] = []  # That of this breach, and then those of its requirement's later ones.
 
     @classmethod
     def of(cls, world: World, violation: Violation, *earlier: int | None) -> "Breach":

@@ -141,17 +141,17 @@ class Scene:
             return self.muted[symptom], breach
         for id in filter(None, (requirement, offer)):
             first = self.findings.breaches.setdefault(id, breach)
-            first.routes |= self.routes_of(violation.exchange if cause is None else cause)
+            first.routes += self.routes_of(violation.exchange if cause is None else cause)
         if symptom:
             self.findings.symptoms.setdefault(symptom, requirement)
             if mutes and requirement in self.selected:
                 self.muted[symptom] = requirement
         return requirement, breach
 
-    def routes_of(self, *places: int | None) -> set[str]:
+    def routes_of(self, *places: int | None) -> list[str]:
         """Of these exchanges of the transcript. None is its last."""
         exchanges = (self.world.transcript.exchanges[-1 if it is None else it] for it in places)
-        return {route_of(self.world.target, it.method, it.target) or GIT for it in exchanges}
+        return [route_of(self.world.target, it.method, it.target) or GIT for it in exchanges]
 
     def block(self, requirements: Iterable[str], cause: tuple[str, Breach] | None) -> None:
         for requirement in requirements if cause else ():

@@ -71,5 +71,5 @@ def _violated(
         transcript=list(exchanges[first : culprit + 1 + _EXCHANGES_AFTER_THE_CULPRIT]),
         culprit=culprit - first if exchanges else None,
         omitted=first,
-        routes=sorted(violation.routes),
+        routes=list(dict.fromkeys(violation.routes)),
     )

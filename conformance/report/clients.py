@@ -56,8 +56,10 @@ def _bearing(result: Result, feature: Feature) -> tuple[bool | None, str | None]
 
 def _is_elsewhere(finding: Finding, result: Result, routes: frozenset[str]) -> bool:
     """A route that a client never calls may be wrong, missing or crash. It may not leak."""
+    if routes.intersection(finding.routes):
+        return False
     if finding.routes and result.area != "access":
-        return routes.isdisjoint(finding.routes)
+        return True
     culprit = culprit_of(finding)
     if culprit is None or (culprit.status or 0) < 400:
         return False
@@ -88,8 +90,10 @@ def lines(table: list[Support], only: Collection[str] = ()) -> list[str]:
     """The table as plain text, for the clients named in `only`, or else all that were judged."""
     found = []
     for client, columns in rows(table):
-        if client in only or (not only and (columns["yes"] or columns["no"])):
-            cells = [f"{heading}: {text}" for heading, text in columns.items() if text]
+        if client in only or not only:
+            # A run of a few requirements can show a no, and leaves all else open.
+            shown = columns if only or columns["yes"] else {"no": columns["no"]}
+            cells = [f"{heading}: {text}" for heading, text in shown.items() if text]
             found += [f"  {'' if at else client:<13}{cell}" for at, cell in enumerate(cells)]
     if not found:
         return ["Works with: no feature of a client was judged whole."]

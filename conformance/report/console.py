@@ -14,7 +14,7 @@ from conformance.client.expect import around_difference
 from conformance.client.redaction import one_line
 from conformance.report import clients
 from conformance.report.causes import Cause, root_causes
-from conformance.report.failure import culprit_of, describe, route_of
+from conformance.report.failure import describe, routes_in
 from conformance.report.model import Cleanup, Finding, Report, Result, Verdict
 from conformance.report.summary import HEADLINES, cost_lines
 from conformance.report.verdict import counted
@@ -117,8 +117,7 @@ def _print_causes(console: Console, causes: list[Cause], report_dir: Path) -> No
 def _what_happened(finding: Finding) -> list[str]:
     if not finding.expected:  # A fault in the suite, whose last line names it.
         return [_fitted("  " + finding.reason.strip().rpartition("\n")[2])]
-    culprit = culprit_of(finding)
-    route = f"{route_of(culprit)}: " if culprit else ""
+    route = "".join(f"{it}: " for it in routes_in(finding)[:1])
     whole = one_line(f"  {route}expected {finding.expected}, got {finding.got}")
     if len(whole) <= _WIDTH:
         return [whole]

@@ -29,11 +29,15 @@ def route_of(exchange: Exchange) -> str:
     return str(operation_at(exchange.method, path) or f"{exchange.method} {one_line(path, 80)}")
 
 
+def routes_in(finding: Finding) -> list[str]:
+    """Those to blame. A law blames a write, though it is a read that shows what the write did."""
+    culprit = culprit_of(finding)
+    return finding.routes or list(filter(None, [culprit and route_of(culprit)]))
+
+
 def message(finding: Finding) -> str:
     """One line, which names the route if a request is to blame."""
-    culprit = culprit_of(finding)
-    route = route_of(culprit) if culprit and not finding.blocked_by else ""
-    return f"{route}: {finding.summary}" if route else finding.summary
+    return ": ".join([*([] if finding.blocked_by else routes_in(finding)[:1]), finding.summary])
 
 
 def rerun_of(id: str, rerun: str) -> str:
@@ -48,8 +52,7 @@ def describe(
     heading += [f"Source: {source}" for source in requirement.sources]
     if finding.check:
         heading.append(f"Check:  {finding.check.removeprefix('clawmem/')}")
-    if (culprit := culprit_of(finding)) and (route := route_of(culprit)):
-        heading.append(f"Route:  {route}")
+    heading += [f"Route:  {route}" for route in routes_in(finding)]
     if finding.blocked_by:
         heading.append(f"Not judged, because its set-up failed: fix {finding.blocked_by} first.")
     if finding.outcome == "error":

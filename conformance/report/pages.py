@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescap
 from conformance.report import clients
 from conformance.report.causes import root_causes
 from conformance.report.console import cleanup_lines
-from conformance.report.failure import describe, replay_command, rerun_of, route_of
+from conformance.report.failure import describe, replay_command, rerun_of, routes_in
 from conformance.report.model import Report
 from conformance.report.summary import (
     HEADLINES,
@@ -50,7 +50,7 @@ def html_page(report: Report) -> str:
         unselected=[catalogue()[id] for id in sorted(blockers & (catalogue().keys() - selected))],
         replay_command=replay_command,
         rerun_of=rerun_of,
-        route_of=route_of,
+        routes_in=routes_in,
         reach=reach_line(report),
         cleanup=cleanup_lines(report.cleanup),
     )

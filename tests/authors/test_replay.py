@@ -7,12 +7,15 @@ import subprocess
 
 import pytest
 
+from conformance.report.clients import works_with
 from conformance.runner import execute
 from conformance.settings import Settings
+from conformance.spec.operations import operations
 from conformance.spec.selection import Selection
 from conformance.world.session import Session
 from tests.commands import clawmem
 from tests.doubles.bench import IMPATIENT, bench
+from tests.doubles.tampering import ISSUE, on
 from tests.faults.test_faults import FAULTS, requirement_of
 from tests.scripted import Answer, relay
 
@@ -27,6 +30,7 @@ def double():
 
 def judged(url, ids, folder):
     session = Session(Settings(target=url, patience=IMPATIENT), Selection(ids=ids), seed=1)
+    session.fail_fast = len(ids) == 1
     return execute(session, 1, lambda _: None, report_dir=folder).requirements
 
 
@@ -64,6 +68,33 @@ def test_the_script_shows_the_fault_and_only_there(double, tmp_path, fault, show
     assert shows(replayed(script, double.url))
     double.become(__name__, "SOUND", "no fault")
     assert not shows(replayed(script, f"{double.url}/api/v3/"))
+
+
+def _and_the_label_fades(call):
+    call.ask(
+        "PATCH", f"{call.path.partition('/issues/')[0]}/labels/kind:lesson", {"color": "eeeeee"}
+    )
+    return call.forward()
+
+
+FADING = {
+    "a comment": [
+        on("POST", f"{ISSUE}/comments", _and_the_label_fades, lambda it: b"Confirmed" in it.body)
+    ]
+}
+
+
+def test_a_law_blames_the_write_and_its_script_ends_at_the_read(double, tmp_path):
+    double.become(__name__, "FADING", "a comment")
+    [result] = double.suite.submit(judged, double.url, ("COMMENTS-901",), tmp_path).result()
+    script = tmp_path / result.findings[0].replay
+
+    assert result.findings[0].routes == [str(operations()["issues/create-comment"])]
+    cells = [cell for cell in works_with([result]) if cell.client == "mcp"]
+    assert [cell.feature for cell in cells if cell.works is False] == ["teams"]
+    assert "eeeeee" in replayed(script, double.url)
+    double.become(__name__, "SOUND", "no fault")
+    assert "1d76db" in replayed(script, double.url)
 
 
 def test_the_script_makes_what_an_earlier_check_had_made(double, tmp_path):

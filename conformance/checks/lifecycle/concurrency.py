@@ -13,7 +13,7 @@ from conformance.client.expect import expect
 from conformance.client.reply import Reply
 from conformance.client.sharing import share
 from conformance.client.things import Memory
-from conformance.errors import SetupFailed, Violation, setting_up
+from conformance.errors import SetupFailed, Violation, at_route, setting_up
 from conformance.model.histories import (
     Ending,
     Operation,
@@ -22,6 +22,7 @@ from conformance.model.histories import (
     served_after,
 )
 from conformance.model.levels import Level
+from conformance.spec.operations import operations
 from conformance.world.world import World
 
 WRITERS = 6
@@ -91,7 +92,9 @@ def test_no_label_is_lost(world: World, alice: Agent, bob: Agent, shared: Memory
         lambda by, name: by.http.post(path, json={"labels": [name]}),
         "LABELS-001",
     )
-    expect("the anomalies", lost_or_invented(history, list(alice.read(shared).labels))).equals([])
+    anomalies = lost_or_invented(history, list(alice.read(shared).labels))
+    with at_route(str(operations()["issues/add-labels"])):
+        expect("the anomalies", anomalies).equals([])
 
 
 @pytest.mark.requirement("LIFECYCLE-009")
