@@ -1,10 +1,13 @@
 """Names the route that a request asks for, whatever repository or issue it is about."""
 
+import re
+
 from conformance.client.target import Target
 from conformance.spec.operations import Operation, operation_at
 
 GRAPHQL, GIT = "GraphQL", "Git at /{owner}/{repo}.git"
 UNROUTED = (404, 405, 501)  # How a backend says that it lacks a route.
+_GIT = re.compile(r"/[^/]+/[^/]+?((\.wiki|\.issues)?\.git)/")
 
 
 def is_crash(status: int | None) -> bool:
@@ -26,11 +29,10 @@ def operation_of(target: Target, method: str, url: str) -> Operation | None:
 
 def route_of(target: Target, method: str, url: str) -> str | None:
     """As in "GET /search/issues". None for what is no route that we know of."""
-    if url == target.graphql_url:
+    whole = target.api_url + url if url.startswith("/") else url  # The API may be at the root.
+    if whole == target.graphql_url:
         return GRAPHQL
     if operation := operation_of(target, method, url):
         return str(operation)
-    for store in (".wiki.git", ".issues.git", ".git"):
-        if not url.startswith(("/", target.api_url)) and f"{store}/" in url:
-            return f"Git at /{{owner}}/{{repo}}{store}"
-    return None
+    git = _GIT.match(whole.removeprefix(target.root_url))
+    return f"Git at /{{owner}}/{{repo}}{git[1]}" if git else None

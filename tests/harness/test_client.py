@@ -2,6 +2,8 @@ import pytest
 
 from conformance.client.doc import Doc
 from conformance.client.expect import expect
+from conformance.client.routes import route_of
+from conformance.client.target import Target
 from conformance.errors import TargetDown, Violation
 from tests.harness.talking import talking_to
 from tests.scripted import Answer, scripted
@@ -93,3 +95,17 @@ def test_each_demand_can_pass_and_fail(demand, arguments, good, bad):
 def test_long_texts_are_shown_from_where_they_differ():
     with pytest.raises(Violation, match=r"from character 4,960 .*a\\r\\nb.*a\\nb"):
         expect("the body", "a" * 5000 + "\nb").equals("a" * 5000 + "\r\nb")
+
+
+@pytest.mark.parametrize(
+    ("recorded", "route"),
+    [
+        ("/graphql", "GraphQL"),
+        ("/alice/notes.wiki.git/info/refs", "Git at /{owner}/{repo}.wiki.git"),
+        ("http://localhost/alice/notes.git/info/refs", "Git at /{owner}/{repo}.git"),
+        ("/repos/alice/notes/unknown/a.git/b", None),
+    ],
+)
+def test_routes_are_known_where_the_api_is_at_the_root(recorded, route):
+    root = "http://localhost"
+    assert route_of(Target(root, root, root, f"{root}/graphql"), "POST", recorded) == route
