@@ -44,3 +44,16 @@ class Ledger:
             return []
         with self.lock(key):
             return msgspec.json.Decoder(kind).decode_lines(file.read_bytes())
+
+
+class SharedNames(set[str]):
+    """A set that also holds what other checks and jobs have added under its key."""
+
+    def __init__(self, ledger: Ledger, key: str) -> None:
+        self._ledger, self._key = ledger, key
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._ledger.entries(self._key, str)
+
+    def add(self, name: str) -> None:
+        self._ledger.add(self._key, name)

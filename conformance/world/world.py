@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from functools import cached_property
 from importlib import import_module
 from threading import Barrier
@@ -26,7 +27,7 @@ from conformance.spec.catalogue import Capability
 from conformance.world import reach
 from conformance.world.casting import cast_of, choose_troupe, note_requests, requests_sent
 from conformance.world.cleanup import Janitor
-from conformance.world.ledger import Ledger
+from conformance.world.ledger import Ledger, SharedNames
 from conformance.world.organizations import Organizations
 from conformance.world.provisioning import register
 from conformance.world.run import CAST, Account, Run
@@ -127,7 +128,9 @@ class World:
                 share(repo, by=alice, to=writer, level=Level.WRITE)
             return repo
 
-        return self.shared(f"commons of {[writer.login for writer in writers]}", make)
+        repo = self.shared(f"commons of {[writer.login for writer in writers]}", make)
+        # A backend that lets two labels share a name is to fail one requirement for it.
+        return replace(repo, labels=SharedNames(self.ledger, f"labels of {repo.name}"))
 
     def org(self, default: Level = Level.NONE) -> Org:
         """A standing organization: alice owns it, and bob and carol are members.

@@ -23,7 +23,7 @@ def baseline_of(report, tmp_path):
 
 
 def searches_in(report):
-    findings = [finding for result in report.requirements for finding in result.findings]
+    findings = [it for result in report.requirements for it in result.findings if it.transcript]
     return [sum("/search/" in it.target for it in finding.transcript) for finding in findings]
 
 

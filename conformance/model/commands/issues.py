@@ -110,6 +110,11 @@ class EditIssue(IssueWrite):
     }
     keeps: ClassVar = {"author": "ISSUES-016"}
 
+    def applies(self, state: State) -> bool:
+        """Taking away a milestone that it does not have would show nothing."""
+        is_idle = self.fields == {"milestone": None} and not state.value(self.subject, "milestone")
+        return not is_idle and super().applies(state)
+
     def effect(self, state: State) -> State:
         if "locked" in self.fields:
             state = state.put(self.subject, lock_reason=ANYTHING if self.fields["locked"] else None)
