@@ -157,7 +157,7 @@ DOORS = [
     Query(
         "wiki/search",
         "wiki",
-        _SUMMARY,
+        _SUMMARY.but(labels=at("labels", shapes.each(at("name")))),  # A hit need not have them.
         _with_the_word,
         items=lambda found: [it for it in found["results"] or () if WORD in it["snippet"]],
         params={"q": WORD, "limit": 50},
