@@ -1,10 +1,12 @@
 """Which clients work: the data, what is concluded from results, and a small real backend."""
 
+import re
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
+from clawmem_conformance import Server
 from conformance.model.sweep import CHAPTERS
 from conformance.report.clients import rows, works_with
 from conformance.report.deciding import decide
@@ -131,6 +133,19 @@ def test_the_small_backend_serves_the_memory_features_and_no_others(tmp_path):
     for text in (run.out, *((folder / it).read_text() for it in ("summary.md", "junit.xml"))):
         assert "share (REPOS-003), teams (ORGS-001)" in text
     assert "mcp 5/7" in ElementTree.parse(folder / "badge.svg").getroot().itertext()
+
+
+def test_the_mcp_server_is_judged_whole_within_the_hourly_quotas_and_without_git(tmp_path):
+    def lacking(asked):
+        is_absent = re.search(r"/graphql|\.git/|/(pulls|git|contents|commits|wiki)\b", asked.path)
+        return is_absent and Answer(404, {"message": "Not Found"})
+
+    with Server("--dialect", "v3") as server, relay(server.url, lacking) as target:
+        run = clawmem(tmp_path, "run", "--target", target.url, "--client=mcp")
+
+    assert run.status == 0, run.out
+    unpassed = {id: outcome for id, outcome in run.outcomes.items() if outcome != "passed"}
+    assert unpassed == {"SEARCH-036": "unsupported"}  # Search by meaning.
 
 
 def test_a_leak_counts_where_nothing_can_be_shared(tmp_path):
