@@ -131,6 +131,9 @@ class Step:
     def __call__(self, given: Command) -> int | None:
         """Return the write's place in the transcript, or None if it could not be made."""
         scene, before = self._scene, self._scene.state
+        if isinstance(given, Pause):
+            time.sleep(given.seconds)
+            return None
         try:
             if cause := scene.lacking.get(given.subject.kind):
                 scene.block(given.claims, cause)

@@ -192,6 +192,12 @@ class Deletion(Command):
 class Pause(Command):
     """Lets timestamps of whole seconds tell what comes before it from what comes after."""
 
+    operation = ""
+
     def __init__(self, seconds: float) -> None:
         super().__init__(SCENE)
         self.seconds = seconds
+
+    @property
+    def requirements(self) -> set[str]:
+        return set()

@@ -125,7 +125,10 @@ def governing(now: Round) -> list[Command]:
         orgs.Unseat(orgs.seat(READERS, "erin")),
         orgs.DeleteTeam(WRITERS),
         orgs.InviteMember(Key("org-invitation", "bob"), role="member"),
-        *(it(GUEST_OF_THE_ORG) for it in (orgs.Join, orgs.DeclineOrgInvitation)),
+        *(
+            it(GUEST_OF_THE_ORG)
+            for it in (orgs.Join, orgs.JoinAsOnGitHub, orgs.DeclineOrgInvitation)
+        ),
         orgs.CancelOrgInvitation(GUEST_OF_THE_ORG),
         orgs.SetRole(member, role="admin"),
         *(it(member) for it in (orgs.RemoveMember, orgs.EndMembership)),

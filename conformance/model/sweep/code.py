@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from conformance.model.chapter import Chapter
-from conformance.model.command import Command
+from conformance.model.command import Command, Pause
 from conformance.model.commands.comments import CreateComment
 from conformance.model.commands.git import (
     CreateRef,
@@ -196,6 +196,8 @@ CHAPTERS = (
             OpenPull(_THIRD, title="A draft", head="side", base=TRUNK, draft=True).optional(),
             ClosePull(_THIRD),
             Merge(_SECOND).wholly("PULLS-028"),
+            Pause(1.05),
+            OpenPull(_FOURTH, title="For the release too", head="draft", base="release"),
         ],
         doors=_PULL_DOORS,
         varied=(pulls.LIST_PULLS, pulls.LIST_REVIEWS, graphql.PULLS),

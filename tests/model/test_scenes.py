@@ -1,0 +1,56 @@
+"""The scenes are rich enough that a backend which ignores a parameter gives a wrong answer."""
+
+from contextlib import suppress
+from itertools import combinations, product
+
+import pytest
+
+from conformance.model.state import Missing
+from conformance.model.sweep import CHAPTERS
+from tests.model.imagined import state_after
+
+STATES = {chapter.name: state_after(chapter) for chapter in CHAPTERS if chapter.varied}
+VARIED = [
+    pytest.param(STATES[chapter.name], query, id=f"{chapter.name}: {query.operation}")
+    for chapter in CHAPTERS
+    for query in chapter.varied
+    if query.parameters
+]
+
+
+def answer(state, query, *choices):
+    """About the subject that shows the most, as in a run."""
+    answers = []
+    for subject in query.subjects(state):
+        with suppress(Missing):
+            shown = query.answer(state, subject, query.chosen(*choices))
+            answers.append((len(query.shows(state, subject)), shown))
+    return max(answers, key=lambda it: it[0])[1]
+
+
+def filters(parameter):
+    return [choice for choice in parameter[1:] if not choice.order]
+
+
+@pytest.mark.parametrize(("state", "query"), VARIED)
+def test_dropping_any_filter_changes_an_answer(state, query):
+    for parameter in query.parameters:
+        answers = [answer(state, query, choice) for choice in filters(parameter)]
+        assert not answers or any(it != answer(state, query) for it in answers), parameter
+
+
+@pytest.mark.parametrize(("state", "query"), VARIED)
+def test_reversing_any_order_changes_an_answer(state, query):
+    for choice in (it for parameter in query.parameters for it in parameter if it.order):
+        values = {it[choice.order.lstrip("-")] for it in answer(state, query).values()}
+        assert len(values) > 1, choice.params
+
+
+@pytest.mark.parametrize(("state", "query"), VARIED)
+def test_dropping_a_filter_beside_another_changes_an_answer(state, query):
+    for one, other in combinations(filter(filters, query.parameters), 2):
+        for dropped, kept in ((one, other), (other, one)):
+            assert any(
+                answer(state, query, a, b) != answer(state, query, b)
+                for a, b in product(filters(dropped), filters(kept))
+            ), (dropped[1].params, kept[1].params)
