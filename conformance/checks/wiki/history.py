@@ -70,7 +70,12 @@ def test_an_old_revision_cannot_be_written(world: World, scrap: Wiki) -> None:
     slug = world.name()
     _revise(scrap, slug)
 
-    for ref in scrap.revisions(slug)[::2]:
+    with setting_up("WIKI-005"):
+        expect("the number of revisions", len(revisions := scrap.revisions(slug))).equals(
+            len(DRAFTS)
+        )
+
+    for ref in revisions[::2]:
         scrap.http.put(scrap.url(slug), params={"ref": ref}, json={"body": "Never"}).expect(400)
         scrap.http.delete(scrap.url(slug), params={"ref": ref}).expect(400)
 
@@ -99,8 +104,9 @@ def test_every_revision_has_a_message(wiki: Wiki) -> None:
 
     wiki.write("rota", "Alice, then Bob")
     wiki.delete("rota")
-    for message in messages("rota"):
-        expect("the automatic message", message).contains("rota")
+    expect("whether each names the page", ["rota" in it for it in messages("rota")]).equals(
+        [True] * 2
+    )
 
     wiki.write("deploy", DRAFTS[0])
     wiki.http.delete(wiki.url("deploy"), json={"message": "Out of date"}).expect_ok()
