@@ -58,7 +58,7 @@ def test_tags_travel(notes: Notes) -> None:
 
     notes.work.try_push("--tags").expect_ok()
 
-    tags = notes.clone().run("show-ref", "--tags", "--dereference")
+    tags = notes.git.try_clone(notes.repo).expect_ok().run("show-ref", "--tags", "--dereference")
     expect("the tags", tags).equals(notes.work.run("show-ref", "--tags", "--dereference"))
 
 
