@@ -45,6 +45,7 @@ class Command:
     echo = ""  # The requirement that its reply is true, in place of the area's.
     may_be_ignored = False  # It rests on a field that other servers do not know.
     refusal: str | None = None  # It is wrong: the requirement to refuse it, or "" if there is none.
+    is_untimely = False  # It is wrong only while it does not apply.
     extra: Mapping[str, Any] = {}  # Added to the body, as it is.
 
     def __init__(self, subject: Key, /, **fields: Any) -> None:
@@ -127,6 +128,10 @@ class Command:
     def refused(self, requirement: str = "", /, **extra: Any) -> Self:
         return self.but(refusal=requirement, extra=extra)
 
+    def inapplicable(self, requirement: str) -> Self:
+        """To be refused for the state that it meets, unless a deviation has changed that."""
+        return self.refused(requirement).but(is_untimely=True)
+
     def bound(self, state: State) -> Self:
         """With the values that this scene gives its fields. Raises `Missing` if it cannot be."""
         fields = {name: resolved(value, state) for name, value in self.fields.items()}
@@ -134,6 +139,8 @@ class Command:
         command = self.but(fields=fields, extra=extra)
         if self.refusal is None and not command.applies(state):
             raise Missing(self.subject)
+        if self.is_untimely and command.applies(state):
+            raise Missing
         return command
 
     # Blame

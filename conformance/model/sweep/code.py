@@ -136,7 +136,7 @@ CHAPTERS = (
             DeleteFile(MAIN, path=NOTE, message="Refused").refused("GIT-033", sha=_STALE),
             CreateRef(_SIDE, start=TAG),
             CreateRef(_SHORT_TAG, start=MAIN),
-            CreateRef(DRAFT, start=MAIN).refused("GIT-044"),
+            CreateRef(DRAFT, start=MAIN).inapplicable("GIT-044"),
             MoveRef(_SIDE, to=MAIN),
             MoveRef(_SIDE, to=DRAFT).refused("GIT-045"),
             MoveRef(_SIDE, to=DRAFT, force=True),
@@ -190,7 +190,7 @@ CHAPTERS = (
             CreateComment(Key("comment", "late"), issue=PROPOSAL.name, body="Why?").proving(
                 "PULLS-019"
             ),
-            Merge(PROPOSAL).refused("PULLS-005"),
+            Merge(PROPOSAL).inapplicable("PULLS-005"),
             ReopenPull(PROPOSAL),
             EditPull(_SECOND, base="release"),
             OpenPull(_THIRD, title="A draft", head="side", base=TRUNK, draft=True).optional(),

@@ -306,7 +306,7 @@ CHAPTERS = (
             AddLabels(OPEN, labels=[API]).but(as_array=True).proving("LABELS-008"),
             EditLabel(label(SPARE), description=MILD).optional(),
             CreateLabel(label("hard"), color="abcdef", description=MILD).optional(),
-            RenameLabel(label(SPARE), name=LESSON, color="000000").refused("LABELS-023"),
+            RenameLabel(label(SPARE), name=LESSON, color="000000").inapplicable("LABELS-023"),
             EditLabel(label(SPARE), description="Refused").refused(color="red"),
             CreateLabel(label(API), color="000000", description="Refused").refused(),
             AddLabels(CLOSED).refused(labels=[SPARE, 7.5]),

@@ -134,9 +134,6 @@ CHAPTERS = (
             EditRepo(REPO, name=fresh("-renamed")),
             EditRepo(REPO, has_wiki=True).optional(may_be_ignored=True),
             EditRepo(REPO, private=True).proving("REPOS-015").optional("REPOS-048"),
-            EditRepo(REPO, description="Refused", private=False).refused(
-                default_branch="no-such-branch"
-            ),
             EditRepo(REPO, name=fresh()),
         ],
         doors=_SETTINGS_DOORS,
@@ -148,6 +145,7 @@ CHAPTERS = (
         WHOLE,
         [
             EditRepo(REPO, description="All that the team knows").wholly("REPOS-014"),
+            EditRepo(REPO, description="Refused", private=False).refused(default_branch="nowhere"),
             EditRepo(REPO, default_branch="draft").optional(may_be_ignored=True),
             EditRepo(REPO, name=fresh("-renamed")).wholly("REPOS-016"),
             Transfer(REPO),
@@ -169,7 +167,7 @@ CHAPTERS = (
         SHARED,
         name="granting",
         faces=True,
-        steps=[*GRANTING, Share(_CAROL, level=WRITE).refused(permission="owner")],
+        steps=[*GRANTING, Share(_DAVE, level=WRITE).refused(permission="owner")],
         doors=(GET_REPO, *GRANT_DOORS),
         neighbour="REPOS-901",
     ),

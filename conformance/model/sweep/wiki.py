@@ -79,7 +79,7 @@ CHAPTERS = (
             *EDITS,
             WritePage(HOME, body="Refused\n").refused("WIKI-016", sha=_STALE),
             MovePage(HOME, to="elsewhere").refused("WIKI-041", if_match=_STALE),
-            MovePage(HOME, to=ROOM.name).refused("WIKI-042"),
+            MovePage(HOME, to=ROOM.name).inapplicable("WIKI-042"),
             AddPageLabels(HOME).refused(labels=[LESSON, 7.5]),
             RenameLabel(label(API), name="topic:http"),
             DeleteLabel(label(LESSON)),
