@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from conformance.client.connection import Connection
 from conformance.client.http import Http
+from conformance.client.transcript import NEVER_CRASHES
 from conformance.errors import CannotJudge, TargetDown
-from conformance.plugin.crashes import NEVER_CRASHES
 from conformance.plugin.endings import ending_of
 from conformance.report.model import Report
 from conformance.report.tally import Phase, Tally
