@@ -223,7 +223,8 @@ class Step:
             expected, found = min(compared, key=lambda pair: len(pair[1]))
             return expected, observed, found
 
-        expected, observed, found = until(scene, nearest, lambda it: not (it[2] and command.lags))
+        lags = command.lags or (command.lags_on_github and before[SCENE]["speaks_github"])
+        expected, observed, found = until(scene, nearest, lambda it: not (it[2] and lags))
         claims = command.claims
         if (
             found
@@ -263,7 +264,8 @@ class Step:
     def _expect_shown(self, command: Command, answer: Answer, expected: State) -> None:
         """A field that is never shown cannot be wrong, but may have a requirement to be there."""
         scene, key = self._scene, command.subject
-        if key not in scene.state or key.kind not in self._kinds:
+        is_borrowed = key.kind == "pull" and command.area != "pulls"  # By a route of issues.
+        if key not in scene.state or key.kind not in self._kinds or is_borrowed:
             return
         for field in (name for name in command.fields if name not in scene.state[key]):
             requirement = command.for_effect(field) if command.offer is None else command.offer

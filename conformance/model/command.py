@@ -29,6 +29,7 @@ class Command:
     reply: ClassVar[Shape | None] = None  # If the reply is the subject.
     creates: ClassVar[bool] = False
     lags: ClassVar[bool] = False  # It may be refused for a while, or take a while to show.
+    lags_on_github: ClassVar[bool] = False
 
     requirement = ""  # That it has its effect,
     by_field: ClassVar[Mapping[str, str]] = {}  # unless a field has one of its own.

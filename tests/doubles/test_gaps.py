@@ -74,7 +74,7 @@ def test_a_baseline_just_written_excuses_the_run_that_it_came_from(double, tmp_p
 
 def test_the_laws_judge_what_a_backend_has_and_fail_one_requirement_for_each_gap(double):
     become(double, "memories alone")
-    lacking = {"ISSUES-044", "ISSUES-051", "WIKI-003", "GIT-001", "ORGS-001"}
+    lacking = {"ISSUES-044", "ISSUES-051", "WIKI-003", "GIT-002", "ORGS-001"}
     laws = {id for id in catalogue() if "-90" in id}
     held = {id for id in laws if id.startswith(("ISSUES", "LABELS", "COMMENTS", "SEARCH"))}
     held |= {"ISSUES-008", "ISSUES-070", "REPOS-905", "CONTRACT-009", "LIFECYCLE-001"}

@@ -124,7 +124,7 @@ class Share(Administration):
 
 class Unshare(Deletion, Administration):
     operation = "repos/remove-collaborator"
-    requirement = "REPOS-004"
+    requirement, lags_on_github = "REPOS-004", True
 
     def effect(self, state: State) -> State:
         return perhaps_unassigned(super().effect(state), self.subject.name)
