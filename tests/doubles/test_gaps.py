@@ -104,7 +104,7 @@ def test_a_leak_to_a_stranger_is_found_though_the_anonymous_quota_is_spent(doubl
 
     findings = double.judge_only("ACCESS-304").requirements[0].findings
 
-    assert any("as stranger: 200" in finding.got for finding in findings)
+    assert any("stranger" in it.expected and it.got.startswith("200") for it in findings)
 
 
 def test_429_for_ever_is_waited_for_once_in_a_run(double):
