@@ -218,7 +218,10 @@ def judge_fields(scene: Scene, reading: Reading, view: State, step: int | None =
 def _judge_promises(scene: Scene, shape: Shape, thing: Fields, answer: Answer) -> None:
     for field, requirement in shape.promised.items():
         if field not in thing:
-            scene.blame(requirement, answer.violation(f"each {shape.kind} to show its {field}"))
+            expected = f"each {shape.kind} to show its {field}"
+            scene.blame(
+                requirement, answer.violation(expected), symptom=f"{requirement} {expected}"
+            )
 
 
 def judge_reply(scene: Scene, command: Command, answer: Answer) -> None:
