@@ -137,9 +137,9 @@ def _play_steps(world: World, chapter: Chapter, findings: Findings) -> None:
     if chapter.steps:
         scene.forget()
         judge_doors(scene, doors)
-    for query in chapter.varied:
-        if query.requirements_of_choices & scene.selected:
-            judge_parameters(scene, query, chapter.kinds, world.effort(smoke=1, standard=2, deep=3))
+    varied = (it for it in chapter.varied if it.requirements_of_choices & scene.selected)
+    for _, queries in groupby(varied, lambda it: it.area):
+        judge_parameters(scene, list(queries), chapter.kinds)
     if neighbour:
         _judge_neighbour(scene, neighbour, chapter)
 
@@ -156,7 +156,7 @@ def _take_steps(scene: Scene, chapter: Chapter, doors: list[Query]) -> bool:
             continue
         for command in commands:
             before = scene.state
-            if (exchange := step(command)) is not None:
+            if (exchange := step(command, is_last=command is chapter.steps[-1])) is not None:
                 judge_doors(scene, doors, before, exchange)
                 judge_levels(scene, chapter.levels, before, exchange)
             if scene.world.run.fail_fast and _failed_musts(scene):

@@ -27,7 +27,7 @@ Attempts = Iterator[tuple[Level, bool, int | None]]
 def judge_levels(
     scene: Scene, requirements: Iterable[str], before: State, step: int | None
 ) -> None:
-    """Try those whose level should have changed, and one other in turn."""
+    """Try those whose level should have changed or, if there are none, one other in turn."""
     state, people = scene.state, guests(scene.state)
     if REPO not in state or not state[REPO]["private"] or not people:
         return
@@ -40,7 +40,7 @@ def judge_levels(
                     continue
                 scene.served.add(requirement)
             scene.findings.proven.add(requirement)
-            for part in dict.fromkeys([*changed, people[(step or 0) % len(people)]]):
+            for part in changed or [people[(step or 0) % len(people)]]:
                 _judge(scene, requirement, part, attempts(scene, part), step)
 
 

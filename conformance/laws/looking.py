@@ -1,6 +1,6 @@
 """Reads a scene's state, each kind of thing through its plainest door."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -8,6 +8,7 @@ from conformance.errors import SetupFailed, Violation
 from conformance.laws import commits
 from conformance.laws.scene import Listing, Scene
 from conformance.model.derived import DERIVED, level_through_org
+from conformance.model.differences import at_a_door
 from conformance.model.events import event_in
 from conformance.model.levels import Level
 from conformance.model.queries import issues, pulls, read_state, sharing, wiki
@@ -32,10 +33,19 @@ class Unseen(Exception):
         self.requirement, self.violation = requirement, violation
 
 
-def look(scene: Scene, expected: State, kinds: Collection[str]) -> State:
-    """`expected` says where to look and names what is new. It stands for what cannot be read."""
+def look(scene: Scene, expected: State, kinds: Collection[str], after: Sequence[Key] = ()) -> State:
+    """`expected` says where to look and names what is new. It stands for what cannot be read.
+
+    `after` is what a step was about. Any other thing is then read anew only if its list entry has
+    changed. What that misses, such as an old revision, is left to the chapter's last look.
+    """
     scene.forget()
     looking = (_Glance if scene.glances else _Look)(scene, expected.settled())
+    if after and scene.world.run.selection.depth != "deep":
+        looking.step_kind = after[0].kind
+        looking.bystanders = {key for key, it in scene.state.items() if expected.get(key) == it} - {
+            *after
+        }
     for kind, reader in _READERS.items():
         if kind not in kinds:
             continue
@@ -53,6 +63,9 @@ def look(scene: Scene, expected: State, kinds: Collection[str]) -> State:
 class _Look:
     def __init__(self, scene: Scene, state: State) -> None:
         self.scene, self.state = scene, state
+        self.step_kind = ""
+        self.bystanders: set[Key] = set()
+        self.unchanged: set[Key] = set()  # Bystanders, as their lists show them.
 
     def take(self, kind: str, things: Things) -> None:
         stored = {
@@ -104,26 +117,43 @@ class _Look:
         """The list only tells which there are, since a backend's lists may be poorer."""
         identity, kind = getting.shape.identity, getting.shape.kind
         with suppress(Unseen):
-            self.state = self.state.put_all(
-                {key: {identity: it[identity]} for key, it in self.listed(listing).items()}
-            )
+            for key, entry in self.listed(listing).items():
+                self.state = self.state.put(key, **{identity: entry[identity]})
+                self._note_entry(key, entry)
         found: Things = {}
         for key in (key for key, it in self.state.of(kind).items() if identity in it):
+            if key in self.unchanged:
+                found[key] = self.state[key]
+                continue
             reading = self.ask(getting, key)
             self.scene.read_at[key] = reading.answer.exchange
             if reading.things:
                 found[key] = reading.things[0]
         return found
 
+    def _note_entry(self, key: Key, entry: Fields) -> None:
+        """A list that leaves out the text, or has it wrong, would not show a change of it."""
+        is_same = key in self.bystanders and self.scene.entries.get(key) == entry
+        if (
+            is_same
+            and entry.keys() & {"body", "sha"}
+            and not any(at_a_door(key, self.state[key], entry, ()))
+        ):
+            self.unchanged.add(key)
+        self.scene.entries[key] = entry
+
     def parents(self, *kinds: str) -> list[Key]:
         return list(self.state.of(*kinds))
 
     def below(self, query: Query, parents: Iterable[Key], field: str) -> Things:
-        return {
-            key: thing
-            for parent in parents
-            for key, thing in self.listed(query, parent, **{field: parent.name}).items()
-        }
+        found, kind = {}, query.shape.kind
+        for parent in parents:
+            known = {field: parent.name}
+            is_known = parent in self.unchanged and self.step_kind != kind
+            found |= (
+                self.state.of(kind, **known) if is_known else self.listed(query, parent, **known)
+            )
+        return found
 
     def repo(self) -> Things:
         """Where it should be or else, if a move was not carried out, where it was."""
@@ -148,7 +178,11 @@ class _Look:
     def logs(self) -> Things:
         found = {}
         for key in self.parents("issue"):
-            listing, log = self.ask(_EVENTS, key), Key("log", key.name)
+            log = Key("log", key.name)
+            if key in self.unchanged and self.step_kind == "issue" and log in self.state:
+                found[log] = self.state[log]
+                continue
+            listing = self.ask(_EVENTS, key)
             events = [it for it in listing.things or () if it["event"]]
             found[log] = Fields(events=tuple(it["event"] for it in events))
             for it in events:
@@ -169,7 +203,7 @@ class _Look:
     def pages(self) -> Things:
         self.ask(wiki.LIST_PAGES)
         return {
-            key: Fields(page, **self._revisions(key))
+            key: page if key in self.unchanged else Fields(page, **self._revisions(key))
             for key, page in self.one_by_one(wiki.LIST_PAGES, wiki.GET_PAGE).items()
         }
 
@@ -208,6 +242,8 @@ class _Look:
     def _with_role(self, key: Key, thing: Fields, query: Query) -> Fields:
         """A backend that cannot be asked is taken to have done as it was told."""
         self.state = self.state.put(key, **thing)
+        if key in self.bystanders and self.step_kind not in ("member", "seat"):
+            return Fields(thing, role=self.state[key]["role"])
         answer = self.scene.ask(query, self.state, key).things or [Fields()]
         return Fields(thing, role=answer[0].get("role") or self.state.value(key, "role", "member"))
 

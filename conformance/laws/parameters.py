@@ -17,8 +17,16 @@ from conformance.model.state import Key, Missing, resolved
 _SMALL_PAGE = 2
 
 
-def judge_parameters(scene: Scene, query: Query, kinds: Collection[str], most_at_once: int) -> None:
+def judge_parameters(scene: Scene, queries: Sequence[Query], kinds: Collection[str]) -> None:
+    """The queries are of one area, so one look at the end tells whether any changed the state."""
+    trials = [trial for query in queries if (trial := _vary(scene, query, kinds))]
+    for trial in trials[-1:]:
+        trial.state_held(None)
+
+
+def _vary(scene: Scene, query: Query, kinds: Collection[str]) -> "_Trial | None":
     """Each choice alone, then those that work in combination, and each through small pages."""
+    trial = None
     view = with_derived(scene.state)
     with suppress(Missing, ValueError):
 
@@ -30,10 +38,12 @@ def judge_parameters(scene: Scene, query: Query, kinds: Collection[str], most_at
         subject = max(query.subjects(view), key=size)
         plain = settled_reading(scene, view, query, subject)
         if judge_reading(scene, plain, view) and plain.expected:
-            _Trial(scene, query, subject, kinds, plain).run(most_at_once)
+            trial = _Trial(scene, query, subject, kinds, plain)
+            trial.run(scene.world.effort(smoke=1, standard=2, deep=3))
         elif breach := scene.findings.breaches.get(query.for_data):
             scene.block(query.requirements_of_choices, (query.for_data, breach))
     scene.block(query.requirements_of_choices, scene.why_no(query.shape.kind))
+    return trial
 
 
 def _words(text: str) -> set[str]:
@@ -57,7 +67,6 @@ class _Trial:
                     self._judge(combined, choices)
         if query.paged and not query.shared:
             self._judge_pages([choice for parameter in working for choice in parameter])
-        self._state_held(None)
 
     def _working(self, choices: Sequence[Choice]) -> list[Choice]:
         """Judge each alone. A backend may lack an optional one, but may not get it wrong."""
@@ -65,7 +74,7 @@ class _Trial:
         for choice in choices:
             with suppress(Missing):
                 reading = self._read([choice])
-                if self._plain_answer_held(reading):
+                if choice.alone or self._plain_answer_held(reading):
                     readings[choice] = reading
         working = []
         for choice, reading in readings.items():
@@ -112,9 +121,7 @@ class _Trial:
         if reading.listing.things is not None and not reading.wrong_things:
             self._scene.findings.proven.add(requirement)
             judge_fields(self._scene, reading, self._view)
-        elif requirement not in self._scene.findings.breaches and self._state_held(
-            reading.exchange
-        ):
+        elif requirement not in self._scene.findings.breaches and self.state_held(reading.exchange):
             self._blame(requirement, reading)
 
     def _read(self, choices: Sequence[Choice], page_size: int = 100) -> Reading:
@@ -126,9 +133,9 @@ class _Trial:
         self._scene.forget()
         again = self._read([])
         same = again.order == self._plain.order and again.wrong_fields == self._plain.wrong_fields
-        return same or self._state_held(after.exchange)
+        return same or self.state_held(after.exchange)
 
-    def _state_held(self, culprit: int | None) -> bool:
+    def state_held(self, culprit: int | None) -> bool:
         scene, before = self._scene, self._scene.state
         observed = look(scene, before, self._kinds)
         changes = between(before, before, observed)

@@ -51,6 +51,7 @@ class Scene:
         self.lacking: dict[Key | str, tuple[str, Breach]] = {}  # Things and kinds, and why.
         self.disputed: set[tuple[Key, str]] = set()  # Fields that were not as they were written.
         self.read_at: dict[Key, int | None] = {}  # The exchange that last showed each thing.
+        self.entries: dict[Key, Fields] = {}  # What its list last showed of each.
         self._answers: dict[str, Answer] = {}  # Since the last write.
         self._graphql_ids: dict[tuple[Key, object], str] = {}
 

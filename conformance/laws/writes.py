@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
@@ -126,9 +126,10 @@ class Step:
 
     def __init__(self, scene: Scene, kinds: Collection[str]) -> None:
         self._scene, self._kinds = scene, kinds
+        self._about: Sequence[Key] = ()
         self._unrecorded: dict[Key, Counter[events.Event]] = {}  # Events that may yet appear.
 
-    def __call__(self, given: Command) -> int | None:
+    def __call__(self, given: Command, *, is_last: bool = False) -> int | None:
         """Return the write's place in the transcript, or None if it could not be made."""
         scene, before = self._scene, self._scene.state
         if isinstance(given, Pause):
@@ -142,6 +143,7 @@ class Step:
             command = _by_someone_entitled(given, before).bound(known)
             outcomes = command.outcomes(before) if command.refusal is None else []
             was_served = command.name in scene.served
+            self._about = () if is_last else (command.subject, *command.about(known))
             answer = send(scene, command, known)
         except Missing as missing:
             cause = scene.why_lacking(missing)
@@ -196,7 +198,7 @@ class Step:
     def _expect_no_change(self, command: Command, answer: Answer, or_else: list[State]) -> None:
         """After a crash, the write may also have been carried out whole."""
         scene, before = self._scene, self._scene.state
-        observed = look(scene, before, self._kinds)
+        observed = look(scene, before, self._kinds, self._about)
         found = self._differences(before, observed, None if answer.refused else command.subject)
         if found and (answer.refused or not or_else):
             violation = violation_for(
@@ -218,7 +220,7 @@ class Step:
         outcomes = [_with_references(before, identified(it, command, answer)) for it in outcomes]
 
         def nearest() -> tuple[State, State, list[Difference]]:
-            observed = look(scene, outcomes[0], self._kinds)
+            observed = look(scene, outcomes[0], self._kinds, self._about)
             compared = [(it, self._differences(it, observed, command.subject)) for it in outcomes]
             expected, found = min(compared, key=lambda pair: len(pair[1]))
             return expected, observed, found

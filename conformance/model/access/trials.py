@@ -124,7 +124,7 @@ TRIALS = (
         "personal",
         [
             *_INTRUDERS,
-            Turn(INVITEE, Case.OUTSIDE, invited=True),
+            Turn(INVITEE, Case.OUTSIDE, writes=REST, invited=True),
             Turn("bob", Case.ELSEWHERE),
             *_career("direct", ALL),
         ],
@@ -136,7 +136,7 @@ TRIALS = (
             Turn("bob", Case.OUTSIDE, writes=REST),
             Turn(INVITEE, Case.OUTSIDE, NONE, CORE, CORE, invited=True),
             *_career("team", REST),
-            *_career("direct", CORE),
+            *_career("direct", FIRST),
         ],
         org=NONE,
     ),

@@ -245,7 +245,7 @@ CHAPTERS = (
     ),
     replace(
         _FURNISHED,
-        name="editing issues",
+        name="editing issues and milestones",
         neighbour="ISSUES-901",
         steps=[
             *EDITS,
@@ -268,13 +268,6 @@ CHAPTERS = (
             EditIssue(CLOSED, state="open", labels=[]).refused(assignees=["no-such-login-0"]),
             EditIssue(CLOSED, body="Refused").refused(title=""),
             CreateIssue(_NEW, title="Refused", labels=[API]).refused(milestone=_NO_SUCH_NUMBER),
-        ],
-    ),
-    replace(
-        _FURNISHED,
-        name="planning",
-        neighbour="ISSUES-901",
-        steps=[
             *(
                 EditMilestone(milestone, **{field: value})
                 for milestone, day in ((LAUNCH, "2031-04-02"), (PAST, "2030-10-05"))
@@ -443,23 +436,14 @@ CHAPTERS = (
         doors=(read_state.LIST_MARKS, read_state.COUNT_UNREAD),
         capability="read-state",
     ),
-    *(
-        Chapter(f"querying {name}", KINDS[:-1], list(_library()), varied=queries)
-        for name, queries in (
-            (
-                "issues",
-                (
-                    issues.LIST_ISSUES,
-                    issues.LIST_MILESTONES,
-                    issues.LIST_LABELS,
-                    issues.OWN_ISSUES[0],
-                ),
-            ),
-            ("comments", (issues.LIST_COMMENTS, issues.ALL_COMMENTS, issues.TIMELINE)),
-            (
-                "by search",
-                (search.SEARCH_ISSUES, search.RECALL, graphql.ISSUES),
-            ),
-        )
+    Chapter(
+        "querying",
+        KINDS[:-1],
+        list(_library()),
+        varied=(
+            *(issues.LIST_ISSUES, issues.LIST_MILESTONES, issues.OWN_ISSUES[0], issues.LIST_LABELS),
+            *(issues.LIST_COMMENTS, issues.ALL_COMMENTS, issues.TIMELINE),
+            *(search.SEARCH_ISSUES, search.RECALL, graphql.ISSUES),
+        ),
     ),
 )
