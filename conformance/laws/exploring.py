@@ -28,6 +28,7 @@ class Story(RuleBasedStateMachine):
         super().__init__()
         self.world = world
         self.told: list[str] = []
+        self.is_first = False  # That one is the simplest whatever the seed, and worth no request.
         self.on_end: Callable[[Story, BaseException | None], None] = lambda story, error: None
 
     def teardown(self) -> None:
@@ -44,6 +45,7 @@ class _Exploration:
         self._world = world
         self._begin = begin
         self._stop_at = float("inf")
+        self._has_begun = False
         self.steps = 0
         self.shortest: tuple[list[str], Violation] | None = None
 
@@ -54,7 +56,8 @@ class _Exploration:
             story = self._begin()
         except (SetupFailed, Unjudged, Unsupported) as error:
             raise _Stop from error
-        story.on_end = self._ended
+        story.on_end, story.is_first = self._ended, not self._has_begun
+        self._has_begun = True
         return story
 
     def _ended(self, story: Story, error: BaseException | None) -> None:
@@ -80,7 +83,7 @@ def explore(world: World, begin: Callable[[], Story], *, stories: int, steps: in
     exploration = _Exploration(world, begin)
     settings = hypothesis.settings(
         hypothesis.settings.get_profile("default"),
-        max_examples=world.effort(smoke=2, standard=stories, deep=stories * 8),
+        max_examples=1 + world.effort(smoke=1, standard=stories, deep=stories * 12),
         stateful_step_count=world.effort(smoke=steps, standard=steps, deep=steps * 2),
         phases=(hypothesis.Phase.generate, hypothesis.Phase.shrink),
         suppress_health_check=list(hypothesis.HealthCheck),

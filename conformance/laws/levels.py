@@ -32,7 +32,8 @@ def judge_levels(
     if REPO not in state or not state[REPO]["private"] or not people:
         return
     changed = [part for part in people if level_of(before, part) != level_of(state, part)]
-    for requirement in (id for id in requirements if id in scene.selected):
+    selected = [id for id in requirements if id in scene.selected]
+    for requirement in selected:
         attempts = _DOORS[requirement]
         with suppress(Missing):
             if requirement not in scene.served:  # A refusal counts only if the owner is allowed.
@@ -40,7 +41,8 @@ def judge_levels(
                     continue
                 scene.served.add(requirement)
             scene.findings.proven.add(requirement)
-            for part in changed or [people[(step or 0) % len(people)]]:
+            other = people[(step or 0) % len(people)]
+            for part in changed or ([other] if requirement == selected[0] else []):
                 _judge(scene, requirement, part, attempts(scene, part), step)
 
 

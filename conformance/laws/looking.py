@@ -17,6 +17,7 @@ from conformance.model.shapes import Shape, at
 from conformance.model.state import ORG, REPO, Fields, Key, Missing, State
 
 Things = dict[Key, Fields]
+_REMOTE = {"repo", "label", "milestone"}  # Read after a step only if it involves them.
 _GONE = (301, 307, 403, 404, 410)
 _EVENTS = replace(
     issues.TIMELINE,
@@ -43,6 +44,10 @@ def look(scene: Scene, expected: State, kinds: Collection[str], after: Sequence[
     looking = (_Glance if scene.glances else _Look)(scene, expected.settled())
     if after and scene.world.run.selection.depth != "deep":
         looking.step_kind = after[0].kind
+        moved = (
+            key for key in {**expected, **scene.state} if expected.get(key) != scene.state.get(key)
+        )
+        kinds = set(kinds) - (_REMOTE - {key.kind for key in (*after, *moved)})
         looking.bystanders = {key for key, it in scene.state.items() if expected.get(key) == it} - {
             *after
         }

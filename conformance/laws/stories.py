@@ -78,6 +78,8 @@ class _Machine(Story):
 
     @initialize()
     def begin(self) -> None:
+        if self.is_first:
+            return
         self._scene = scene = open_scene(self.world, self._chapter, self._findings)
         scene.muted |= self._swept
         scene.selected |= {self._theme.requirement}
@@ -89,6 +91,8 @@ class _Machine(Story):
     # What is drawn never depends on a reply, so that a story can be shrunk.
     @rule(which=_picks, subject=_picks, caller=_picks, text=_picks)
     def act(self, which: int, subject: int, caller: int, text: int) -> None:
+        if self.is_first:
+            return
         scene, before, steps = self._scene, self._scene.state, self._chapter.steps
         # Most steps do not apply to a given state, so the next one that does is taken.
         for offset in range(len(steps)):

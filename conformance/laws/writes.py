@@ -143,7 +143,7 @@ class Step:
             command = _by_someone_entitled(given, before).bound(known)
             outcomes = command.outcomes(before) if command.refusal is None else []
             was_served = command.name in scene.served
-            self._about = () if is_last else (command.subject, *command.about(known))
+            self._about = () if is_last else command.involves(known)
             answer = send(scene, command, known)
         except Missing as missing:
             cause = scene.why_lacking(missing)

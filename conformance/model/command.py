@@ -82,6 +82,12 @@ class Command:
         """What its path names."""
         return (self.subject,)
 
+    def involves(self, state: State) -> tuple[Key, ...]:
+        """Its subject first. A key without a name stands for a kind that its fields refer to."""
+        fields = {self.area, *self.fields, *self.extra}
+        referred = (Key(kind) for kind in ("label", "milestone") if fields & {kind, f"{kind}s"})
+        return self.subject, *self.about(state), *referred
+
     def body(self, state: State) -> Any:
         return self.fields or None
 

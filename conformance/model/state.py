@@ -37,6 +37,9 @@ class Open:
     rule: str
     accepts: Callable[[Any], bool]
 
+    def __repr__(self) -> str:
+        return self.rule
+
 
 ANYTHING = Open("anything", lambda _: True)
 

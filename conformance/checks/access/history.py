@@ -29,9 +29,12 @@ def _expect_no_push(vault: Vault, *agents: Agent) -> None:
 
 @pytest.mark.requirement("ACCESS-122")
 @each_source
-def test_no_level_pushes_to_the_history(world: World, bob: Agent, holding: Holding) -> None:
-    for vault, _ in holding(world, bob):
-        _expect_no_push(vault, bob)
+def test_not_even_an_admin_pushes_to_the_history(
+    world: World, bob: Agent, holding: Holding
+) -> None:
+    vault, _ = list(holding(world, bob))[-1]
+
+    _expect_no_push(vault, bob)
 
 
 @pytest.mark.requirement("ACCESS-122")

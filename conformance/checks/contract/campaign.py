@@ -12,7 +12,7 @@ from conformance.checks.contract.generating import Input, example, generate
 from conformance.checks.contract.requests import Request, confine
 from conformance.checks.contract.rules import Breach, Findings, Rule
 from conformance.checks.contract.scene import Scene, Setting
-from conformance.checks.contract.targets import EXAMPLE_ONLY, sendable, targets
+from conformance.checks.contract.targets import EXAMPLE_ONLY, REPEATABLE, sendable, targets
 from conformance.client.http import Http
 from conformance.client.reply import Reply
 from conformance.errors import SetupFailed, TargetDown, Unjudged, Unsupported, Violation
@@ -143,7 +143,8 @@ class Campaign:
         else:
             with self._judging(Rule.DECLARED_BODIES, operation):
                 judging.expect_declared_success(request, reply)
-        if operation.method != "GET" and not 400 <= reply.status < 500:
+        is_repeatable = kind != "example" and operation.id in REPEATABLE
+        if not (operation.method == "GET" or 400 <= reply.status < 500 or is_repeatable):
             self._undo(request, reply)
         return reply
 

@@ -13,6 +13,15 @@ NEVER_SENT = {
 }
 # These act on an account or an organization that may be the user's own, so nothing is generated.
 EXAMPLE_ONLY = {"orgs/update", "tokens/revoke", "users/update-authenticated"}
+# These leave their subject fit for the next generated request.
+REPEATABLE = {
+    *(f"issues/{it}" for it in ("update", "update-comment", "update-milestone", "create-comment")),
+    *(f"issues/{it}" for it in ("add-labels", "set-labels", "add-assignees", "remove-assignees")),
+    *("pulls/create-review", "wiki/add-labels", "wiki/set-labels", "read-state/mark"),
+    *("presence/heartbeat", "presence/signal-typing", "repos/update-invitation"),
+    *("orgs/set-membership-for-user", "teams/add-or-update-membership-for-user-in-org"),
+    "teams/add-or-update-repo-permissions-in-org",
+}
 
 # A generated value of one of these shared schemas is replaced.
 _EVERYWHERE = {

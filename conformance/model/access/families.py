@@ -158,6 +158,9 @@ FAMILIES = (
     ),
     DISPOSING,
 )
+# A door of each kind. Enough to show which level a source gives.
+BASICS = [it for it in FAMILIES if it.subjects in (subjects.memory, subjects.page, subjects.trunk)]
+BASICS += [DISPOSING]
 READ_STATE = Family(
     _ids(outside=304, granted=307, revoked=304),
     subjects.marks,

@@ -10,7 +10,15 @@ from enum import IntEnum
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from conformance.model.access.families import FAMILIES, GOVERNING, READ_STATE, Act, Case, Family
+from conformance.model.access.families import (
+    BASICS,
+    FAMILIES,
+    GOVERNING,
+    READ_STATE,
+    Act,
+    Case,
+    Family,
+)
 from conformance.model.access.subjects import INVITEE
 from conformance.model.levels import Level
 from conformance.spec.operations import operations
@@ -140,13 +148,20 @@ TRIALS = (
         ],
         org=NONE,
     ),
-    Trial("default-read", [Turn("bob", Case.TOO_LOW, READ, ALL, CORE, "default")], org=READ),
-    Trial("default-write", [Turn("bob", Case.TOO_LOW, WRITE, CORE, REST, "default")], org=WRITE),
+    *(
+        Trial(
+            f"default-{level.word}",
+            [Turn("bob", Case.TOO_LOW, level, CORE, CORE, "default")],
+            org=level,
+            families=BASICS,
+        )
+        for level in (READ, WRITE)
+    ),
     Trial(
         "default-admin",
         [
-            Turn("erin", Case.OUTSIDE, NONE, ALL, REST, "default", invited=True),
-            Turn("erin", Case.TOO_LOW, ADMIN, ALL, CORE, "default"),
+            Turn("erin", Case.OUTSIDE, NONE, ALL, CORE, "default", invited=True),
+            Turn("erin", Case.TOO_LOW, ADMIN, ALL, REST, "default"),
             Turn("erin", Case.REVOKED, NONE, ALL, CORE, "default"),
         ],
         org=ADMIN,

@@ -34,6 +34,7 @@ DOORS = [
         "issue",
         items=lambda events: {"all": events},
         single=True,
+        seldom=True,
         params={"per_page": 100},
     ),
     Query(

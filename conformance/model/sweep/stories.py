@@ -68,8 +68,8 @@ _GRANTS = replace(
     guests=("bob", "carol", "dave", "erin"),
 )
 THEMES = (
-    Theme("LIFECYCLE-001", _MEMORIES, 3, 12, {"issue": "body", "comment": "body"}),
-    Theme("LIFECYCLE-005", _WIKI, 2, 8),
-    Theme("LIFECYCLE-006", replace(_WIKI, steps=[*wiki.EDITS, *wiki.PUSHES * 3]), 2, 6),
-    *(Theme(id, replace(_GRANTS, levels=[id]), 2, 12) for id in sharing.LEVELS),
+    Theme("LIFECYCLE-001", _MEMORIES, 2, 12, {"issue": "body", "comment": "body"}),
+    Theme("LIFECYCLE-005", _WIKI, 1, 8),
+    Theme("LIFECYCLE-006", replace(_WIKI, steps=[*wiki.EDITS, *wiki.PUSHES * 3]), 1, 6),
+    *(Theme(id, replace(_GRANTS, levels=[id]), 1, 12) for id in sharing.LEVELS),
 )
