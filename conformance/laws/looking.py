@@ -269,8 +269,9 @@ class _Look:
     def seats(self) -> Things:
         found = {}
         for team in self.state.of("team"):
-            for seat in self.listed(sharing.LIST_SEATS, team, team=team.name).values():
+            for listed, seat in self.listed(sharing.LIST_SEATS, team, team=team.name).items():
                 key = Key("seat", f"{team.name}/{seat['who']}")
+                self.scene.read_at[key] = self.scene.read_at[listed]
                 found[key] = self._with_role(key, seat, sharing.GET_SEAT)
         return found
 

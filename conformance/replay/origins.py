@@ -87,5 +87,5 @@ def _fields(value: object, path: tuple[str, ...]) -> Iterator[tuple[str, str | i
     if isinstance(value, dict | list):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
             yield from _fields(item, (*path, str(key)))
-    elif isinstance(value, str | int) and path and _ASSIGNED.search(path[-1]):
+    elif isinstance(value, str | int) and value != "" and path and _ASSIGNED.search(path[-1]):
         yield ".".join(path), value

@@ -4,6 +4,7 @@ import re
 from base64 import b64decode
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from urllib.parse import unquote
 
 from conformance.client.redaction import redact
@@ -12,6 +13,7 @@ from conformance.world.run import CAST, Run
 
 _MARK = "\0"  # Around a shell expression in a text. Bodies are escaped first, and hold none.
 _VALUE = r"[\w][\w:+%-]{3,}(?:=+(?![\w%]))?"  # An id, a sha, a token or a time.
+_SHA = r"[0-9a-f]{40}"  # Within a longer word: a refspec, or a line of Git's protocol.
 _IN_PATH = re.compile(r"(?<=/)(?P<noun>[a-z_]+)/(?P<number>\d{1,18})(?=[/?]|$)")
 _IN_BODY = re.compile(
     r'"(?P<noun>\w*id|\w*_ids|in_reply_to|milestone)": ?\[?(?P<number>\d{1,18}(?:, ?\d{1,18})*)\b'
@@ -103,7 +105,8 @@ class Words:
             return _marked(f"${self._variable(origin)}") if origin else found[0]
 
         text = _in_literals(text, lambda literal: self._pattern.sub(known, literal))
-        text = _in_literals(text, lambda literal: re.sub(_VALUE, learnt, literal))
+        for value in (_VALUE, _SHA):
+            text = _in_literals(text, partial(re.sub, value, learnt))
         pieces = _in_literals(text, redact).split(_MARK)
         quoted = (f'"{it}"' if at % 2 else _quoted(it) for at, it in enumerate(pieces) if it)
         return "".join(quoted) or "''"

@@ -58,9 +58,9 @@ def cost_lines(report: Report) -> list[str]:
 
 
 def _requests_line(requests: Requests) -> str:
-    accounts = ", ".join(f"{count:,}" for count in requests.by_account.values()) or "none"
+    most = max(requests.by_account.values(), default=0)
     return (
-        f"Sent {requests.total:,} requests: {accounts} by account, "
+        f"Sent {requests.total:,} requests: at most {most:,} from one account, "
         f"{requests.anonymous:,} anonymous and {requests.other_tokens:,} with other tokens."
     )
 

@@ -70,16 +70,14 @@ def test_the_script_shows_the_fault_and_only_there(double, tmp_path, fault, show
     assert not shows(replayed(script, f"{double.url}/api/v3/"))
 
 
-def _and_the_label_fades(call):
-    call.ask(
-        "PATCH", f"{call.path.partition('/issues/')[0]}/labels/kind:lesson", {"color": "eeeeee"}
-    )
+def _and_the_title_fades(call):
+    call.ask("PATCH", call.path.removesuffix("/comments"), {"title": "Faded"})
     return call.forward()
 
 
 FADING = {
     "a comment": [
-        on("POST", f"{ISSUE}/comments", _and_the_label_fades, lambda it: b"Confirmed" in it.body)
+        on("POST", f"{ISSUE}/comments", _and_the_title_fades, lambda it: b"Confirmed" in it.body)
     ]
 }
 
@@ -92,9 +90,9 @@ def test_a_law_blames_the_write_and_its_script_ends_at_the_read(double, tmp_path
     assert result.findings[0].routes == [str(operations()["issues/create-comment"])]
     cells = [cell for cell in works_with([result]) if cell.client == "mcp"]
     assert [cell.feature for cell in cells if cell.works is False] == ["teams"]
-    assert "eeeeee" in replayed(script, double.url)
+    assert body(replayed(script, double.url))["title"] == "Faded"
     double.become(__name__, "SOUND", "no fault")
-    assert "1d76db" in replayed(script, double.url)
+    assert body(replayed(script, double.url))["title"] != "Faded"
 
 
 def test_the_script_makes_what_an_earlier_check_had_made(double, tmp_path):
@@ -106,7 +104,8 @@ def test_the_script_makes_what_an_earlier_check_had_made(double, tmp_path):
 
     faulty = replayed(script, double.url)
     double.become(__name__, "SOUND", "no fault")
-    assert ("-bob" in faulty, "-bob" in replayed(script, double.url)) == (True, False)
+    assert ("-carol" in faulty, "-carol" in replayed(script, double.url)) == (True, False)
+    assert "gravatar" not in script.read_text(), "an empty word was taken for an id"
 
 
 def test_a_backends_text_is_never_run_and_supplied_tokens_stay_out(tmp_path, clawmem_server):
