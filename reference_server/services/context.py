@@ -1,6 +1,6 @@
 """What every service call is given."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from msgspec import Struct
@@ -9,6 +9,7 @@ from reference_server.domain.accounts import Account
 from reference_server.domain.errors import Unauthenticated
 from reference_server.domain.repos import Level, Repo, RepoRef
 from reference_server.services.access import authorize
+from reference_server.services.pacing import remove_in_turns
 from reference_server.storage.store import Store
 from reference_server.storage.transaction import Transaction
 
@@ -37,6 +38,14 @@ class Context(Struct, frozen=True):
     def writing(self, ref: RepoRef, needs: Level = Level.WRITE) -> Iterator[Authorized]:
         with self.store.writing() as tx:
             yield tx, authorize(tx, self.actor, ref, needs)
+
+    def remove(
+        self, ref: RepoRef, needs: Level, steps: Callable[[Transaction, Repo], Iterator[object]]
+    ) -> Repo:
+        """Remove something from a repository in turns, each of which is authorized."""
+        repo = self.repo(ref, needs)
+        remove_in_turns(self.store, lambda tx: steps(tx, authorize(tx, self.actor, repo.id, needs)))
+        return repo
 
     def repo(self, ref: RepoRef, needs: Level = Level.READ) -> Repo:
         with self.reading(ref, needs) as (_, repo):

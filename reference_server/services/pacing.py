@@ -28,6 +28,16 @@ def write_in_turns(store: Store, writes: Iterable[Write], each_turn: Write | Non
                 time.sleep(_PAUSE_SECONDS)
 
 
+def remove_in_turns(store: Store, steps: Callable[[Transaction], Iterator[object]]) -> None:
+    """`steps` removes a little before each yield. Each turn calls it anew, until it ends."""
+    while True:
+        with store.writing() as tx:
+            began = time.monotonic()
+            if all(time.monotonic() - began <= _TURN_SECONDS for _ in steps(tx)):
+                return
+        time.sleep(_PAUSE_SECONDS)
+
+
 def take_turn(tx: Transaction, writes: deque[Write]) -> None:
     """Do the first write, and as many more as one turn allows. The rest are left."""
     began = time.monotonic()

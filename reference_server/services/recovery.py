@@ -1,6 +1,7 @@
-"""Finishing, at start, what a crash left half done between Git and the database."""
+"""Finishing, at start, what a crash left half done."""
 
 from reference_server.services.context import Context
+from reference_server.services.issues import erasure
 from reference_server.services.pulls import pull_tracking
 from reference_server.services.repos import repos
 from reference_server.storage.store import Store
@@ -14,8 +15,11 @@ def recover(store: Store) -> None:
         repos.purge(store, repo_id)
     with store.reading() as tx:
         deleted = tx.repos.deleted_among(on_disk)
+        erasing = tx.issues.by_ids(tx.removals.unfinished_issues(), None)
         merging = tx.repos.by_ids(tx.pulls.repos_being_merged(), None)
     for repo_id in deleted:
         store.git.erase(repo_id)
+    for issue in erasing:
+        erasure.finish(store, issue)
     for repo in merging.values():
         pull_tracking.catch_up(Context(store), repo, store.git.open(repo.id))

@@ -21,6 +21,7 @@ from reference_server.storage.orgs.invitations import OrgInvitations
 from reference_server.storage.orgs.orgs import Orgs
 from reference_server.storage.orgs.teams import Teams
 from reference_server.storage.pulls import Pulls, Reviews
+from reference_server.storage.removals import Removals
 from reference_server.storage.repos.grants import Grants
 from reference_server.storage.repos.invitations import RepoInvitations
 from reference_server.storage.repos.repos import Repos
@@ -60,6 +61,7 @@ class Transaction:
     presence = cached_property(Presence)
     signals = cached_property(Signals)
     read_marks = cached_property(ReadMarks)
+    removals = cached_property(Removals)
     listings = cached_property(Listings)
     inspection = cached_property(Inspection)
     sessions = cached_property(Sessions)

@@ -3,6 +3,7 @@
 import sys
 import threading
 import unicodedata
+from contextlib import contextmanager
 from itertools import groupby
 
 import pytest
@@ -14,7 +15,6 @@ from reference_server.domain.wiki.links import MAX_LINKED_PAGES
 from reference_server.services import pacing
 from reference_server.services.issues import issues
 from reference_server.services.recovery import recover
-from reference_server.storage.repos.repos import Repos
 from reference_server.storage.wiki.pages import WikiPages
 from tests.server.agents import unique
 from tests.server.graphql.asking import mutate
@@ -159,7 +159,7 @@ def test_a_deletion_hides_at_once_and_is_finished_after_a_crash(alice, bob, stor
     alice.post(issue["comments_url"], body=secret)
     Wiki(alice).write("page", secret)
     with monkeypatch.context() as patch:
-        patch.setattr(Repos, "delete_row", lambda *_: 1 / 0)
+        patch.setattr(pacing.time, "sleep", lambda _: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             alice.delete(alice.path)
 
@@ -176,20 +176,67 @@ def test_a_deletion_hides_at_once_and_is_finished_after_a_crash(alice, bob, stor
     assert key not in store.git.repo_ids()
 
 
+@pytest.fixture
+def thread(alice):
+    """Six issues with one label and one milestone. The first has a comment with five replies."""
+    for number in range(6):
+        alice.post(f"{alice.path}/milestones", title=f"m{number}")
+    issue, *_ = (alice.remember(labels=["all", f"l{n}"], milestone=1) for n in range(6))
+    comment = alice.post(issue["comments_url"], body="first")
+    for _ in range(5):
+        alice.post(issue["comments_url"], body="reply", in_reply_to=comment["id"])
+    return issue, comment
+
+
+REMOVALS = {
+    "issue": lambda it, issue, _: mutate(it, "deleteIssue", issueId=issue["node_id"]),
+    "comment": lambda it, _, comment: it.delete(comment["url"]),
+    "label": lambda it, *_: it.delete(f"{it.path}/labels/all"),
+    "milestone": lambda it, *_: it.delete(f"{it.path}/milestones/1"),
+    "repository": lambda it, *_: it.delete(it.path),
+}
+
+
 @pytest.mark.usefixtures("one_write_a_turn")
-def test_erasing_an_issue_unindexes_one_comment_a_turn(alice, store, monkeypatch):
-    issue, indexed, take_turn = alice.remember(), [], pacing.take_turn
-    first = min(alice.post(issue["comments_url"], body="word")["id"] for _ in range(3))
+@pytest.mark.parametrize("removed", REMOVALS)
+def test_a_removal_never_cascades_over_many_rows(alice, store, thread, monkeypatch, removed):
+    tables = ("issues", "comments", "revisions", "milestones", "issue_labels")
+    writing, touched = store.writing, []
 
-    def counted(tx, writes):
-        sql = "SELECT count(*) FROM comment_text WHERE rowid >= ?"
-        indexed.append(tx.comment_text.value(sql, (first,)))
-        take_turn(tx, writes)
+    def contents(tx):
+        return [set(tx.db.execute(f"SELECT * FROM {name}")) for name in tables]
 
-    monkeypatch.setattr(pacing, "take_turn", counted)
-    mutate(alice, "deleteIssue", issueId=issue["node_id"])
-    assert indexed == [3, 2, 1, 0]
-    assert alice.status("GET", issue["url"]) == 404
+    @contextmanager
+    def watched():
+        with writing() as tx:
+            before = contents(tx)
+            yield tx
+            touched.extend(len(old - new) for old, new in zip(before, contents(tx), strict=True))
+
+    monkeypatch.setattr(store, "writing", watched)
+    REMOVALS[removed](alice, *thread)
+    assert sum(touched) > 5
+    assert max(touched) <= 2  # An issue takes its own two labels with it.
+
+
+@pytest.mark.usefixtures("one_write_a_turn")
+def test_an_erasure_is_finished_after_a_crash(alice, store, monkeypatch):
+    secret = unique("secret").replace("-", "")
+    issue, other = alice.remember(secret), alice.remember()
+    for _ in range(2):
+        alice.post(issue["comments_url"], body=secret)
+    with monkeypatch.context() as patch:
+        patch.setattr(pacing.time, "sleep", lambda _: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            mutate(alice, "deleteIssue", issueId=issue["node_id"])
+    assert len(alice.get(issue["comments_url"])) == 1
+
+    recover(store)
+
+    assert alice.get(f"{alice.path}/issues") == [other]
+    with store.reading() as tx:
+        assert not any(secret in line for line in rows_of(tx))
+        assert tx.removals.unfinished_issues() == []
 
 
 def rows_of(tx):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from io import BytesIO
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -50,7 +51,7 @@ def reply(data: object, status: int = 200, headers: dict[str, str] | None = None
 
 
 def _encoded(data: object) -> bytes:
-    """A page is encoded item by item and joined once, since other threads wait for each step."""
+    """A page is encoded item by item, since other threads wait for each step."""
     if isinstance(data, list):
         before, items, after = b"", data, b""
     elif isinstance(data, dict) and "items" in data:
@@ -58,8 +59,12 @@ def _encoded(data: object) -> bytes:
         (before, after), items = around.split(_GAP), data["items"]
     else:
         return msgspec.json.encode(data)
-    pieces = [piece for item in items for piece in (b",", msgspec.json.encode(item))]
-    return b"".join([before, b"[", *pieces[1:], b"]", after])
+    page = BytesIO()  # Its value is handed over without a copy.
+    page.write(before + b"[")
+    for position, item in enumerate(items):
+        page.writelines((b"," if position else b"", msgspec.json.encode(item)))
+    page.write(b"]" + after)
+    return page.getvalue()
 
 
 def raw(content: bytes | Iterator[bytes], media_type: str) -> Response:

@@ -1,5 +1,7 @@
 """Comments and replies."""
 
+from collections.abc import Iterator
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -9,10 +11,11 @@ from reference_server.domain.issues.analysis import analyze
 from reference_server.domain.issues.filters import CommentFilter
 from reference_server.domain.issues.issues import Comment
 from reference_server.domain.paging import Paged, Window
-from reference_server.domain.repos import Repo, RepoRef
+from reference_server.domain.repos import Level, Repo, RepoRef
 from reference_server.domain.times import now
 from reference_server.services.context import Context
 from reference_server.services.issues import references
+from reference_server.storage.transaction import Transaction
 
 
 class CommentText(Struct):
@@ -68,11 +71,13 @@ def edit(ctx: Context, ref: RepoRef, key: int, text: CommentText) -> tuple[Repo,
 
 
 def delete(ctx: Context, ref: RepoRef, key: int) -> None:
-    with ctx.writing(ref) as (tx, repo):
+    def steps(tx: Transaction, repo: Repo) -> Iterator[None]:
         comment = found(tx.comments.get(repo, key))
-        tx.comments.delete(comment)
+        yield from tx.removals.comment(key)
         tx.issues.touch(comment.issue_id, now(), comments_added=-1)
         tx.revisions.log_comment(comment, "comment_deleted", ctx.user)
+
+    ctx.remove(ref, Level.WRITE, steps)
 
 
 def pin(ctx: Context, ref: RepoRef, key: int) -> tuple[Repo, Comment]:

@@ -50,18 +50,19 @@ def record_change(
 
 
 def record_side_effect(tx: Transaction, ctx: Context, repo: Repo, ids: list[int]) -> deque[Write]:
-    """Log issues whose label or milestone has just been renamed or deleted under them.
+    """Log issues whose label or milestone has just been renamed under them.
 
     Of very many, some are left over: give those to `write_in_turns` after the transaction.
     """
-
-    def log(key: int, tx: Transaction) -> None:
-        for issue in tx.issues.in_repo(repo, [key]):
-            tx.revisions.log_issue(issue, "edited", ctx.user)
-
-    writes = deque[Write](partial(log, key) for key in ids)
+    writes = deque[Write](partial(record_state, ctx, repo, key) for key in ids)
     take_turn(tx, writes)
     return writes
+
+
+def record_state(ctx: Context, repo: Repo, key: int, tx: Transaction) -> None:
+    """Log an issue as it now stands, after a change that was not made through it."""
+    for issue in tx.issues.in_repo(repo, [key]):
+        tx.revisions.log_issue(issue, "edited", ctx.user)
 
 
 def _recounted(tx: Transaction, issue: Issue) -> Issue:

@@ -1,7 +1,7 @@
 """A repository's labels."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
@@ -78,12 +78,12 @@ def edit(ctx: Context, ref: RepoRef, name: str, changes: LabelChanges) -> tuple[
 
 
 def delete(ctx: Context, ref: RepoRef, name: str) -> None:
-    with ctx.writing(ref, Level.ADMIN) as (tx, repo):
-        label = found(tx.labels.get(repo, name))
-        affected = tx.labels.issue_ids(label)
-        tx.labels.delete(label)
-        left_over = issue_log.record_side_effect(tx, ctx, repo, affected)
-    write_in_turns(ctx.store, left_over)
+    def steps(tx: Transaction, repo: Repo) -> Iterator[None]:
+        for key in tx.removals.label(found(tx.labels.get(repo, name)).id):
+            issue_log.record_state(ctx, repo, key, tx)
+            yield
+
+    ctx.remove(ref, Level.ADMIN, steps)
 
 
 def resolve(tx: Transaction, repo: Repo, names: Sequence[str]) -> tuple[Label, ...]:

@@ -1,5 +1,6 @@
 """Milestones."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from msgspec import UNSET, Struct, UnsetType
@@ -8,7 +9,7 @@ from reference_server.domain.errors import AlreadyExists, found
 from reference_server.domain.inputs import Name, Text, not_blank, sent_fields
 from reference_server.domain.issues.issues import Milestone, MilestoneSort, State
 from reference_server.domain.paging import Paged, Window
-from reference_server.domain.repos import Repo, RepoRef
+from reference_server.domain.repos import Level, Repo, RepoRef
 from reference_server.domain.times import now, parse_time
 from reference_server.services.context import Context
 from reference_server.services.issues import issue_log
@@ -68,12 +69,12 @@ def edit(
 
 
 def delete(ctx: Context, ref: RepoRef, number: int) -> None:
-    with ctx.writing(ref) as (tx, repo):
-        milestone = found(tx.milestones.get(repo, number))
-        affected = tx.milestones.issue_ids(milestone)
-        tx.milestones.delete(milestone)
-        left_over = issue_log.record_side_effect(tx, ctx, repo, affected)
-    write_in_turns(ctx.store, left_over)
+    def steps(tx: Transaction, repo: Repo) -> Iterator[None]:
+        for key in tx.removals.milestone(found(tx.milestones.get(repo, number)).id):
+            issue_log.record_state(ctx, repo, key, tx)
+            yield
+
+    ctx.remove(ref, Level.WRITE, steps)
 
 
 def _checked(

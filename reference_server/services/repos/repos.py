@@ -1,7 +1,5 @@
 """Creating, finding, changing and deleting repositories."""
 
-from functools import partial
-from itertools import chain
 from typing import Literal
 
 from msgspec import UNSET, Struct, UnsetType
@@ -22,7 +20,7 @@ from reference_server.services.access import authorize
 from reference_server.services.context import Context
 from reference_server.services.git import code
 from reference_server.services.issues import assignments
-from reference_server.services.pacing import write_in_turns
+from reference_server.services.pacing import remove_in_turns
 from reference_server.storage.store import Store
 from reference_server.storage.transaction import Transaction
 
@@ -125,14 +123,7 @@ def delete(ctx: Context, ref: RepoRef) -> None:
 
 def purge(store: Store, repo_id: int) -> None:
     """Remove a disowned repository, a little at a time. After a crash, the next start goes on."""
-
-    def delete_row(table: str, key: int, tx: Transaction) -> None:
-        tx.repos.delete_row(table, key)
-
-    with store.reading() as tx:
-        bulk = tx.repos.bulk(repo_id)
-    rows = (partial(delete_row, table, key) for table, keys in bulk for key in keys)
-    write_in_turns(store, chain(rows, [lambda tx: tx.repos.delete_disowned(repo_id)]))
+    remove_in_turns(store, lambda tx: tx.repos.purge(repo_id))
     store.git.erase(repo_id)
 
 

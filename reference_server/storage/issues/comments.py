@@ -20,17 +20,12 @@ _BY_IDS = f"""SELECT c.id, c.repo_id, c.issue_id, i.number AS issue_number, c.in
 
 
 class Comments(Queries):
-    table = "comments"
-
     def get(self, repo: Repo, key: int) -> Comment | None:
         comment = self.by_ids([key]).get(key)
         return comment if comment and comment.repo_id == repo.id else None
 
     def by_ids(self, ids: Iterable[int | None]) -> dict[int, Comment]:
         return self.keyed(Comment, _BY_IDS, ids)
-
-    def ids_on(self, issue_id: int) -> list[int]:
-        return self.column("SELECT id FROM comments WHERE issue_id = ?", (issue_id,))
 
     def of(
         self, repo: Repo, issue_id: int | None, wanted: CommentFilter, window: Window

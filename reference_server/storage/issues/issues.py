@@ -30,8 +30,6 @@ _NEXT = f"""SELECT r.last_issue + 1 AS number, {association(":author")} AS autho
 
 
 class Issues(Queries):
-    table = "issues"
-
     def get(self, repo: Repo, number: int) -> Issue | None:
         rows = self.rows(_BY_NUMBER, (repo.id, number))
         return self._build(rows, {repo.id: repo})[0] if rows else None

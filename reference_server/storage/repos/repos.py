@@ -1,6 +1,6 @@
 """Repositories. Each is loaded for a viewer, and carries that viewer's level."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import asdict
 
@@ -9,6 +9,7 @@ from reference_server.domain.paging import Paged, Window
 from reference_server.domain.repos import Affiliation, Level, Repo, RepoFilter, RepoRef
 from reference_server.domain.times import now
 from reference_server.storage.accounts.accounts import Accounts
+from reference_server.storage.removals import Removals
 from reference_server.storage.repos.grants import (
     GRANTED,
     READABLE,
@@ -135,19 +136,10 @@ class Repos(Queries):
     def disowned(self) -> list[int]:
         return self.column(f"SELECT r.id FROM {_TABLES} WHERE a.login LIKE '{_NOBODY}%'")
 
-    def bulk(self, repo_id: int) -> list[tuple[str, list[int]]]:
-        """The ids of its rows in each table that may hold very many."""
-        return [
-            (table, self.column(f"SELECT id FROM {table} WHERE repo_id = ?", (repo_id,)))
-            for table in ("revisions", "comments", "issues", "wiki_revisions", "wiki_pages")
-        ]
-
-    def delete_disowned(self, repo_id: int) -> None:
-        self.delete_row("repos", repo_id)
+    def purge(self, repo_id: int) -> Iterator[None]:
+        """Remove a disowned repository a row at a time, and then the account that held it."""
+        yield from Removals(self).repo(repo_id)
         self.delete_where("accounts", login=f"{_NOBODY}{repo_id}")
-
-    def delete_row(self, table: str, key: int) -> None:
-        self.delete_where(table, id=key)
 
     def deleted_among(self, ids: Iterable[int]) -> list[int]:
         """Those of the ids that this database gave out and no longer has."""

@@ -27,9 +27,6 @@ class TextIndex(Queries):
         sql = f"REPLACE INTO {self.table} (rowid, title, body) VALUES (?, ?, ?)"
         self.execute(sql, (key, stored(repo_id, title), stored(repo_id, body)))
 
-    def forget(self, key: int) -> None:
-        self.delete_where(self.table, rowid=key)
-
     def occurrences(
         self, repo_id: int | None, wanted: Sequence[str], fields: Collection[str]
     ) -> list[Counter[int]]:
