@@ -82,9 +82,9 @@ def _batch(
 
 
 def _page_before(tx: Transaction, repo: Repo, revision: Revision) -> MemoryPage:
-    opening, *later = tx.revisions.of_issue(found(tx.issues.get(repo, revision.issue_number)))
-    page = MemoryPage(opening)
-    for earlier in later:
+    log = tx.revisions.of_issue(found(tx.issues.get(repo, revision.issue_number)))
+    page = MemoryPage(next(log))
+    for earlier in log:
         if earlier.id < revision.id:
             page.apply(earlier)
     return page

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain, pairwise
 
 from reference_server.domain.accounts import Account
 from reference_server.domain.errors import found
@@ -42,16 +43,19 @@ def revisions(
     """
     with ctx.reading(ref) as (tx, repo):
         issue = found(tx.issues.get(repo, number))
-        histories: dict[int, list[Revision]] = defaultdict(list)
+        # First only the ids, since all the texts may not fit in memory.
+        histories: dict[int, list[int]] = defaultdict(list)
         for revision in tx.revisions.of_issue(issue):
-            histories[revision.comment.id if revision.comment else 0].append(revision)
+            histories[revision.comment.id if revision.comment else 0].append(revision.id)
         changes = [
-            (before, after)
-            for history in histories.values()
-            for before, after in reversed(list(zip([None, *history], history, strict=False)))
-            if after.action != "commented"
+            change
+            for comment, ids in histories.items()
+            for change in reversed(list(pairwise(ids if comment else [0, *ids])))
         ]
-        return issue, window.of(changes)
+        page = window.of(changes)
+        wanted = set(chain(*page.items))
+        shown = {it.id: it for it in tx.revisions.of_issue(issue) if it.id in wanted}
+        return issue, page.map(lambda change: (shown.get(change[0]), shown[change[1]]))
 
 
 def access(ctx: Context, ref: RepoRef, window: Window) -> tuple[Repo, Paged[Holder]]:

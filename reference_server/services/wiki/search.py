@@ -45,7 +45,8 @@ def _scores(wiki: gate.Wiki, wording: Wording, wanted: PageFilter) -> dict[int, 
     if wording.phrases:
         candidates = {
             page.id
-            for page in wiki.pages.by_ids(candidates)
+            for key in candidates  # One at a time, since all may not fit in memory.
+            for page in wiki.pages.by_ids([key])
             if not missing_phrases(missing_phrases(wording.phrases, page.slug), page.body or "")
         }
     corpus = wiki.pages.lengths(wanted) if candidates else {}
