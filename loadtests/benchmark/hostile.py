@@ -190,6 +190,12 @@ def _marks(count: int) -> str:
     return "a" + "\u0301\u0316" * (count // 2)
 
 
+def _chinese() -> str:
+    """The most work under the write lock: the longest text, and nearly the most words, often."""
+    characters = [chr(0x4E00 + number) for number in range(310)]
+    return "".join(Random(0).choices(characters, k=_LONGEST_TEXT))
+
+
 def _fragments() -> str:
     """Validation goes through them all once for each operation."""
     operations = (f"query q{n} {{ ...all }}" for n in range(100))
@@ -219,6 +225,7 @@ HOSTILES = (
     Hostile("Body: 4 million of U+FDFA", _writing(lambda: "\ufdfa" * _LONGEST_TEXT), {201}),
     Hostile("Body: 99,000 different words", _writing(lambda: _words(99_000)), {201}),
     Hostile("Body: 500,000 different words", _writing(lambda: _words(500_000)), {422}),
+    Hostile("Body: 4 million Chinese characters", _writing(_chinese), {201}),
     Hostile("Body: a million mentions", _writing(lambda: "#1 " * 1_000_000), {201}),
     Hostile("Issue: 100 new labels, 1,000 mentions", _most_links, {201}),
     Hostile("Comment: 99,000 different words", _commenting, {201}),

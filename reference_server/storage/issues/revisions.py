@@ -45,14 +45,11 @@ class Revisions(Queries):
     def _log(
         self, repo_id: int, issue_id: int, action: Action, actor: Account, state: object
     ) -> None:
-        self.insert(
-            "revisions",
-            repo_id=repo_id,
-            issue_id=issue_id,
-            actor_id=actor.id,
-            action=action,
-            at=now(),
-            snapshot=msgspec.json.encode(state).decode(),
+        # As bytes: making a long text a string and back would prolong the write lock.
+        self.execute(
+            "INSERT INTO revisions (repo_id, issue_id, actor_id, action, at, snapshot)"
+            " VALUES (?, ?, ?, ?, ?, CAST(? AS TEXT))",
+            (repo_id, issue_id, actor.id, action, now(), msgspec.json.encode(state)),
         )
 
     def _read(self, where: str, *params: int, limit: int = -1) -> Iterator[Revision]:
