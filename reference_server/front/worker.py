@@ -100,7 +100,7 @@ class _Worker:
                 await self._turns.beside_others(work)
 
         async with turn:
-            reply = await self._turns.alone_if_quick(partial(Reply, self._app, environ))
+            reply = await self._turns.begin(environ, partial(Reply, self._app, environ))
             if reply.is_small:
                 return reply.whole()
             if reply.is_closed:  # Keep the turn, or unread replies could fill the memory.

@@ -14,10 +14,10 @@ from tests.server.agents import Agent
 from tests.server.processes import running
 
 TOY = """
-import threading, time
+import multiprocessing, sys, threading, time
 from reference_server.serving import serve
 
-released, alone = threading.Event(), threading.Lock()
+released, alone = threading.Event(), multiprocessing.Lock()
 
 def app(environ, start):
     start("200 OK", [("Content-Length", "4")])
@@ -25,7 +25,7 @@ def app(environ, start):
         case "/wait":
             released.wait()
         case "/overlap":
-            if not alone.acquire(blocking=False):
+            if not alone.acquire(False):
                 raise ConnectionResetError
             time.sleep(0.02)
             alone.release()
@@ -38,13 +38,13 @@ def app(environ, start):
             raise ConnectionResetError
     yield b"done"
 
-serve(lambda: app, workers=1, exit_with_stdin=True)
+serve(lambda: app, workers=int(sys.argv[1]), exit_with_stdin=True)
 """
 
 
 @pytest.fixture(scope="module")
 def toy():
-    with running(command=(sys.executable, "-c", TOY)) as server:
+    with running(command=(sys.executable, "-c", TOY, "1")) as server:
         yield server
 
 
@@ -89,6 +89,14 @@ def test_one_callers_large_requests_go_one_at_a_time(toy):
     opening = f"GET /overlap?{'q' * 20_000} HTTP/1.1\r\nHost: here\r\n\r\n"
     with ExitStack() as stack:
         waiting = [stack.enter_context(opened(toy, opening)) for _ in range(5)]
+        assert {content_of(connection) for connection in waiting} == {b"done"}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there is one worker")
+def test_one_callers_huge_requests_go_one_at_a_time_in_all_workers():
+    opening = f"GET /overlap?{'q' * 300_000} HTTP/1.1\r\nHost: here\r\n\r\n"
+    with running(command=(sys.executable, "-c", TOY, "2")) as server, ExitStack() as stack:
+        waiting = [stack.enter_context(opened(server, opening)) for _ in range(16)]
         assert {content_of(connection) for connection in waiting} == {b"done"}
 
 
