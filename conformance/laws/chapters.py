@@ -130,13 +130,13 @@ def _play_steps(world: World, chapter: Chapter, findings: Findings) -> None:
     if chapter.faces and faces.REQUIREMENTS & scene.selected:
         doors, scene.doors.on_answer = list(chapter.doors), faces.Faces(scene).judge
         scene.forget()
-    judge_doors(scene, doors)
+    # A door that has been asked may have a cache to go stale.
+    written = {"issue", *(step.subject.kind for step in chapter.steps)}
+    judge_doors(scene, [it for it in doors if it.shape.kind in written or it.about in written])
     if not _take_steps(scene, chapter, doors):
         findings.unjudged = dict.fromkeys(requirements_of(chapter), "--fail-fast stopped the run")
         return
-    if chapter.steps:
-        scene.forget()
-        judge_doors(scene, doors)
+    judge_doors(scene, doors)
     varied = (it for it in chapter.varied if it.requirements_of_choices & scene.selected)
     for _, queries in groupby(varied, lambda it: it.area):
         judge_parameters(scene, list(queries), chapter.kinds)
@@ -157,7 +157,8 @@ def _take_steps(scene: Scene, chapter: Chapter, doors: list[Query]) -> bool:
         for command in commands:
             before = scene.state
             if (exchange := step(command, is_last=command is chapter.steps[-1])) is not None:
-                judge_doors(scene, doors, before, exchange)
+                if not step.is_repeat or scene.world.run.selection.depth == "deep":
+                    judge_doors(scene, doors, before, exchange)
                 judge_levels(scene, chapter.levels, before, exchange)
             if scene.world.run.fail_fast and _failed_musts(scene):
                 return False

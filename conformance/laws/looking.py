@@ -34,11 +34,19 @@ class Unseen(Exception):
         self.requirement, self.violation = requirement, violation
 
 
-def look(scene: Scene, expected: State, kinds: Collection[str], after: Sequence[Key] = ()) -> State:
+def look(
+    scene: Scene,
+    expected: State,
+    kinds: Collection[str],
+    after: Sequence[Key] = (),
+    *,
+    is_repeat: bool = False,
+) -> State:
     """`expected` says where to look and names what is new. It stands for what cannot be read.
 
     `after` is what a step was about. Any other thing is then read anew only if its list entry has
-    changed. What that misses, such as an old revision, is left to the chapter's last look.
+    changed, and other kinds not at all if a step of this sort has been judged before. What that
+    misses, such as an old revision, is left to the chapter's last look.
     """
     scene.forget()
     looking = (_Glance if scene.glances else _Look)(scene, expected.settled())
@@ -47,7 +55,8 @@ def look(scene: Scene, expected: State, kinds: Collection[str], after: Sequence[
         moved = (
             key for key in {**expected, **scene.state} if expected.get(key) != scene.state.get(key)
         )
-        kinds = set(kinds) - (_REMOTE - {key.kind for key in (*after, *moved)})
+        remote = set(kinds) - {"log"} if is_repeat else _REMOTE
+        kinds = set(kinds) - (remote - {key.kind for key in (*after, *moved)})
         looking.bystanders = {key for key, it in scene.state.items() if expected.get(key) == it} - {
             *after
         }
@@ -184,7 +193,7 @@ class _Look:
         found = {}
         for key in self.parents("issue"):
             log = Key("log", key.name)
-            if key in self.unchanged and self.step_kind == "issue" and log in self.state:
+            if key in self.unchanged and log in self.state:
                 found[log] = self.state[log]
                 continue
             listing = self.ask(_EVENTS, key)
@@ -221,7 +230,7 @@ class _Look:
         known, texts = self.scene.state.value(key, "texts", {}), {}
         for number, sha in enumerate(it["sha"] for it in revisions):
             texts[sha] = known.get(sha)
-            if sha not in known or number < 2:  # A write is most likely to spoil the one before it.
+            if sha not in known or number == 1:  # A write is most likely to spoil the one before.
                 old = self.scene.ask(wiki.GET_PAGE, self.state, key, [Choice({"ref": sha})]).things
                 texts[sha] = old[0].get("body") if old else None
         credits = {

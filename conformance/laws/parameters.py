@@ -66,7 +66,8 @@ class _Trial:
                 for choices in product(*parameters):
                     self._judge(combined, choices)
         if query.paged and not query.shared:
-            self._judge_pages([choice for parameter in working for choice in parameter])
+            each = self._scene.world.effort(smoke=1, standard=2, deep=None)
+            self._judge_pages([choice for parameter in working for choice in parameter[:each]])
 
     def _working(self, choices: Sequence[Choice]) -> list[Choice]:
         """Judge each alone. A backend may lack an optional one, but may not get it wrong."""
@@ -137,7 +138,7 @@ class _Trial:
 
     def state_held(self, culprit: int | None) -> bool:
         scene, before = self._scene, self._scene.state
-        observed = look(scene, before, self._kinds)
+        observed = look(scene, before, self._kinds, (Key(self._query.shape.kind), self._subject))
         changes = between(before, before, observed)
         scene.findings.proven.add(self._query.for_reading)
         for change in changes[:1]:

@@ -20,6 +20,7 @@ class Remotes:
         self._world, self._repo, self._owner = world, repo, owner
         self._tips: dict[Store, str] = {}  # A branch's commit, when it was last asked for.
         self._prepared: dict[str, tuple[Clone, str, str, str]] = {}
+        self._wiki: Clone | None = None
 
     @cached_property
     def work_tree(self) -> Clone:
@@ -30,6 +31,7 @@ class Remotes:
         """A write was accepted. Until then, everyone can try with the same commits."""
         self._tips.clear()
         self._prepared.clear()
+        self._wiki = None
 
     def fetch(self, fetch: Fetch, agent: Agent) -> Answer:
         store = Store[fetch.store.upper()]
@@ -54,7 +56,10 @@ class Remotes:
     def _prepare(self, push: Push) -> tuple[Clone, str, str, str]:
         """A work tree, the ref, and its old and new values."""
         if push.store == "wiki":
-            work = Git(self._world, self._owner()).clone(self._repo(), Store.WIKI)
+            if self._wiki:
+                self._wiki.run("reset", "--quiet", "--hard", "@{upstream}")
+            work = self._wiki or Git(self._world, self._owner()).clone(self._repo(), Store.WIKI)
+            self._wiki = work
             ref, old = f"refs/heads/{work.branch}", work.sha()
             return work, ref, old, work.commit(push.changes or {}, push.message)
         work, new = self.work_tree, ""

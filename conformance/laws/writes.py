@@ -34,7 +34,8 @@ def furnish(scene: Scene, commands: Iterable[Command], kinds: Collection[str]) -
         if isinstance(command, Pause):
             time.sleep(command.seconds)
             continue
-        for may_look in (True, False):
+        # What a command lacks is most often a ref's commit, or a fact about its own subject.
+        for to_look_at in ({"ref", command.subject.kind}.intersection(kinds), kinds, ()):
             try:
                 made.setdefault(command.subject, _carry_out(scene, command))
                 break
@@ -42,8 +43,8 @@ def furnish(scene: Scene, commands: Iterable[Command], kinds: Collection[str]) -
                 if cause := scene.why_lacking(missing):
                     scene.lacking.setdefault(command.subject, cause)
                     break
-                if may_look:
-                    _settle(scene, made, kinds)
+                if to_look_at:
+                    _settle(scene, made, to_look_at)
     _settle(scene, made, kinds)
 
 
@@ -127,6 +128,8 @@ class Step:
     def __init__(self, scene: Scene, kinds: Collection[str]) -> None:
         self._scene, self._kinds = scene, kinds
         self._about: Sequence[Key] = ()
+        self._sorts: set[str] = set()
+        self.is_repeat = False  # Whether the last step was of a sort that had been taken before.
         self._unrecorded: dict[Key, Counter[events.Event]] = {}  # Events that may yet appear.
 
     def __call__(self, given: Command, *, is_last: bool = False) -> int | None:
@@ -145,6 +148,8 @@ class Step:
             was_served = command.name in scene.served
             self._about = () if is_last else command.involves(known)
             answer = send(scene, command, known)
+            self.is_repeat = command.sort in self._sorts
+            self._sorts.add(command.sort)
         except Missing as missing:
             cause = scene.why_lacking(missing)
             scene.block(given.claims, cause)
@@ -164,6 +169,9 @@ class Step:
             self._judge_absence(command, answer, outcomes)
         self._judge_events(command, before, answer)
         return answer.exchange
+
+    def _look(self, expected: State) -> State:
+        return look(self._scene, expected, self._kinds, self._about, is_repeat=self.is_repeat)
 
     def _judge_mistake(self, command: Command, answer: Answer, was_served: bool) -> None:
         scene = self._scene
@@ -198,7 +206,7 @@ class Step:
     def _expect_no_change(self, command: Command, answer: Answer, or_else: list[State]) -> None:
         """After a crash, the write may also have been carried out whole."""
         scene, before = self._scene, self._scene.state
-        observed = look(scene, before, self._kinds, self._about)
+        observed = self._look(before)
         found = self._differences(before, observed, None if answer.refused else command.subject)
         if found and (answer.refused or not or_else):
             violation = violation_for(
@@ -220,7 +228,7 @@ class Step:
         outcomes = [_with_references(before, identified(it, command, answer)) for it in outcomes]
 
         def nearest() -> tuple[State, State, list[Difference]]:
-            observed = look(scene, outcomes[0], self._kinds, self._about)
+            observed = self._look(outcomes[0])
             compared = [(it, self._differences(it, observed, command.subject)) for it in outcomes]
             expected, found = min(compared, key=lambda pair: len(pair[1]))
             return expected, observed, found

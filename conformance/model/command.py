@@ -66,6 +66,16 @@ class Command:
     def route(self) -> str:
         return "graphql" if self.over_graphql else self.operation or "git"
 
+    @property
+    def sort(self) -> str:
+        """The same for writes that differ only in their subject, their caller or their wording."""
+        fields = {**self.fields, **self.extra}
+        values = [
+            (name, it if name == "state" else bool(it), len(str(it)) > 1_000)
+            for name, it in fields.items()
+        ]
+        return f"{self.name} {self.subject.kind} {self.refusal} {self.proves} {values}"
+
     # What a subclass declares
 
     def applies(self, state: State) -> bool:

@@ -47,6 +47,7 @@ class Campaign:
         offered.sort(key=lambda it: it.method == "GET")
         served = [it for it in offered if self._try_example(it)]
         self._findings.served = [it.id for it in served]
+        self._change_scene()  # The reads have used its things up: its branch has a pull request.
         for operation in (it for it in served if it.id not in EXAMPLE_ONLY):
             self._fuzz(operation)
         try_missing = self._rules & {Rule.MISSING_IS_REFUSED, Rule.VALID_NEVER_CRASHES}

@@ -45,6 +45,11 @@ class Setting:
     def base_branch(self) -> str:
         return self.alice.http.get(self.repo.path).doc().text("default_branch")
 
+    @cached_property
+    def first_commit(self) -> str:
+        branch = self.alice.http.get(f"{self.repo.path}/branches/{self.base_branch}")
+        return branch.doc().text("commit.sha")
+
     def clear(self) -> None:
         self.world.tidy()
         vars(self).pop("repo", None)
@@ -259,9 +264,9 @@ class Scene:
     def file_sha(self) -> str:
         return self._file.text("content.sha")
 
-    @cached_property
+    @property
     def commit_sha(self) -> str:
-        return self.http.get(self._below(f"/branches/{self.base_branch}")).doc().text("commit.sha")
+        return self.setting.first_commit
 
     @cached_property
     def tree_sha(self) -> str:

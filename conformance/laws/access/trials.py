@@ -9,7 +9,7 @@ from conformance.laws.access.existence import compare_with_missing
 from conformance.laws.access.staging import Staging
 from conformance.laws.chapters import recording
 from conformance.laws.findings import Breach, Findings
-from conformance.model.access.families import DISPOSING, Case, Family
+from conformance.model.access.families import BASICS, DISPOSING, Case, Family
 from conformance.model.access.trials import (
     ANONYMOUS,
     BAD_TOKEN,
@@ -120,6 +120,8 @@ class _Play:
             if self._selection.depth == "deep":
                 reach = Reach.ALL
             elif demand.case is Case.GRANTED and (family, position) in record.allowed:
+                if family not in BASICS and not isinstance(act, Query):
+                    continue
                 reach = Reach.FIRST
             if is_rationed:
                 reach = Reach.FIRST if turn.part == BAD_TOKEN else Reach.CORE

@@ -1,7 +1,7 @@
 """Who tries the operations, in which order, and by which source of a grant.
 
-Every operation meets every standing, and is allowed through every source. Whether a level is too
-low hardly depends on its source, so some turns try only the core. At the deep depth none do.
+Every operation meets every standing. What a level allows hardly depends on its source, so some
+turns try only the core. At the deep depth none do.
 """
 
 from collections.abc import Sequence
@@ -132,7 +132,7 @@ TRIALS = (
         "personal",
         [
             *_INTRUDERS,
-            Turn(INVITEE, Case.OUTSIDE, writes=REST, invited=True),
+            Turn(INVITEE, Case.OUTSIDE, writes=CORE, invited=True),
             Turn("bob", Case.ELSEWHERE),
             *_career("direct", ALL),
         ],
@@ -144,7 +144,7 @@ TRIALS = (
             Turn("bob", Case.OUTSIDE, writes=REST),
             Turn(INVITEE, Case.OUTSIDE, NONE, CORE, CORE, invited=True),
             *_career("team", REST),
-            *_career("direct", FIRST),
+            *_career("direct", FIRST, (READ, ADMIN)),
         ],
         org=NONE,
     ),
@@ -161,7 +161,7 @@ TRIALS = (
         "default-admin",
         [
             Turn("erin", Case.OUTSIDE, NONE, ALL, CORE, "default", invited=True),
-            Turn("erin", Case.TOO_LOW, ADMIN, ALL, REST, "default"),
+            Turn("erin", Case.TOO_LOW, ADMIN, ALL, CORE, "default"),
             Turn("erin", Case.REVOKED, NONE, ALL, CORE, "default"),
         ],
         org=ADMIN,
