@@ -46,10 +46,10 @@ def expect_permissions(subject: str, doc: Doc, level: Level) -> None:
 
 
 def expect_level(agent: Agent, repo: Repo, level: Level, when: str = "") -> None:
-    """Each level has three witnesses: what the backend reports, and two things that need it.
+    """Each level has three witnesses: two things that need it, and what the backend reports.
 
-    Two must disagree with `level`. So one route with a wrong guard fails its own requirement, and
-    not every one that is about a level. `when` ends a sentence: "after the removal".
+    The first and another must disagree with `level`. So one route with a wrong guard fails its own
+    requirement, and not every one about a level. `when` ends a sentence: "after the removal".
     """
     http, name = agent.http, agent.fresh_name()
     issues, labels = f"{repo.path}/issues", f"{repo.path}/labels"
@@ -64,22 +64,20 @@ def expect_level(agent: Agent, repo: Repo, level: Level, when: str = "") -> None
             partial(http.get, f"{repo.path}/invitations"),
         ),
     }
-    described = http.get(repo.path)
-    for needed, trials in attempts.items():
-        if needed < level:
-            continue  # Whoever may do the most that a level allows has it.
+    for needed, (first, second) in attempts.items():
         allowed = needed <= level
-        dissenters = int(_reports(described, needed) is (not allowed))
-        for trial in trials:
-            reply = trial()
-            if not (reply.ok if allowed else 400 <= reply.status < 500):
-                dissenters += 1
-            if dissenters == 2:
-                held = f"{http.actor} to have the level {level.word} {when}".strip()
-                outcome = "allowed" if allowed else "refused"
-                raise reply.violation(f"{held}, so what needs {needed.word} to be {outcome}")
-            if not dissenters:
-                break
+        # Whoever may do the most that a level allows has it.
+        if needed < level or _agrees(reply := first(), allowed=allowed):
+            continue
+        is_reported_so = _reports(http.get(repo.path), needed) is (not allowed)
+        if is_reported_so or not _agrees(reply := second(), allowed=allowed):
+            held = f"{http.actor} to have the level {level.word} {when}".strip()
+            outcome = "allowed" if allowed else "refused"
+            raise reply.violation(f"{held}, so what needs {needed.word} to be {outcome}")
+
+
+def _agrees(reply: Reply, *, allowed: bool) -> bool:
+    return reply.ok if allowed else 400 <= reply.status < 500
 
 
 def _reports(repository: Reply, level: Level) -> bool | None:

@@ -20,6 +20,7 @@ class Breach(msgspec.Struct):
     got: str
     exchanges: list[Exchange]  # The culprit is the last.
     routes: list[str] = []  # That of this breach, and then those of its requirement's later ones.
+    story: list[str] = []  # The drawn steps that led to it.
 
     @classmethod
     def of(cls, world: World, violation: Violation, *earlier: int | None) -> "Breach":
@@ -33,6 +34,8 @@ class Breach(msgspec.Struct):
         world.transcript.raw += self.exchanges
         violation = Violation(self.expected, self.got, exchange=len(world.transcript.raw) - 1)
         violation.routes = self.routes
+        for step in self.story:
+            violation.add_note(step)
         return violation
 
 

@@ -75,7 +75,8 @@ class _Trial:
         for choice in choices:
             with suppress(Missing):
                 reading = self._read([choice])
-                if choice.alone or self._plain_answer_held(reading):
+                is_suspect = not choice.alone and (choice.order or reading.wrong_things)
+                if not is_suspect or self._plain_answer_held(reading):
                     readings[choice] = reading
         working = []
         for choice, reading in readings.items():

@@ -1,15 +1,13 @@
-"""One Hypothesis machine over all commands and callers. A failure shrinks to a few steps."""
+"""Drawn sequences of all commands, by any caller. A failure shrinks to a few steps in words."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from hypothesis import strategies as st
-from hypothesis.stateful import initialize, rule
-
-from conformance.errors import Unsupported
-from conformance.laws.chapters import findings_of, narrowed, open_scene, requirements_of
-from conformance.laws.exploring import Story, explore, pick
-from conformance.laws.findings import Findings
+from conformance.errors import Violation
+from conformance.laws import chapters
+from conformance.laws.exploring import Move, pick, shortest_failure
+from conformance.laws.findings import Breach, Findings
 from conformance.laws.levels import judge_levels
 from conformance.laws.reads import judge_doors
 from conformance.laws.writes import Step, furnish
@@ -28,108 +26,114 @@ if TYPE_CHECKING:
 _LOCALES = ("en_US", "zh_CN", "ja_JP", "ru_RU", "ar_AA", "th_TH", "el_GR")
 _CALLERS = (OWNER, OWNER, OWNER, "bob", "bob", "stranger")
 _INTERCHANGEABLE = ("issue", "comment")
-_picks = st.integers(0, 59)
 
 
-def tell_stories(world: World, theme: Theme) -> None:
-    selected = {requirement.id for requirement in world.run.selection.requirements()}
-    chapter = theme.chapter
-    # What the sweep has held against a narrower requirement is not held against this one too.
-    swept = {
-        symptom: id
-        for each in CHAPTERS
-        if chapter.requirements & selected.intersection(requirements_of(each)) - {theme.requirement}
-        if world.run.selection.depth != "smoke"
-        for symptom, id in findings_of(world, each).symptoms.items()
-        if id in selected
-    }
-    concerns = {id for step in chapter.steps for id in step.claims} | selected
-    concerns |= {query.for_data for query in chapter.doors}
-    concerns = {id for id in concerns if catalogue()[id].level == "MUST"}
-    world.recast()
-    proofs: list[Findings] = []
-    with world.judging_crashes(sparing=True):
-        explore(
-            world,
-            lambda: _Machine(world, theme, swept, concerns, proofs),
-            stories=theme.stories,
-            steps=theme.length,
-        )
-    if not any(it.proven & (set(chapter.levels) or concerns) for it in proofs):
-        for findings in proofs:
-            for id in findings.blocked:
-                findings.report(world, id)
-        raise Unsupported("the backend offers none of these operations")
+def findings_of(world: World, theme: Theme) -> Findings:
+    """Several requirements may rest on one theme, so a run tells its stories once."""
+    return world.ledger.once(
+        f"stories-{theme.requirements[0]}", lambda: _Teller(world, theme).tell(), Findings
+    )
 
 
-class _Machine(Story):
-    def __init__(
-        self,
-        world: World,
-        theme: Theme,
-        swept: dict[str, str],
-        concerns: set[str],
-        proofs: list[Findings],
-    ) -> None:
-        super().__init__(world)
-        self._theme, self._chapter, self._concerns = theme, narrowed(world, theme.chapter), concerns
-        self._findings, self._swept = Findings(), swept
-        proofs.append(self._findings)
+class _Breached(Violation):
+    def __init__(self, requirement: str, breach: Breach) -> None:
+        super().__init__(breach.expected, breach.got)
+        self.requirement, self.breach = requirement, breach
 
-    @initialize()
-    def begin(self) -> None:
-        if self.is_first:
-            return
-        self._scene = scene = open_scene(self.world, self._chapter, self._findings)
-        scene.muted |= self._swept
-        scene.selected |= {self._theme.requirement}
-        furnish(scene, self._chapter.furnishing, self._chapter.furnished_kinds)
-        self._step = Step(scene, self._chapter.kinds)
-        judge_doors(scene, self._chapter.doors)
-        self._expect_no_breach()
 
-    # What is drawn never depends on a reply, so that a story can be shrunk.
-    @rule(which=_picks, subject=_picks, caller=_picks, text=_picks)
-    def act(self, which: int, subject: int, caller: int, text: int) -> None:
-        if self.is_first:
-            return
-        scene, before, steps = self._scene, self._scene.state, self._chapter.steps
-        # Most steps do not apply to a given state, so the next one that does is taken.
-        for offset in range(len(steps)):
-            command = self._varied(pick(steps, which + offset), subject, caller, text)
-            if (exchange := self._step(command)) is not None:
-                self.told.append(str(command))
-                judge_doors(scene, self._chapter.doors, before, exchange)
-                judge_levels(scene, self._chapter.levels, before, exchange)
-                break
-        self._expect_no_breach()
+class _Teller:
+    def __init__(self, world: World, theme: Theme) -> None:
+        self._world, self._theme, self._findings = world, theme, Findings()
+        self._chapter = chapter = chapters.narrowed(world, theme.chapter)
+        selected = {requirement.id for requirement in world.run.selection.requirements()}
+        self._own = [id for id in theme.requirements if id in selected]
+        # What the sweep has held against a narrower requirement is not held against these too.
+        self._swept = {
+            symptom: id
+            for each in CHAPTERS
+            if chapter.requirements
+            & selected.intersection(chapters.requirements_of(each)) - {*self._own}
+            if world.run.selection.depth != "smoke"
+            for symptom, id in chapters.findings_of(world, each).symptoms.items()
+            if id in selected
+        }
+        concerns = {id for step in chapter.steps for id in step.claims} | selected
+        concerns |= {query.for_data for query in chapter.doors}
+        self._concerns = {id for id in concerns if catalogue()[id].level == "MUST"}
 
-    def _varied(self, command: Command, subject: int, caller: int, text: int) -> Command:
+    def tell(self) -> Findings:
+        world, findings, length = self._world, self._findings, self._theme.length
+        world.recast()
+        with world.judging_crashes(sparing=True), chapters.recording(world, findings, self._own):
+            failure = shortest_failure(
+                world,
+                self._play,
+                stories=world.effort(smoke=1, standard=1, deep=12),
+                length=world.effort(smoke=length, standard=length, deep=length * 3),
+            )
+            if isinstance(failure, _Breached):
+                findings.breaches[failure.requirement] = failure.breach
+            elif failure:
+                findings.breaches[self._own[0]] = Breach.of(world, failure)
+        return findings
+
+    def _play(self, story: Sequence[Move]) -> None:
+        chapter, found = self._chapter, Findings()
+        self._told: list[str] = []
+        with chapters.own_loans(self._world):
+            self._world.at_exit.callback(self._world.tidy)
+            self._scene = scene = chapters.open_scene(self._world, chapter, found)
+            scene.muted |= self._swept
+            furnish(scene, chapter.furnishing, chapter.furnished_kinds)
+            step = Step(scene, chapter.kinds)
+            judge_doors(scene, chapter.doors)
+            self._expect_no_breach()
+            for move in story:
+                self._take(step, move)
+                self._expect_no_breach()
+        for cause in list(found.blocked.values())[:1]:
+            self._findings.blocked = dict.fromkeys(self._own, cause)
+        if found.proven & self._concerns:
+            self._findings.proven |= found.proven if chapter.levels else {*self._own}
+
+    def _take(self, step: Step, move: Move) -> None:
+        """Most steps do not apply to a given state, so the next one that does is taken."""
+        scene, before, chapter = self._scene, self._scene.state, self._chapter
+        for offset in range(len(chapter.steps)):
+            command = self._varied(pick(chapter.steps, move.step + offset), move)
+            if (exchange := step(command)) is not None:
+                self._told.append(str(command))
+                judge_doors(scene, chapter.doors, before, exchange)
+                judge_levels(scene, chapter.levels, before, exchange)
+                return
+
+    def _varied(self, command: Command, move: Move) -> Command:
         state, kind = self._scene.state, command.subject.kind
         if kind in _INTERCHANGEABLE:
             others = list(state.of(kind)) or [command.subject]
-            new = Key(kind, f"story-{len(self.told)}")
-            command = command.but(subject=new if command.creates else pick(others, subject))
+            new = Key(kind, f"story-{len(self._told)}")
+            command = command.but(subject=new if command.creates else pick(others, move.subject))
         if (field := (self._theme.texts or {}).get(kind, "")) in command.fields:
-            command = command.but(fields=command.fields | {field: self._text(text)})
+            command = command.but(fields=command.fields | {field: self._text(move.text)})
         if "stranger" not in self._chapter.guests:
             return command
-        part = pick(_CALLERS, caller)
+        part = pick(_CALLERS, move.caller)
         if level_of(state, part) < command.needs and command.operation:
-            return command.by(part).refused(self._theme.requirement)
+            return command.by(part).refused(self._own[0])
         return command.by(part if level_of(state, part) >= command.suffices else OWNER)
 
     def _text(self, number: int) -> str:
         if number % 3 == 2:
             return pick(list(BODIES.values()), number // 3)
         fake = _faker(pick(_LOCALES, number // 3))
-        fake.seed_instance(f"{self.world.run.seed} {number}")
+        fake.seed_instance(f"{self._world.run.seed} {number}")
         return fake.text(20 + 40 * number)
 
     def _expect_no_breach(self) -> None:
-        for id, breach in self._findings.breaches.items():
+        for id, breach in self._scene.findings.breaches.items():
             if id in self._concerns:
-                raise breach.recalled(self.world)
+                breach.story = [f"{n}. {step}" for n, step in enumerate(self._told, start=1)]
+                raise _Breached(id if id in self._own else self._own[0], breach)
 
 
 @cache

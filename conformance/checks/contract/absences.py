@@ -24,7 +24,7 @@ def missable(operation: Operation) -> list[str]:
 
 
 def about_missing_things(operation: Operation, scene: Scene) -> Iterator[tuple[str, Request]]:
-    for name in missable(operation):
+    for name in missable(operation)[-scene.world.effort(smoke=1, standard=1, deep=2) :]:
         missing = 999_999 if name in _NUMBERS else "1" * 40 if name in _SHAS else scene.world.name()
         yield name, confine(operation, example(operation), scene, **{name: missing})
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pytest
 
 from conformance.laws.races import judge_races
-from conformance.laws.stories import tell_stories
+from conformance.laws.stories import findings_of
 from conformance.model.chapter import Chapter
 from conformance.model.command import Command
 from conformance.model.sweep.races import RACES
@@ -14,14 +14,15 @@ from conformance.world.world import World
 
 
 @pytest.mark.parametrize(
-    "theme",
+    ("theme", "requirement"),
     [
-        pytest.param(it, marks=pytest.mark.requirement(it.requirement), id=it.requirement)
-        for it in THEMES
+        pytest.param(theme, id, marks=pytest.mark.requirement(id), id=id)
+        for theme in THEMES
+        for id in theme.requirements
     ],
 )
-def test_the_laws_hold_after_any_sequence(world: World, theme: Theme) -> None:
-    tell_stories(world, theme)
+def test_the_laws_hold_after_any_sequence(world: World, theme: Theme, requirement: str) -> None:
+    findings_of(world, theme).report(world, requirement)
 
 
 @pytest.mark.requirement("LIFECYCLE-011")

@@ -122,11 +122,12 @@ def _career(
     source: Source, reach: Reach, levels: Sequence[Level] = (READ, WRITE, ADMIN)
 ) -> list[Turn]:
     """What is refused at its end was allowed before, so that any cache of the backend holds it."""
-    held = [Turn("bob", Case.TOO_LOW, level, reach, reach, source) for level in levels]
+    writes = min(reach, CORE) if source == "team" else reach
+    held = [Turn("bob", Case.TOO_LOW, level, reach, writes, source) for level in levels]
     return [*held, Turn("bob", Case.REVOKED, NONE, reach, reach, source)]
 
 
-_INTRUDERS = [*_outside(STRANGER, ANONYMOUS), Turn(BAD_TOKEN, Case.OUTSIDE, writes=REST)]
+_INTRUDERS = [*_outside(STRANGER, ANONYMOUS), Turn(BAD_TOKEN, Case.OUTSIDE, writes=CORE)]
 TRIALS = (
     Trial(
         "personal",

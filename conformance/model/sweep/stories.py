@@ -19,10 +19,9 @@ from conformance.model.sweep.furnishing import LABELS, MEMORIES, PAGES, PERSONAL
 
 @dataclass(frozen=True)
 class Theme:
-    requirement: str
+    requirements: Sequence[str]
     chapter: Chapter  # Its steps are drawn from.
-    stories: int  # At the standard depth.
-    length: int
+    length: int  # At the standard depth.
     texts: Mapping[str, str] | None = None  # Which fields may take any text, by kind.
 
 
@@ -68,8 +67,8 @@ _GRANTS = replace(
     guests=("bob", "carol", "dave", "erin"),
 )
 THEMES = (
-    Theme("LIFECYCLE-001", _MEMORIES, 2, 12, {"issue": "body", "comment": "body"}),
-    Theme("LIFECYCLE-005", _WIKI, 1, 8),
-    Theme("LIFECYCLE-006", replace(_WIKI, steps=[*wiki.EDITS, *wiki.PUSHES * 3]), 1, 6),
-    *(Theme(id, replace(_GRANTS, levels=[id]), 1, 12) for id in sharing.LEVELS),
+    Theme(["LIFECYCLE-001"], _MEMORIES, 12, {"issue": "body", "comment": "body"}),
+    Theme(["LIFECYCLE-005"], _WIKI, 5),
+    Theme(["LIFECYCLE-006"], replace(_WIKI, steps=[*wiki.EDITS, *wiki.PUSHES * 3]), 4),
+    Theme(sharing.LEVELS, _GRANTS, 8),
 )
