@@ -47,12 +47,14 @@ class _Teller:
         self._chapter = chapter = chapters.narrowed(world, theme.chapter)
         selected = {requirement.id for requirement in world.run.selection.requirements()}
         self._own = [id for id in theme.requirements if id in selected]
+        narrower = chapter.requirements & selected - {*self._own}
+        # Without the sweep, which takes each step once, only chance brings a step up.
+        self._stories = world.effort(smoke=1, standard=1 if narrower else 8, deep=12)
         # What the sweep has held against a narrower requirement is not held against these too.
         self._swept = {
             symptom: id
             for each in CHAPTERS
-            if chapter.requirements
-            & selected.intersection(chapters.requirements_of(each)) - {*self._own}
+            if narrower.intersection(chapters.requirements_of(each))
             if world.run.selection.depth != "smoke"
             for symptom, id in chapters.findings_of(world, each).symptoms.items()
             if id in selected
@@ -68,7 +70,7 @@ class _Teller:
             failure = shortest_failure(
                 world,
                 self._play,
-                stories=world.effort(smoke=1, standard=1, deep=12),
+                stories=self._stories,
                 length=world.effort(smoke=length, standard=length, deep=length * 3),
             )
             if isinstance(failure, _Breached):

@@ -29,11 +29,15 @@ class Janitor:
         self._run = run
         self._ledger = ledger
         self._created: list[tuple[Http, str]] = []
+        self._deleted: set[str] = set()
 
     def notice(self, http: Http, method: str, path: str, reply: Reply) -> None:
         if method == "POST" and _CREATION.fullmatch(path):
             with suppress(Violation):
-                self._created.append((http, _path_of(reply.doc(), path)))
+                self._created.append((http, made_at := _path_of(reply.doc(), path)))
+                self._deleted.discard(made_at)
+        elif method == "DELETE":
+            self._deleted.add(path)
         elif path == self._run.target.graphql_url and b'"createRepository"' in reply.content:
             with suppress(Violation):  # gh asks for these fields, and so do the checks.
                 made = reply.doc().doc("data.createRepository.repository")
@@ -51,7 +55,7 @@ class Janitor:
         """Done after each check, so that the shared accounts' lists stay short."""
         while self._created and not self._run.keep:
             http, path = self._created.pop()
-            if not _is_ours(path, self._run.prefix):
+            if path in self._deleted or not _is_ours(path, self._run.prefix):
                 continue
             try:
                 status = replace(http, transcript=Transcript()).delete(path).status

@@ -36,6 +36,10 @@ class Setting:
         return self.world.outsider_to(self.org)
 
     @cached_property
+    def erins_id(self) -> int:
+        return self.erin.http.get("/user").doc().number("id")
+
+    @cached_property
     def repo(self) -> Repo:
         if self.group in ("orgs", "teams"):
             return self.org.create_repo()
@@ -203,9 +207,10 @@ class Scene:
     def outsider(self) -> str:
         return self.erin.login
 
-    @cached_property
+    @property
     def outsider_id(self) -> int:
-        return self.erin.http.get("/user").doc().number("id")
+        _ = self.erin
+        return self.setting.erins_id
 
     @cached_property
     def member(self) -> str:

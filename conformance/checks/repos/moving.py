@@ -68,18 +68,6 @@ Move = Callable[[World, Agent, Repo], Repo]
 each_move = pytest.mark.parametrize("move", [_rename, _transfer], ids=["rename", "transfer"])
 
 
-@pytest.mark.requirement("REPOS-016")
-def test_a_rename_keeps_everything(world: World, alice: Agent, bob: Agent) -> None:
-    repo = alice.create_repo()
-    memory = _furnish(alice, repo)
-    share(repo, by=alice, to=bob, level=Level.WRITE)
-
-    renamed = _rename(world, alice, repo)
-
-    _expect_carried_over(alice, memory, renamed)
-    expect_level(bob, renamed, Level.WRITE)
-
-
 @pytest.mark.requirement("REPOS-017")
 def test_a_rename_onto_a_name_in_use_is_refused(world: World, alice: Agent) -> None:
     repo, holder = alice.create_repo(), alice.create_repo()

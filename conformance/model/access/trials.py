@@ -119,12 +119,11 @@ def _outside(*parts: str) -> list[Turn]:
 
 
 def _career(
-    source: Source, reach: Reach, levels: Sequence[Level] = (READ, WRITE, ADMIN)
+    source: Source, reads: Reach, writes: Reach, levels: Sequence[Level] = (READ, WRITE, ADMIN)
 ) -> list[Turn]:
     """What is refused at its end was allowed before, so that any cache of the backend holds it."""
-    writes = min(reach, CORE) if source == "team" else reach
-    held = [Turn("bob", Case.TOO_LOW, level, reach, writes, source) for level in levels]
-    return [*held, Turn("bob", Case.REVOKED, NONE, reach, reach, source)]
+    held = [Turn("bob", Case.TOO_LOW, level, reads, writes, source) for level in levels]
+    return [*held, Turn("bob", Case.REVOKED, NONE, reads, writes, source)]
 
 
 _INTRUDERS = [*_outside(STRANGER, ANONYMOUS), Turn(BAD_TOKEN, Case.OUTSIDE, writes=CORE)]
@@ -135,7 +134,7 @@ TRIALS = (
             *_INTRUDERS,
             Turn(INVITEE, Case.OUTSIDE, writes=CORE, invited=True),
             Turn("bob", Case.ELSEWHERE),
-            *_career("direct", ALL),
+            *_career("direct", ALL, ALL),
         ],
         compares=True,
     ),
@@ -144,8 +143,8 @@ TRIALS = (
         [
             Turn("bob", Case.OUTSIDE, writes=REST),
             Turn(INVITEE, Case.OUTSIDE, NONE, CORE, CORE, invited=True),
-            *_career("team", REST),
-            *_career("direct", FIRST, (READ, ADMIN)),
+            *_career("team", REST, CORE),
+            *_career("direct", FIRST, FIRST, (READ, ADMIN)),
         ],
         org=NONE,
     ),
@@ -175,6 +174,6 @@ TRIALS = (
         ],
         private=False,
     ),
-    Trial("read-state", [*_INTRUDERS, *_career("direct", ALL, [READ])], families=[READ_STATE]),
+    Trial("read-state", [*_INTRUDERS, *_career("direct", ALL, ALL, [READ])], families=[READ_STATE]),
     Trial("governing", _INTRUDERS, org="spare", families=[GOVERNING]),
 )
