@@ -18,6 +18,7 @@ from conformance.model.state import ORG, REPO, Fields, Key, Missing, State
 
 Things = dict[Key, Fields]
 _REMOTE = {"repo", "label", "milestone"}  # Read after a step only if it involves them.
+_TOUCHED = {"issue", "log", "page"}  # A write to another kind may rightly move their times.
 _GONE = (301, 307, 403, 404, 410)
 _EVENTS = replace(
     issues.TIMELINE,
@@ -55,7 +56,7 @@ def look(
         moved = (
             key for key in {**expected, **scene.state} if expected.get(key) != scene.state.get(key)
         )
-        remote = set(kinds) - {"log"} if is_repeat else _REMOTE
+        remote = set(kinds) - _TOUCHED if is_repeat else _REMOTE
         kinds = set(kinds) - (remote - {key.kind for key in (*after, *moved)})
         looking.bystanders = {key for key, it in scene.state.items() if expected.get(key) == it} - {
             *after
@@ -160,7 +161,8 @@ class _Look:
         return list(self.state.of(*kinds))
 
     def below(self, query: Query, parents: Iterable[Key], field: str) -> Things:
-        found, kind = {}, query.shape.kind
+        found: Things = {}
+        kind = query.shape.kind
         for parent in parents:
             known = {field: parent.name}
             is_known = parent in self.unchanged and self.step_kind != kind
@@ -294,7 +296,7 @@ class _Look:
             )
             if self.state.value(Key("member", key.name), "role") == "admin":
                 otherwise = Level.ADMIN
-            invitation = self.state.get(Key("invitation", key.name)) or {}
+            invitation = self.state.get(Key("invitation", key.name)) or Fields()
             offered = invitation.get("level", 0)
             if offered and "id" not in invitation:  # The reply held none, so it was made at once.
                 direct = offered

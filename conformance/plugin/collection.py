@@ -42,7 +42,7 @@ class Collector:
     def __init__(self, selection: Selection) -> None:
         self._requirements = selection.requirements()
         self._is_deep = selection.depth == "deep"
-        # At the smoke depth, checks that are marked `thorough` run only for what is named by id.
+        # At the smoke depth, `thorough` checks run only for what is named by id, or has no other.
         named = {id.strip().upper() for id in selection.ids}
         self._thorough = (
             named if selection.depth == "smoke" else {it.id for it in self._requirements}
@@ -70,14 +70,14 @@ class Collector:
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         wanted = {requirement.id for requirement in self._requirements}
+        quick = (it for it in items if not it.get_closest_marker("clawmem_thorough"))
+        thorough = wanted & self._thorough | wanted.difference(*map(requirements_of, quick))
 
         def is_due(item: pytest.Item) -> bool:
             if item.get_closest_marker("clawmem_deep") and not self._is_deep:
                 return False
-            due = self._thorough if item.get_closest_marker("clawmem_thorough") else wanted
-            return not (ids := requirements_of(item)) or not wanted.intersection(due).isdisjoint(
-                ids
-            )
+            due = thorough if item.get_closest_marker("clawmem_thorough") else wanted
+            return not (ids := requirements_of(item)) or not due.isdisjoint(ids)
 
         def turn(item: pytest.Item) -> int:
             last, first = (item.get_closest_marker(f"clawmem_{it}") for it in ("last", "first"))

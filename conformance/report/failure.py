@@ -32,7 +32,8 @@ def route_of(exchange: Exchange) -> str:
 def routes_in(finding: Finding) -> list[str]:
     """Those to blame. A law blames a write, though it is a read that shows what the write did."""
     culprit = culprit_of(finding)
-    return finding.routes or list(filter(None, [culprit and route_of(culprit)]))
+    route = route_of(culprit) if culprit else ""
+    return finding.routes or ([route] if route else [])
 
 
 def message(finding: Finding) -> str:
