@@ -107,6 +107,8 @@ def test_a_feature_that_was_selected_in_part_is_not_said_to_work():
         (result("IDENTITY-024", failed()), "claude-code", "does-not-conform"),
         (result("IDENTITY-024", failed(), outcome="known-failure"), "claude-code", "conforms"),
         (result("PROTOCOL-024", failed()), "mcp", "does-not-conform"),
+        (result("PROTOCOL-022", failed()), "mcp", "conforms"),
+        (result("PROTOCOL-022", failed()), "hermes", "does-not-conform"),
         (result("SEARCH-033", unmet("unsupported")), "hermes", "does-not-conform"),
         (result("ACCESS-013", unmet("skipped")), "mcp", "could-not-judge"),
     ],
