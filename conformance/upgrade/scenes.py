@@ -11,6 +11,7 @@ from conformance.laws.scene import Scene
 from conformance.model.query import Query
 from conformance.model.state import Fields, State
 from conformance.model.sweep import CHAPTERS
+from conformance.spec.catalogue import catalogue
 from conformance.upgrade.file import PlantedScene
 from conformance.world.world import World
 
@@ -44,4 +45,7 @@ def revisited(world: World, planted: PlantedScene) -> Scene:
 def findings_at(scene: Scene, door: Query) -> Findings:
     scene.findings, scene.muted = Findings(), {}
     judge_doors(scene, [door])
+    # A door that lacks an optional field still shows whether the data is there.
+    breaches = scene.findings.breaches.items()
+    scene.findings.breaches = {id: it for id, it in breaches if catalogue()[id].level == "MUST"}
     return scene.findings

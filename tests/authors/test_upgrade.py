@@ -143,7 +143,8 @@ def test_a_partial_backend_is_held_to_what_it_has(tmp_path):
         assert run.status == 0, run.out
         kept = verify(tmp_path, url)
         assert kept.status == 0, kept.out
-        assert (kept.outcomes["ISSUES-905"], kept.outcomes["WIKI-905"]) == ("passed", "unsupported")
+        outcomes = [kept.outcomes[id] for id in ("ISSUES-905", "SEARCH-903", "WIKI-905")]
+        assert outcomes == ["passed", "passed", "unsupported"]
     with small_backend() as url:  # It keeps its data in memory.
         restarted = verify(tmp_path, url)
     assert (restarted.status, list(failures(restarted))) == (1, ["IDENTITY-002"])
