@@ -25,7 +25,10 @@ from conformance.world.run import Run
 from conformance.world.session import Session
 
 _ISOLATION = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": ""}
-_UNUSED_PLUGINS = ("terminal", "cacheprovider", "faulthandler", "logging", "junitxml", "stepwise")
+_UNUSED_PLUGINS = (
+    *("terminal", "cacheprovider", "faulthandler", "logging", "junitxml", "stepwise"),
+    "unraisableexception",
+)
 
 
 def execute(

@@ -39,6 +39,8 @@ class Journal(msgspec.Struct, frozen=True):
 
 
 def keep_journal(run: Run, check: str, transcript: Transcript) -> None:
+    if not transcript.actions:
+        return
     stamps = [exchange.at for exchange in transcript.raw]
     journal = Journal(check, stamps, sorted(transcript.actions, key=lambda it: it.began))
     file = Path(run.folder, _FOLDER, uuid4().hex)

@@ -43,13 +43,10 @@ def choose_troupe(run: Run, area: str, sent: Counter[str], *, without_orgs: bool
 
 def note_requests(ledger: Ledger, quotas: Quotas) -> None:
     if counts := quotas.take_counts():
-        ledger.add(_SENT, counts)
+        with ledger.lock(_SENT):
+            ledger.replace(_SENT, requests_sent(ledger) + counts)
 
 
 def requests_sent(ledger: Ledger) -> Counter[str]:
     """By caller, over all jobs."""
-    sent: Counter[str] = Counter()
-    for counts in ledger.entries(_SENT, dict[str, int]):
-        for caller, count in counts.items():
-            sent[caller] += count
-    return sent
+    return Counter(*ledger.entries(_SENT, dict[str, int]))

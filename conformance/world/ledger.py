@@ -38,6 +38,12 @@ class Ledger:
         with self.lock(key), (self._folder / key).open("ab") as file:
             file.write(msgspec.json.encode(value) + b"\n")
 
+    def replace(self, key: str, value: object) -> None:
+        with self.lock(key):
+            draft = self._folder / f"{key}.draft"  # Ctrl-C must not leave half an entry.
+            draft.write_bytes(msgspec.json.encode(value) + b"\n")
+            draft.replace(self._folder / key)
+
     def entries(self, key: str, kind: type[T]) -> list[T]:
         file = self._folder / key
         if not file.exists():

@@ -13,7 +13,7 @@ from conformance.model.access.families import DISPOSING, Case
 from conformance.model.command import Command
 from conformance.model.differences import Difference, between
 from conformance.model.requests import Call
-from conformance.model.state import Missing, State
+from conformance.model.state import Missing
 
 
 class _Write(NamedTuple):
@@ -49,7 +49,17 @@ class _Batch:
         return any(write.answer.accepted for write in self.writes)
 
     def changes_meant_by(self, write: _Write) -> list[Difference]:
-        return [it for it in self.changes if _intends(write.command, self.before, it)]
+        meant: list[Difference] = []
+        with suppress(Missing):
+            for after in write.command.outcomes(self.before):
+                meant += between(self.before, self.before, after)
+        return [it for it in self.changes if any(self._is_like(it, each) for each in meant)]
+
+    def _is_like(self, change: Difference, meant: Difference) -> bool:
+        """A look cannot name a new thing."""
+        if meant.key not in self.before and change.key not in self.before:
+            return meant.key.kind == change.key.kind
+        return meant.key == change.key and change.field in (meant.field, "")
 
     def _send(self, attempt: Attempt) -> _Write:
         record, scene, family = self._record, self._record.scene, attempt.family
@@ -131,16 +141,3 @@ def by_door(attempts: Sequence[Attempt]) -> list[list[Attempt]]:
     """REST and GraphQL write to the same subjects, so one look cannot tell them apart."""
     rest = [it for it in attempts if not it.family.over_graphql]
     return list(filter(None, [rest, [it for it in attempts if it.family.over_graphql]]))
-
-
-def _intends(command: Command, before: State, change: Difference) -> bool:
-    """Whether it would make a change of this sort. A look cannot name a new thing."""
-    with suppress(Missing):
-        for after in command.outcomes(before):
-            for meant in between(before, before, after):
-                are_new = meant.key not in before and change.key not in before
-                if are_new and meant.key.kind == change.key.kind:
-                    return True
-                if meant.key == change.key and change.field in (meant.field, ""):
-                    return True
-    return False
