@@ -108,6 +108,7 @@ replies:
     updated_at: string
     closed_at: string
     url: string
+    repository_url: {is: string, description: '`gh search issues` needs it in each hit.'}
     pull_request: {is: object, description: Present only if the issue is a pull request.}
   Event:
     event: string

@@ -87,5 +87,12 @@ inputs:
   PageShas: {is: object, description: "The blob of each page that moves, by slug."}
 
 replies:
-  Page: {slug!: string, sha!: string, title: string, body: string, labels: [Label], updated_at: string}
+  Page:
+    slug!: string
+    sha!: string
+    title: string
+    body: string
+    body_truncated: {is: boolean, description: 'In a batch, whether `body_limit` cut the body.'}
+    labels: [Label]
+    updated_at: string
   TreeEntry: {path!: string, kind!: string, name: string, sha: string}

@@ -24,6 +24,7 @@ from conformance.spec.catalogue import catalogue
 T = TypeVar("T")
 EVENTS_ARE_TRUE = "ISSUES-070"
 _ASSIGNED = ("id", "number", "slug")
+_SELF_CONTAINED = {"ref", "issue", "pull", "page"}  # Unlike an invitation, which may be a grant.
 _NOT_YET = (405, 409)  # How a server refuses a merge that it has not tried itself.
 
 
@@ -35,7 +36,8 @@ def furnish(scene: Scene, commands: Iterable[Command], kinds: Collection[str]) -
             time.sleep(command.seconds)
             continue
         # What a command lacks is most often a ref's commit, or a fact about its own subject.
-        for to_look_at in ({"ref", command.subject.kind}.intersection(kinds), kinds, ()):
+        likely = {"ref", command.subject.kind} & {*kinds} & _SELF_CONTAINED
+        for to_look_at in (likely, kinds, ()):
             try:
                 made.setdefault(command.subject, _carry_out(scene, command))
                 break

@@ -15,7 +15,7 @@ def activate(config: pytest.Config) -> None:
     plugins = config.pluginmanager
     if worker_input := getattr(config, "workerinput", None):
         run = msgspec.json.decode(worker_input[WORKER_INPUT], type=Run)
-        plugins.register(Collector(run.selection))
+        plugins.register(Collector(run.selection, fail_fast=run.fail_fast))
         plugins.register(Executor(run))
     elif not any(isinstance(plugin, Controller) for plugin in plugins.get_plugins()):
         plugins.register(PlainPytest(config))

@@ -14,6 +14,7 @@ from conformance.spec.selection import Selection
 
 # The plugin imports `scenarios` under this name, since users' projects have such packages too.
 _SCENARIOS = "_clawmem_scenarios"
+_LAWS = "clawmem/laws/"
 
 
 class CheckModule(pytest.Module):
@@ -39,7 +40,8 @@ def requirements_of(item: pytest.Item) -> list[str]:
 
 
 class Collector:
-    def __init__(self, selection: Selection) -> None:
+    def __init__(self, selection: Selection, *, fail_fast: bool = False) -> None:
+        self._fails_fast = fail_fast
         self._requirements = selection.requirements()
         self._is_deep = selection.depth == "deep"
         # At the smoke depth, `thorough` checks run only for what is named by id, or has no other.
@@ -81,7 +83,10 @@ class Collector:
 
         def turn(item: pytest.Item) -> int:
             last, first = (item.get_closest_marker(f"clawmem_{it}") for it in ("last", "first"))
-            return bool(last) - bool(first)
+            if last or first:
+                return 2 if last else -1
+            # The long plays come first to keep all jobs busy, unless the run is to fail fast.
+            return self._fails_fast and item.nodeid.startswith(_LAWS)
 
         items[:] = sorted(filter(is_due, items), key=turn)
         for item in items:

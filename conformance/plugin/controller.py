@@ -28,7 +28,7 @@ class Controller:
         self._on_result = on_result
 
     def pytest_configure(self, config: pytest.Config) -> None:
-        config.pluginmanager.register(Collector(self._run.selection))
+        config.pluginmanager.register(Collector(self._run.selection, fail_fast=self._run.fail_fast))
         config.pluginmanager.register(Executor(self._run))
 
     @pytest.hookimpl(optionalhook=True)

@@ -1,6 +1,16 @@
 """GraphQL that reads an argument only from the variable that gh would name for it."""
 
-from graphql import REMOVE, GraphQLError, VariableNode, Visitor, parse, print_ast, visit
+from graphql import (
+    REMOVE,
+    ArgumentNode,
+    GraphQLError,
+    IntValueNode,
+    VariableNode,
+    Visitor,
+    parse,
+    print_ast,
+    visit,
+)
 
 from tests.doubles.tampering import on
 
@@ -19,8 +29,11 @@ _VARIABLES = {
     "baseRefName": "baseBranch",
     "query": "query",
     "type": "type",
+    "privacy": "privacy",
+    "isFork": "fork",
 }
 _ALWAYS_THE_SAME = ("orderBy", "ownerAffiliations", "includeDeprecated", "filterBy")
+_WITH_A_FIXED_NAME = ("__type", "fieldValueByName")
 
 
 class _Forgetting(Visitor):
@@ -33,9 +46,12 @@ class _Forgetting(Visitor):
         if isinstance(value, VariableNode):
             is_read = value.name.value in _VARIABLES.get(name, "").split()
         elif name in ("first", "last"):
-            is_read = int(value.value) >= 30 or name == "last"  # As its own default would do.
+            if name == "first" and int(value.value) < 30:  # Its own default stands in.
+                self.forgot = True
+                return ArgumentNode(name=node.name, value=IntValueNode(value="30"))
+            is_read = True
         else:
-            is_read = name in _ALWAYS_THE_SAME or ancestors[-1].name.value == "__type"
+            is_read = name in _ALWAYS_THE_SAME or ancestors[-1].name.value in _WITH_A_FIXED_NAME
         self.forgot |= not is_read
         return None if is_read else REMOVE
 

@@ -1,5 +1,7 @@
 """One deviation fails one requirement, and not a hundred."""
 
+import shutil
+
 from conformance.spec.selection import Selection
 from tests.doubles import quirks
 from tests.doubles.bench import complaints
@@ -18,6 +20,8 @@ BROKEN_BY = {
     "ORGS-007": "a member cannot be removed",
     "ACCESS-006": "a reader can create a label",
 }
+if shutil.which("gh"):
+    BROKEN_BY["GRAPHQL-053"] = "errors name no field, so gh cannot tell that a label exists"
 MOST_BLOCKED = 20  # What is about a removal cannot be judged without one.
 
 

@@ -127,10 +127,13 @@ def test_saved_identities_spare_the_next_run_from_creating_any(tmp_path, clawmem
     (tmp_path / "s.toml").write_text('identities_file = "saved.json"')
     options = ["run", "--config", "s.toml", "--requirement", "ORGS-004", "--target"]
     with relay(clawmem_server.url) as target:
-        runs = [clawmem(tmp_path, *options, target.url) for _ in range(2)]
+        runs, created = [], []
+        for _ in range(2):
+            runs.append(clawmem(tmp_path, *options, target.url))
+            created.append((count(target, "POST", "/agents"), count(target, "POST", "/user/orgs")))
 
     assert [run.status for run in runs] == [0, 0]
-    assert (count(target, "POST", "/agents"), count(target, "POST", "/user/orgs")) == (6, 1)
+    assert created == [(6, 2), (6, 2)]
     assert stat.S_IMODE((tmp_path / "saved.json").stat().st_mode) == 0o600
     elsewhere = clawmem(tmp_path, *options, clawmem_server.url)
     assert (elsewhere.status, "which is not this target" in elsewhere.err) == (2, True)

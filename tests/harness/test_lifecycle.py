@@ -25,10 +25,12 @@ def test_a_seed_gives_the_same_steps_and_another_seed_others(tmp_path, clawmem_s
     def steps(seed):
         with relay(clawmem_server.url) as target:
             options = ["--target", target.url, "--requirement", "LIFECYCLE-001", "--seed", seed]
-            assert clawmem(tmp_path, "run", *options).status == 0
+            assert clawmem(tmp_path, "run", "--depth", "smoke", *options).status == 0
         return [
-            (a.method, re.sub(r".*/|\d", "", a.path)) for a in target.asked if a.method != "GET"
-        ][:60]
+            (a.method, re.sub(r".*/|cmc.*|\d", "", a.path))
+            for a in target.asked
+            if a.method != "GET"
+        ]
 
     assert steps(1) == steps(1) != steps(2)
 

@@ -49,8 +49,9 @@ def test_a_failure_says_what_went_wrong_and_blocks_what_builds_on_it(tmp_path, c
     for part in (
         f"ISSUES-001 (MUST): {catalogue()['ISSUES-001'].text}",
         'got       500 {"message": "[red]no',
-        "alice  201  POST   /user/repos",
-        "> alice  500  POST   /repos/",
+        "Route:  POST /repos/{owner}/{repo}/issues",
+        "  alice  200  GET    /repos/",
+        "> bob    500  POST   /repos/",
         f"--target {target.url} --seed 7 --requirement ISSUES-001 --keep",
         "Blocked (fix ISSUES-001 first): COMMENTS-001",
     ):

@@ -27,8 +27,8 @@ def test_an_id_in_a_body_reaches_no_other_repository(world: World, bob: Agent) -
         bob.http.post(f"{own.path}/comments", json={"body": "Seen", "in_reply_to": comment.id}),
         bob.http.get(f"{own.path}/comments", params={"threaded": "true"}),
     ]
-    for key in ("id", "number") if milestone.ok else ():
-        replies.append(bob.http.patch(own.path, json={"milestone": milestone.doc().number(key)}))
+    for key in filter(None, map(milestone.doc().get, ("id", "number"))) if milestone.ok else ():
+        replies.append(bob.http.patch(own.path, json={"milestone": key}))
         replies.append(bob.http.get(own.path))
 
     for reply in replies:

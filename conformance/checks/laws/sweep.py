@@ -6,6 +6,7 @@ from conformance.errors import SetupFailed, Unsupported
 from conformance.laws.chapters import findings_of, requirements_of
 from conformance.model.chapter import Chapter
 from conformance.model.sweep import CHAPTERS
+from conformance.world.run import CAST
 from conformance.world.world import World
 
 
@@ -18,7 +19,14 @@ from conformance.world.world import World
         for id in requirements_of(chapter)
     ],
 )
-def test_the_laws_hold(world: World, chapter: Chapter, requirement: str) -> None:
+def test_the_laws_hold(
+    request: pytest.FixtureRequest, world: World, chapter: Chapter, requirement: str
+) -> None:
+    if any(CAST.index(part) >= len(world.run.accounts) for part in chapter.guests):
+        # A user with few accounts can still name a requirement whose example needs no more.
+        examples = (it for it in request.session.items if "/laws/" not in it.nodeid)
+        if any(requirement in it.extra_keyword_matches for it in examples):
+            raise Unsupported("this part of it needs more accounts")
     try:
         findings_of(world, chapter).report(world, requirement)
     except SetupFailed as failure:

@@ -92,11 +92,11 @@ def test_paging_that_makes_no_sense_is_a_typed_error(owner_of_five):
 def statements(store):
     """The SQL that is run meanwhile."""
     seen = []
-    for connection in store._idle:
-        connection.set_trace_callback(seen.append)
+    for transaction in store._idle:
+        transaction.db.set_trace_callback(seen.append)
     yield seen
-    for connection in store._idle:
-        connection.set_trace_callback(None)
+    for transaction in store._idle:
+        transaction.db.set_trace_callback(None)
 
 
 def test_the_number_of_statements_does_not_grow_with_the_rows(alice, store):
