@@ -13,7 +13,7 @@ from conformance.client.http import segment
 from conformance.client.things import Repo, label_names
 from conformance.client.wiki import Wiki
 from conformance.errors import SetupFailed, TargetDown, Unjudged, Violation
-from conformance.model.histories import Operation, lost_or_invented
+from conformance.model.histories import Invocation, lost_or_invented
 from conformance.world.world import World
 from loadtests.journal import Holding, Journal, Place, Write
 from loadtests.plan import DONE, ENDED, Plan, marks_in
@@ -43,7 +43,7 @@ def audit(world: World, plan: Plan, journal: Journal) -> tuple[Audit, set[str]]:
         if journal.gaps:  # A write that we know nothing of may be a lost worker's.
             known = {write.mark for write in writes}
             stored = [mark for mark in stored if mark in known]
-        history = [Operation("", write.mark, 0, 0, write.ending) for write in writes]
+        history = [Invocation("", write.mark, 0, 0, write.ending) for write in writes]
         anomalies[place.holding] += [f"{place}: {a}" for a in lost_or_invented(history, stored)]
         checked += len(writes)
         if place.holding == "wiki page" and len(stored) > 1:

@@ -9,6 +9,8 @@ import pytest
 from conformance.cli import main
 from conformance.spec.catalogue import AREAS, catalogue
 from tests.commands import clawmem
+from tests.doubles.test_variations import BY_OMISSION, ON_THE_WIRE
+from tests.faults.test_faults import FAULTS, GH_FAULTS
 
 ROOT = Path(__file__).parents[1]
 PAGES = {page: page.read_text("utf-8") for page in (ROOT / "README.md", *ROOT.glob("docs/*.md"))}
@@ -59,3 +61,17 @@ def test_every_option_is_documented_and_every_documented_one_exists(name):
 def test_the_docs_name_only_requirements_of_the_catalogue():
     named = re.findall(rf"\b(?:{'|'.join(AREAS).upper()})-\d{{3}}\b", TEXT)
     assert set(named) == set(catalogue())
+
+
+@pytest.mark.parametrize(
+    ("phrase", "count"),
+    [
+        (r"\*\*(\d+) requirements\*\*", len(catalogue())),
+        (r"in (\d+) areas", len(AREAS)),
+        (r"(?:the|All) (\d+) MUSTs", sum(it.level == "MUST" for it in catalogue().values())),
+        (r"the (\d+) faults in", len(FAULTS) + len(GH_FAULTS)),
+        (r"(\d+) legal (?:ways|variations)", len(ON_THE_WIRE | BY_OMISSION)),
+    ],
+)
+def test_the_counts_are_todays(phrase, count):
+    assert set(re.findall(phrase, TEXT)) == {str(count)}

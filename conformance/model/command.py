@@ -94,8 +94,8 @@ class Command:
 
     def involves(self, state: State) -> tuple[Key, ...]:
         """Its subject first. A key without a name stands for a kind that its fields refer to."""
-        fields = {self.area, *self.fields, *self.extra}
-        referred = (Key(kind) for kind in ("label", "milestone") if fields & {kind, f"{kind}s"})
+        words = {self.area, *self.operation.split("-"), *self.fields, *self.extra}
+        referred = (Key(kind) for kind in ("label", "milestone") if words & {kind, f"{kind}s"})
         return self.subject, *self.about(state), *referred
 
     def body(self, state: State) -> Any:

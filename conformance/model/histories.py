@@ -11,7 +11,7 @@ Ending = Literal["acknowledged", "refused", "unknown"]
 
 
 @dataclass(frozen=True)
-class Operation:
+class Invocation:
     actor: str
     value: str
     began: float
@@ -19,7 +19,7 @@ class Operation:
     ending: Ending
 
 
-def lost_or_invented(writes: Sequence[Operation], stored: Sequence[str]) -> list[str]:
+def lost_or_invented(writes: Sequence[Invocation], stored: Sequence[str]) -> list[str]:
     """Each acknowledged write is stored once, each refused one never, and nothing else is."""
     allowed = {"acknowledged": (1,), "refused": (0,), "unknown": (0, 1)}
     counts = Counter(stored)
@@ -32,7 +32,7 @@ def lost_or_invented(writes: Sequence[Operation], stored: Sequence[str]) -> list
     return anomalies + [f"{value!r} was never written" for value in counts if value not in written]
 
 
-def out_of_order(writes: Sequence[Operation], stored: Sequence[str]) -> list[str]:
+def out_of_order(writes: Sequence[Invocation], stored: Sequence[str]) -> list[str]:
     """A writer waits for each reply before it sends the next, so its writes have one order."""
     place = {value: position for position, value in enumerate(stored)}
     kept = [write for write in writes if write.ending == "acknowledged" and write.value in place]
@@ -44,7 +44,7 @@ def out_of_order(writes: Sequence[Operation], stored: Sequence[str]) -> list[str
     ]
 
 
-def served_after(revoke: Operation, reads: Sequence[Operation]) -> list[str]:
+def served_after(revoke: Invocation, reads: Sequence[Invocation]) -> list[str]:
     """A read that overlaps the revoke may go either way; one that began after it may not."""
     return [
         f"{read.value} was served, and began {read.began - revoke.ended:.3f} s after the revoke"

@@ -43,9 +43,9 @@ class Bench:
     def human_token(self):
         return self.control.get(self.url + CONTROL).json()["human"]
 
-    def judge(self, selection, *, fail_fast=False, jobs=1, baseline=None, **settings):
+    def judge(self, selection, *, seed=1, fail_fast=False, jobs=1, baseline=None, **settings):
         given = Settings(**{"target": self.url, "patience": IMPATIENT, **settings})
-        session = Session(given, selection, seed=1, keep=True, fail_fast=fail_fast)
+        session = Session(given, selection, seed=seed, keep=True, fail_fast=fail_fast)
         session.baseline = baseline or {}
         return self.suite.submit(_judge, session, jobs).result()
 

@@ -23,6 +23,7 @@ ON_THE_WIRE = {
     "only what the document declares",
     "other wording",
 }
+BY_OMISSION = {"no optional capability", "no self-registration"}
 
 
 @pytest.fixture
@@ -63,7 +64,7 @@ def test_a_backend_with_nothing_optional_conforms(double, proxied):
     )
 
     assert not any(capabilities.values())
-    assert felt == ON_THE_WIRE | {"no optional capability", "no self-registration"}
+    assert felt == ON_THE_WIRE | BY_OMISSION
 
 
 def test_the_optional_capabilities_and_the_other_wiki_prefix_conform(double, proxied):

@@ -44,7 +44,8 @@ def claiming_a_merge(call):
 
 
 def committing_again(call):
-    in_repo(call, "PUT", "/contents/again.md", {"message": "Squash again", "content": ""})
+    file = {"message": "Squash again", "content": "", "branch": pull_of(call)["base"]["ref"]}
+    in_repo(call, "PUT", "/contents/again.md", file)
     return claiming_a_merge(call)
 
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from conformance.model.histories import Operation, lost_or_invented, out_of_order, served_after
+from conformance.model.histories import Invocation, lost_or_invented, out_of_order, served_after
 from tests.commands import clawmem
 from tests.scripted import Answer, relay
 
@@ -36,7 +36,7 @@ def test_a_seed_gives_the_same_steps_and_another_seed_others(tmp_path, clawmem_s
 
 
 def write(value, ending="acknowledged", actor="a", at=0):
-    return Operation(actor, value, at, at + 1, ending)
+    return Invocation(actor, value, at, at + 1, ending)
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from conformance.client.things import Memory
 from conformance.errors import SetupFailed, Violation, at_route, setting_up
 from conformance.model.histories import (
     Ending,
-    Operation,
+    Invocation,
     lost_or_invented,
     out_of_order,
     served_after,
@@ -30,7 +30,7 @@ _READS_AFTER_THE_REVOKE = 2
 _MOST_READS = 200
 
 
-def perform(actor: str, value: str, send: Callable[[], Reply]) -> Operation:
+def perform(actor: str, value: str, send: Callable[[], Reply]) -> Invocation:
     began = time.perf_counter()
     ending: Ending = "unknown"
     try:
@@ -38,15 +38,15 @@ def perform(actor: str, value: str, send: Callable[[], Reply]) -> Operation:
             ending = "acknowledged" if status < 300 else "refused"
     except Violation:  # The connection was dropped.
         pass
-    return Operation(actor, value, began, time.perf_counter(), ending)
+    return Invocation(actor, value, began, time.perf_counter(), ending)
 
 
 def write_at_once(
     world: World, agents: Sequence[Agent], send: Callable[[Agent, str], Reply], needs: str
-) -> list[Operation]:
+) -> list[Invocation]:
     """Each writer sends its values one after another. `needs` covers a single such write."""
 
-    def write(writer: int) -> list[Operation]:
+    def write(writer: int) -> list[Invocation]:
         agent = agents[writer % len(agents)]
         return [perform(str(writer), v, partial(send, agent, v)) for v in values(world, writer)]
 
@@ -125,8 +125,8 @@ def test_nothing_is_read_after_a_revoke_has_returned(
             bob.http.get(path).expect_ok()
     reading, revoked = Event(), Event()
 
-    def read(path: str) -> list[Operation]:
-        reads: list[Operation] = []
+    def read(path: str) -> list[Invocation]:
+        reads: list[Invocation] = []
         late = 0
         while late < _READS_AFTER_THE_REVOKE and len(reads) < _MOST_READS:
             late += revoked.is_set()
@@ -134,7 +134,7 @@ def test_nothing_is_read_after_a_revoke_has_returned(
             reading.set()
         return reads
 
-    def revoke() -> list[Operation]:
+    def revoke() -> list[Invocation]:
         reading.wait(world.target.patience.reply)
         grant = f"{repo.path}/collaborators/{bob.login}"
         try:
@@ -142,7 +142,7 @@ def test_nothing_is_read_after_a_revoke_has_returned(
         finally:
             revoked.set()
 
-    actions: list[Callable[[], list[Operation]]] = [partial(read, path) for path in paths]
+    actions: list[Callable[[], list[Invocation]]] = [partial(read, path) for path in paths]
     [removal], *readers = world.at_once([revoke, *actions])
     with setting_up("REPOS-004"):
         expect("the removal", removal.ending).equals("acknowledged")
