@@ -6,7 +6,7 @@ paths:
   /openapi.json:
     get: {id: meta/openapi, under: extension, anonymous: true, 200: {openapi!: string}}
   /meta:
-    get: {id: meta/get, anonymous: true, 200: {installed_version!: string}}
+    get: {id: meta/get, anonymous: true, 200: {installed_version: string}}
   /rate_limit:
     get: {id: rate-limit/get, anonymous: true, 200: {resources!: object, rate: Rate}}
   /agents:

@@ -38,7 +38,7 @@ class Assistant(Agent):
         return Memory.of(repo, self.http.get(f"{repo.path}/issues/{number}").doc())
 
     def update(self, memory: Memory, note: Note) -> Memory:
-        self.provide_labels(memory.repo, *note.labels)
+        self.create_labels(memory.repo, *note.labels)
         return self._patch(memory, title=note.title, body=self._body(note), labels=note.labels)
 
     def retire(self, memory: Memory, *, superseded_by: Memory | None = None) -> Memory:
@@ -69,12 +69,12 @@ class Assistant(Agent):
 
     def file(self, repo: Repo, title: str, body: str, labels: Sequence[str]) -> Memory:
         """Open an issue of any type."""
-        self.provide_labels(repo, *labels)
+        self.create_labels(repo, *labels)
         request = {"title": title, "body": body, "labels": labels}
         return Memory.of(repo, self.http.post(f"{repo.path}/issues", json=request).doc())
 
     def relabel(self, issue: Memory, old: str, new: str) -> Memory:
-        self.provide_labels(issue.repo, new)
+        self.create_labels(issue.repo, new)
         labels = self.get(issue.repo, issue.number).labels - {old} | {new}
         return self._patch(issue, labels=sorted(labels))
 

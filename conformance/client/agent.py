@@ -35,16 +35,12 @@ class Agent:
 
     @setting_up("LABELS-001")
     def create_labels(self, repo: Repo, *names: str) -> None:
-        """Make sure that the labels exist, as plugins do before each write."""
-        for name in names:
+        """Those that set-up has not created yet, since some backends would then have two."""
+        for name in (name for name in names if name not in repo.labels):
             reply = self.http.post(f"{repo.path}/labels", json={"name": name, "color": "1d76db"})
             if reply.status not in (409, 422):
                 reply.expect_ok()
             repo.labels.add(name)
-
-    def provide_labels(self, repo: Repo, *names: str) -> None:
-        """Create those that set-up has not created yet."""
-        self.create_labels(repo, *(name for name in names if name not in repo.labels))
 
     @setting_up("ISSUES-001")
     def remember(
@@ -52,7 +48,7 @@ class Agent:
     ) -> Memory:
         request: dict[str, object] = {"title": title, "body": body, **fields}
         path, names = f"{repo.path}/issues", list(labels)
-        self.provide_labels(repo, *names)
+        self.create_labels(repo, *names)
         reply = self.http.post(path, json=request | ({"labels": names} if names else {}))
         if not (names and reply.status == 422):
             return Memory.of(repo, reply.doc())

@@ -96,7 +96,7 @@ class Wiki:
 
     @setting_up("WIKI-006")
     def label(self, slug: str, *names: str) -> None:
-        self.agent.provide_labels(self.repo, *names)
+        self.agent.create_labels(self.repo, *names)
         self.http.post(self.url(slug, "/labels"), json={"labels": names}).expect_ok()
 
     @setting_up("WIKI-007")

@@ -7,7 +7,7 @@ from itertools import combinations, product
 
 from conformance.laws.findings import violation_for
 from conformance.laws.looking import look
-from conformance.laws.reads import Reading, judge_fields, judge_reading, read, settled_reading
+from conformance.laws.reads import Reading, judge_fields, judge_reading, ours, read, settled_reading
 from conformance.laws.scene import Scene
 from conformance.model.derived import with_derived
 from conformance.model.differences import between
@@ -97,13 +97,15 @@ class _Trial:
 
     def _is_ignored(self, choice: Choice, reading: Reading, others: list[list[Key]]) -> bool:
         """An unknown filter may also be taken for a name that nothing has, or for words."""
-        shown, plain = reading.listing.things, self._plain.listing.things or []
-        if choice.order and len(shown or ()) == len(plain):
+        shown, plain = (
+            ours(self._scene, self._query, it.listing.things or []) for it in (reading, self._plain)
+        )
+        if choice.order and len(shown) == len(plain):
             return reading.order in (self._plain.order, self._plain.order[::-1], *others)
         words = _words(resolved(choice.params.get("q", ""), self._view))
         worded = [it for it in plain if words & _words(f"{it.get('title')} {it.get('body')}")]
-        is_worded = len(shown or ()) == len(worded) and all(it in worded for it in shown or ())
-        return not shown or len(shown) == len(plain) or is_worded
+        is_worded = len(shown) == len(worded) and all(it in worded for it in shown)
+        return not reading.listing.things or len(shown) == len(plain) or is_worded
 
     def _judge_pages(self, working: list[Choice]) -> None:
         query = self._query

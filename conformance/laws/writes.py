@@ -229,6 +229,10 @@ class Step:
         scene, before = self._scene, self._scene.state
         outcomes = [_with_references(before, identified(it, command, answer)) for it in outcomes]
 
+        if self._about:  # The look is led by the first outcome, and must show the others too.
+            others = (it.key for each in outcomes[1:] for it in between(before, outcomes[0], each))
+            self._about = (*self._about, *others)
+
         def nearest() -> tuple[State, State, list[Difference]]:
             observed = self._look(outcomes[0])
             compared = [(it, self._differences(it, observed, command.subject)) for it in outcomes]

@@ -86,7 +86,7 @@ def test_an_unknown_label_is_created(alice: Agent) -> None:
 @pytest.mark.requirement("LABELS-021", "LABELS-904")
 def test_a_change_returns_the_resulting_set(world: World, alice: Agent) -> None:
     memory = alice.remember(world.commons(), "A lesson", "", ["type:memory", "kind:lesson"])
-    alice.provide_labels(memory.repo, "kind:skill", "topic:api")
+    alice.create_labels(memory.repo, "kind:skill", "topic:api")
     path = f"{memory.path}/labels"
 
     def expect_returned(reply: Reply, *names: str) -> None:

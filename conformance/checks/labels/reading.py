@@ -21,7 +21,7 @@ def with_many_labels(world: World) -> Repo:
             alice.http.post(f"{repo.path}/issues", json={"title": "Labelled", "labels": some})
         with suppress(SetupFailed):
             repo.labels.update(names_in(alice, repo))
-        alice.provide_labels(repo, *TOPICS)
+        alice.create_labels(repo, *TOPICS)
         return repo
 
     return world.shared("many labels", make)

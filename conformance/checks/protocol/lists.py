@@ -87,7 +87,7 @@ def issues(world: World) -> Listing:
 
 def labels(world: World) -> Listing:
     alice, repo = world.agent("alice"), _shelf(world)[0].repo
-    alice.provide_labels(repo, *TOPICS[:5])
+    alice.create_labels(repo, *TOPICS[:5])
     return Listing(alice, f"{repo.path}/labels", "LABELS-001", key="name")
 
 
