@@ -20,7 +20,7 @@ from conformance.spec.catalogue import Strength
 from conformance.spec.selection import Depth, Profile, Selection
 from conformance.world.session import Session
 
-_REQUIREMENTS_WORTH_A_SECOND_JOB = 100
+_REQUIREMENTS_WORTH_MORE_JOBS = 100
 
 
 @click.command()
@@ -40,7 +40,7 @@ _REQUIREMENTS_WORTH_A_SECOND_JOB = 100
     "--jobs",
     type=click.IntRange(1, 32),
     metavar="N",
-    help="Checks at a time.  [default: 2, or 1 for a short run]",
+    help="Checks at a time.  [default: 3, or 1 for a short run]",
 )
 @options.token
 @options.config
@@ -100,7 +100,8 @@ def run(
     session.baseline, session.wait = load_baseline(baseline), wait
     if new_baseline and new_baseline.exists():
         load_baseline(new_baseline)  # Refuse now, and not after the run, to overwrite another file.
-    jobs = jobs or (2 if len(selected) >= _REQUIREMENTS_WORTH_A_SECOND_JOB else 1)
+    # Some checks wait for the clock, so a third job pays even on two cores.
+    jobs = jobs or (3 if len(selected) >= _REQUIREMENTS_WORTH_MORE_JOBS else 1)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # A cancelled CI job cleans up too.
 
     with progress(plain_console(), selected) as advance:

@@ -157,9 +157,9 @@ def _take_steps(scene: Scene, chapter: Chapter, doors: list[Query]) -> bool:
         for command in commands:
             before = scene.state
             if (exchange := step(command, is_last=command is chapter.steps[-1])) is not None:
-                if not step.is_repeat or scene.world.run.selection.depth == "deep":
-                    judge_doors(scene, doors, before, exchange)
-                judge_levels(scene, chapter.levels, before, exchange)
+                is_new = not step.is_repeat or scene.world.run.selection.depth == "deep"
+                judge_doors(scene, doors if is_new else (), before, exchange)
+                judge_levels(scene, chapter.levels, before, exchange, bystander=is_new)
             if scene.world.run.fail_fast and _failed_musts(scene):
                 return False
     return True

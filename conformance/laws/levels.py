@@ -25,9 +25,14 @@ Attempts = Iterator[tuple[Level, bool, int | None]]
 
 
 def judge_levels(
-    scene: Scene, requirements: Iterable[str], before: State, step: int | None
+    scene: Scene,
+    requirements: Iterable[str],
+    before: State,
+    step: int | None,
+    *,
+    bystander: bool = True,
 ) -> None:
-    """Try those whose level should have changed or, if there are none, one other in turn."""
+    """Try those whose level should have changed or, if there are none, a bystander in turn."""
     state, people = scene.state, guests(scene.state)
     if REPO not in state or not state[REPO]["private"] or not people:
         return
@@ -42,7 +47,7 @@ def judge_levels(
                 scene.served.add(requirement)
             scene.findings.proven.add(requirement)
             other = people[(step or 0) % len(people)]
-            for part in changed or ([other] if requirement == selected[0] else []):
+            for part in changed or ([other] if bystander and requirement == selected[0] else []):
                 _judge(scene, requirement, part, attempts(scene, part), step)
 
 

@@ -116,9 +116,10 @@ class _Trial:
         self._judge(requirement, [], _SMALL_PAGE)
         # If only filtered pages are wrong, the filter is applied after the list is cut.
         is_sound = requirement not in self._scene.findings.breaches
+        half = max(len(self._plain.expected) // 2, _SMALL_PAGE + 1)
         for choice in working:
             is_own = is_sound and query.combined in self._scene.selected and not choice.order
-            self._judge(query.combined if is_own else requirement, [choice], _SMALL_PAGE + 1)
+            self._judge(query.combined if is_own else requirement, [choice], half)
 
     def _judge(self, requirement: str, choices: Sequence[Choice], page_size: int = 100) -> None:
         reading = self._read(choices, page_size)

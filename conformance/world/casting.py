@@ -10,7 +10,7 @@ from conformance.client.quotas import Quotas
 from conformance.world.ledger import Ledger
 from conformance.world.run import CAST, Account, Run
 
-_SENT = "requests"
+_SENT = "requests"  # In the ledger: running totals.
 _SHORT_RUN = 1_000  # Requests of the first account, until which it plays alice in every check.
 _FULL_SHARE = 3_500  # Leaves room below 5,000 for a long check, and for the account's own part.
 
@@ -44,9 +44,9 @@ def choose_troupe(run: Run, area: str, sent: Counter[str], *, without_orgs: bool
 def note_requests(ledger: Ledger, quotas: Quotas) -> None:
     if counts := quotas.take_counts():
         with ledger.lock(_SENT):
-            ledger.replace(_SENT, requests_sent(ledger) + counts)
+            ledger.add(_SENT, requests_sent(ledger) + counts)
 
 
 def requests_sent(ledger: Ledger) -> Counter[str]:
     """By caller, over all jobs."""
-    return Counter(*ledger.entries(_SENT, dict[str, int]))
+    return Counter(*ledger.entries(_SENT, dict[str, int], only_last=True))

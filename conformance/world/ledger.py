@@ -38,18 +38,14 @@ class Ledger:
         with self.lock(key), (self._folder / key).open("ab") as file:
             file.write(msgspec.json.encode(value) + b"\n")
 
-    def replace(self, key: str, value: object) -> None:
-        with self.lock(key):
-            draft = self._folder / f"{key}.draft"  # Ctrl-C must not leave half an entry.
-            draft.write_bytes(msgspec.json.encode(value) + b"\n")
-            draft.replace(self._folder / key)
-
-    def entries(self, key: str, kind: type[T]) -> list[T]:
+    def entries(self, key: str, kind: type[T], *, only_last: bool = False) -> list[T]:
         file = self._folder / key
         if not file.exists():
             return []
         with self.lock(key):
-            return msgspec.json.Decoder(kind).decode_lines(file.read_bytes())
+            lines = file.read_bytes()
+        start = lines.rfind(b"\n", 0, -1) + 1 if only_last else 0
+        return msgspec.json.Decoder(kind).decode_lines(lines[start:])
 
 
 class SharedNames(set[str]):

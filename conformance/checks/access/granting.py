@@ -58,7 +58,9 @@ each_source = pytest.mark.parametrize(
     "holding",
     [
         pytest.param(_regranted(direct_grant, in_org=False), id="personal"),
-        pytest.param(_regranted(direct_grant, in_org=True), id="org-direct"),
+        pytest.param(
+            _regranted(direct_grant, in_org=True), id="org-direct", marks=pytest.mark.clawmem_deep
+        ),
         pytest.param(_regranted(team_grant, in_org=True), id="team"),
         pytest.param(_by_default, id="org-default"),
     ],

@@ -109,7 +109,7 @@ AWKWARD_PUSHES = {
 
 @pytest.mark.requirement("WIKI-072")
 @pytest.mark.parametrize(
-    "kind", [deep(it) if it in ("too-deep", "not-utf-8") else it for it in AWKWARD_PUSHES]
+    "kind", [it if it in ("invalid-slug", "merge", "forced") else deep(it) for it in AWKWARD_PUSHES]
 )
 def test_an_awkward_push_never_half_lands(world: World, wiki: Wiki, kind: str) -> None:
     prepare, excused = AWKWARD_PUSHES[kind]
