@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from conformance.client.agent import Agent
 from conformance.client.doc import Doc, pluck
 from conformance.client.events import Stream, listening
-from conformance.client.things import Comment, Memory
+from conformance.client.things import Memory
 from conformance.errors import Unjudged, setting_up
 
 
@@ -73,11 +73,6 @@ def signals_until(stream: Stream, typist: Agent, *, typing: bool = True) -> list
         ),
     )
     return [event.doc() for event in events if event.name == "typing"]
-
-
-@setting_up("WORKSPACE-010")
-def mark_read(agent: Agent, memory: Memory, comment: Comment) -> None:
-    agent.http.post(f"{memory.path}/read", json={"last_read_comment_id": comment.id}).expect_ok()
 
 
 def is_pinned(comment: Doc) -> bool:

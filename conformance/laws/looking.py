@@ -192,10 +192,12 @@ class _Look:
         return found
 
     def logs(self) -> Things:
-        found = {}
+        """Some servers rename or drop old events with the label or milestone that they name."""
+        found, gone = {}, _names(self.scene.state) - _names(self.state)
         for key in self.parents("issue"):
             log = Key("log", key.name)
-            if key in self.unchanged and log in self.state:
+            named = {name for _, _, name in self.state.value(log, "events", ())}
+            if key in self.unchanged and log in self.state and not named & gone:
                 found[log] = self.state[log]
                 continue
             listing = self.ask(_EVENTS, key)
@@ -325,6 +327,10 @@ class _Look:
             key: Fields({"teams": self.state.value(key, "teams", ()), **it})
             for key, it in found.items()
         }
+
+
+def _names(state: State) -> set[str | None]:
+    return {it.get("name") or it.get("title") for it in state.of("label", "milestone").values()}
 
 
 class _Glance(_Look):

@@ -93,7 +93,10 @@ class Command:
         return (self.subject,)
 
     def involves(self, state: State) -> tuple[Key, ...]:
-        """Its subject first. A key without a name stands for a kind that its fields refer to."""
+        """Its subject first, or nothing if all must be read anew after it.
+
+        A key without a name stands for a kind that its fields refer to.
+        """
         words = {self.area, *self.operation.split("-"), *self.fields, *self.extra}
         referred = (Key(kind) for kind in ("label", "milestone") if words & {kind, f"{kind}s"})
         return self.subject, *self.about(state), *referred

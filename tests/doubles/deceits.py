@@ -2,8 +2,19 @@
 
 import time
 
+from tests.doubles.aftermath import fetch
 from tests.doubles.calls import answer, succeeded
-from tests.doubles.tampering import ISSUE, REPO, on, refusing, unguarded
+from tests.doubles.tampering import (
+    ISSUE,
+    ISSUES,
+    REPO,
+    altering_each,
+    followed_by,
+    has_field,
+    on,
+    refusing,
+    unguarded,
+)
 from tests.doubles.variations import NO_OPTIONAL_CAPABILITY
 
 HISTORY = r".+\.issues\.git/.*"
@@ -33,7 +44,29 @@ def _crashing(turns, *, of):
     return lambda call: answer(500) if call.count("crashing") % of in turns else call.forward()
 
 
+def _after_a_rename(side_effect):
+    """`side_effect` takes the call and the repository's new path."""
+    tamper = followed_by(lambda call, repo: side_effect(call, f"/repos/{repo['full_name']}"))
+    return on("PATCH", REPO, tamper, has_field("name"))
+
+
+def _dropping_unused_labels(call, path):
+    for label in fetch(call, f"{path}/labels"):
+        if not fetch(call, f"{path}/issues", state="all", labels=label["name"]):
+            call.ask("DELETE", f"{path}/labels/{label['name']}")
+
+
 BACKENDS = {
+    "a rename drops unused labels": [_after_a_rename(_dropping_unused_labels)],
+    "a rename starts the numbers anew": [
+        _after_a_rename(lambda call, path: call.state.setdefault(f"{path}/issues", True)),
+        on(
+            "POST",
+            ISSUES,
+            altering_each(lambda it: it.update(number=1)),
+            lambda it: it.path in it.state,
+        ),
+    ],
     "a history that comes late, for anyone": [on(".+", HISTORY, _late)],
     "read state that comes with a mark, for anyone": [
         on("POST", f"{ISSUE}/read", _noting_a_mark),

@@ -19,6 +19,8 @@ from tests.doubles.bench import outcomes
         ("issuing a token crashes", "IDENTITY-014"),
         ("two of three searches crash", "SEARCH-001"),
         ("one grant in two crashes", "REPOS-046"),
+        ("a rename drops unused labels", "REPOS-016"),
+        ("a rename starts the numbers anew", "REPOS-016"),
     ],
 )
 def test_it_fails(double, backend, requirement):

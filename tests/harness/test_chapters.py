@@ -10,7 +10,7 @@ from conformance.errors import QuotaSpent
 from conformance.laws.chapters import findings_of
 from conformance.model.chapter import Chapter
 from conformance.model.commands.issues import CreateIssue, EditIssue, Lock
-from conformance.model.commands.labels import CreateLabel
+from conformance.model.commands.labels import AddLabels, CreateLabel, DeleteLabel, RemoveLabel
 from conformance.model.queries.issues import GET_LABEL, LESSON, LIST_LABELS
 from conformance.model.state import Key
 from conformance.model.sweep.furnishing import LABELS, OPEN, PERSONAL, label
@@ -105,3 +105,28 @@ def test_a_spent_quota_keeps_what_was_found_and_sends_nothing_twice(behind):
             findings_of(world, CHAPTER).report(world, "LABELS-005")
 
     assert (set(findings.breaches), len(world.transcript.raw)) == ({"ISSUES-067"}, sent)
+
+
+def test_events_that_go_with_their_label_are_not_held_against_the_next_step(behind):
+    chapter = Chapter(
+        "forgetting",
+        ("label", "issue", "log"),
+        [
+            *CHAPTER.furnishing,
+            AddLabels(OPEN, labels=[LESSON]),
+            RemoveLabel(OPEN, labels=[LESSON]),
+        ],
+        [DeleteLabel(label(LESSON)), EditIssue(OPEN, body="Reworded")],
+    )
+    deletions = []
+
+    def forgetting(asked):
+        if asked.method == "DELETE" and "/issues/" not in asked.path:
+            deletions.append(asked)
+        return deletions and "/timeline" in asked.path and Answer(200, [])
+
+    with behind(forgetting) as world:
+        findings = findings_of(world, chapter)
+
+    assert (findings.breaches, findings.cut_short) == ({}, None)
+    assert "ISSUES-070" in findings.proven

@@ -9,7 +9,6 @@ from typing import Any
 
 import hypothesis
 import schemathesis
-from hypothesis import strategies as st
 from schemathesis import APIOperation, Case, GenerationMode
 from schemathesis.core import NotSet
 
@@ -33,12 +32,6 @@ class Input:
 def example(operation: Operation) -> Input:
     query = {it["name"]: "deploys" for it in operation.query if it["required"]}
     return Input(query, operation.body and operation.body.get("example", {}))
-
-
-def valid_inputs(operation: Operation) -> st.SearchStrategy[Input]:
-    if not (operation.query or operation.body):
-        return st.just(Input())
-    return _alone(_shape(operation)).as_strategy(GenerationMode.POSITIVE).map(Input.of)
 
 
 def generate(operation: Operation, valid: bool, depth: Depth, seed: int) -> list[Input]:

@@ -68,6 +68,15 @@ Move = Callable[[World, Agent, Repo], Repo]
 each_move = pytest.mark.parametrize("move", [_rename, _transfer], ids=["rename", "transfer"])
 
 
+@pytest.mark.requirement("REPOS-016")
+def test_numbers_go_on_after_a_rename(world: World, alice: Agent) -> None:
+    last = alice.remember(alice.create_repo(), "Deploys freeze on Fridays")
+
+    renamed = _rename(world, alice, last.repo)
+
+    expect("the next number", alice.remember(renamed, "Next").number).equals(last.number + 1)
+
+
 @pytest.mark.requirement("REPOS-017")
 def test_a_rename_onto_a_name_in_use_is_refused(world: World, alice: Agent) -> None:
     repo, holder = alice.create_repo(), alice.create_repo()

@@ -60,6 +60,10 @@ class EditRepo(Administration):
         "default_branch": "GIT-082",
     }
 
+    def involves(self, state: State) -> tuple[Key, ...]:
+        """A new name moves everything."""
+        return () if "name" in self.fields else super().involves(state)
+
 
 class Transfer(Administration):
     """To the organization, unless `to` names someone."""
