@@ -16,6 +16,7 @@ T = TypeVar("T")
 _PATIENCE_FOR_SHRINKING = 3  # In multiples of the lag that one failing attempt may cost.
 _LEAST_SHRINKING_SECONDS = 5
 _MOST_DRAWS = 10_000
+_LONGEST_BY_CHANCE = 12
 
 
 class Move(NamedTuple):
@@ -35,6 +36,15 @@ class _Stop(BaseException):
     """Not an Exception, so that Hypothesis neither retries nor shrinks it."""
 
 
+def _stories(length: int) -> st.SearchStrategy[list[Move]]:
+    moves = st.tuples(*[st.integers(0, 59)] * len(Move._fields)).map(Move._make)
+    if length <= _LONGEST_BY_CHANCE:
+        return st.lists(moves, min_size=1, max_size=length)
+    # A list of any size is hardly ever long. This one shrinks as its moves become zeros.
+    fixed = st.lists(moves, min_size=length, max_size=length)
+    return fixed.map(lambda story: [move for move in story if any(move)])
+
+
 def shortest_failure(
     world: World, play: Callable[[Sequence[Move]], None], *, stories: int, length: int
 ) -> Violation | None:
@@ -42,7 +52,6 @@ def shortest_failure(
     failures: list[tuple[int, Violation]] = []
     allowance = max(_PATIENCE_FOR_SHRINKING * world.target.patience.lag, _LEAST_SHRINKING_SECONDS)
     stop_at, played = float("inf"), 0
-    moves = st.tuples(*[st.integers(0, 59)] * len(Move._fields)).map(Move._make)
 
     @hypothesis.seed(world.random.getrandbits(64))
     @hypothesis.settings(
@@ -55,7 +64,7 @@ def shortest_failure(
         deadline=None,
         database=None,
     )
-    @hypothesis.given(st.lists(moves, min_size=1, max_size=length))
+    @hypothesis.given(_stories(length))
     def attempt(story: list[Move]) -> None:
         nonlocal stop_at, played
         if time.monotonic() > stop_at or (played == stories and not failures):

@@ -1,7 +1,12 @@
 import re
+from random import Random
+from types import SimpleNamespace
 
 import pytest
 
+from conformance.client.target import Patience
+from conformance.errors import Violation
+from conformance.laws.exploring import shortest_failure
 from conformance.model.histories import Invocation, lost_or_invented, out_of_order, served_after
 from tests.commands import clawmem
 from tests.scripted import Answer, relay
@@ -67,3 +72,24 @@ def test_a_read_may_overlap_a_revoke_but_not_follow_it():
     revoke = write("revoke", at=10)
     assert served_after(revoke, [write("r", at=10.5), write("r", "refused", at=12)]) == []
     assert len(served_after(revoke, [write("r", at=12)])) == 1
+
+
+@pytest.fixture
+def world():
+    return SimpleNamespace(random=Random(1), target=SimpleNamespace(patience=Patience()))
+
+
+def test_as_many_long_stories_are_told_as_asked_for(world):
+    told = []
+
+    shortest_failure(world, told.append, stories=12, length=36)
+
+    assert [len(story) for story in told] == [36] * 12
+
+
+def test_a_long_story_shrinks_to_the_move_that_fails(world):
+    def play(story):
+        if any(move.step == 33 for move in story):
+            raise Violation("no such move", str(len(story)))
+
+    assert shortest_failure(world, play, stories=12, length=36).got == "1"
