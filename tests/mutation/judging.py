@@ -61,6 +61,9 @@ def judge(suite, mutant, coverage, verdict, allowance, seed):
                 verdict.worsen(fate, "", str(error))
             except KeyboardInterrupt:
                 verdict.worsen("unjudged", "", "out of time")
+                for name in verdict.tried[-1:]:  # A longer round is to try it again.
+                    plan.ways[name] = set()
+                    verdict.tried.remove(name)
             finally:
                 signal.setitimer(signal.ITIMER_PROF, 0)
             if server.ran_away():
