@@ -51,7 +51,7 @@ def shortest_failure(
     """Play `stories` sequences of `length` moves each, or fewer if one fails."""
     failures: list[tuple[int, Violation]] = []
     allowance = max(_PATIENCE_FOR_SHRINKING * world.target.patience.lag, _LEAST_SHRINKING_SECONDS)
-    stop_at, played = float("inf"), 0
+    stop_at, played, made = float("inf"), 0, set[Move]()
 
     @hypothesis.seed(world.random.getrandbits(64))
     @hypothesis.settings(
@@ -69,10 +69,11 @@ def shortest_failure(
         nonlocal stop_at, played
         if time.monotonic() > stop_at or (played == stories and not failures):
             raise _Stop
-        # Hypothesis begins with short and repetitive draws, which are worth no request.
-        if len(set(story)) < length and not failures:
+        # Hypothesis begins with short draws, and varies earlier ones. Those are worth no request.
+        if len(set(story) - made) < length and not failures:
             return
         played += 1
+        made.update(story)
         try:
             play(story)
         except Violation as violation:

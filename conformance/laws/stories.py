@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
+from conformance.client.expect import expect
+from conformance.client.git import Git, Store
 from conformance.errors import Violation
 from conformance.laws import chapters
 from conformance.laws.exploring import Move, pick, shortest_failure
@@ -90,29 +92,48 @@ class _Teller:
             step = Step(scene, chapter.kinds)
             judge_doors(scene, chapter.doors)
             self._expect_no_breach()
-            for move in story:
-                self._take(step, move)
+            for number, move in enumerate(story, start=1):
+                steps = self._theme.opening if number == 1 else ()
+                self._take(step, steps or chapter.steps, move, is_last=number == len(story))
+                self._expect_no_breach()
+            if self._theme.ends_with_a_clone:
+                self._judge_clone()
                 self._expect_no_breach()
         for cause in list(found.blocked.values())[:1]:
             self._findings.blocked = dict.fromkeys(self._own, cause)
         if found.proven & self._concerns:
             self._findings.proven |= found.proven if chapter.levels else {*self._own}
 
-    def _take(self, step: Step, move: Move) -> None:
+    def _take(self, step: Step, steps: Sequence[Command], move: Move, *, is_last: bool) -> None:
         """Most steps do not apply to a given state, so the next one that does is taken."""
         scene, before, chapter = self._scene, self._scene.state, self._chapter
-        for offset in range(len(chapter.steps)):
-            command = self._varied(pick(chapter.steps, move.step + offset), move)
-            if (exchange := step(command)) is not None:
+        for offset in range(len(steps)):
+            command = self._varied(pick(steps, move.step + offset), move)
+            if (exchange := step(command, is_last=is_last)) is not None:
                 self._told.append(str(command))
                 judge_doors(scene, chapter.doors, before, exchange)
                 judge_levels(scene, chapter.levels, before, exchange)
                 return
 
+    def _judge_clone(self) -> None:
+        scene = self._scene
+        if self._theme.opening[0].name not in scene.served:
+            return  # Without a push, the backend may have no Git for its wikis.
+        files = Git(self._world, scene.doors.agents[OWNER]).clone(scene.repo(), Store.WIKI).files()
+        texts = {path: files[path].decode(errors="replace") for path in files if ".md" in path}
+        pages = {f"{it['slug']}.md": it.get("body") for it in scene.state.of("page").values()}
+        try:
+            expect("the pages in a clone", texts).equals(pages)
+        except Violation as violation:
+            scene.blame(self._own[0], violation)
+
     def _varied(self, command: Command, move: Move) -> Command:
         state, kind = self._scene.state, command.subject.kind
         if kind in _INTERCHANGEABLE:
-            others = list(state.of(kind)) or [command.subject]
+            things, wanted = state.of(kind), command.fields.get("state")
+            # Closing what is closed shows little.
+            others = [key for key, it in things.items() if not wanted or it.get("state") != wanted]
+            others = others or [command.subject]
             new = Key(kind, f"story-{len(self._told)}")
             command = command.but(subject=new if command.creates else pick(others, move.subject))
         if (field := (self._theme.texts or {}).get(kind, "")) in command.fields:

@@ -4,8 +4,9 @@ from pkgutil import iter_modules
 import pytest
 
 from conformance.spec.catalogue import catalogue
+from conformance.spec.selection import Selection
 from tests import faults
-from tests.doubles.bench import bench
+from tests.doubles.bench import bench, outcomes
 from tests.faults.gh import GH_FAULTS
 
 MODULES = [found.name for found in iter_modules(faults.__path__, f"{faults.__name__}.")]
@@ -35,6 +36,14 @@ def test_every_must_has_a_fault():
 @pytest.mark.parametrize("fault", FAULTS)
 def test_the_fault_fails_its_requirement(double, fault):
     expect_caught(double, FAULTS[fault], "FAULTS", fault)
+
+
+def test_even_a_smoke_run_looks_again_at_its_end(double):
+    double.become("tests.faults.laws", "FAULTS", "ISSUES-905: a body lasts five seconds")
+
+    report = double.judge(Selection(depth="smoke", areas=("issues",)))
+
+    assert outcomes(report)["ISSUES-905"] == "failed"
 
 
 def expect_caught(double, module, table, fault):

@@ -33,6 +33,7 @@ def test_the_reference_server_meets_every_requirement(tmp_path):
     assert set(unmet.values()) <= {"unsupported"}, run.out
     assert {catalogue()[id].capability for id in unmet} <= {"semantic-search", None}
     assert max(run.report["requests"]["by_account"].values()) <= 5_000
+    assert run.report["requests"]["total"] <= 20_000
     assert run.report["operations"] == {str(it): True for it in operations().values()}
     assert [cell for cell in run.report["works_with"] if not cell["works"]] == []
     suites = ElementTree.parse(tmp_path / "clawmem-report" / "junit.xml").getroot()

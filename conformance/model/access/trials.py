@@ -126,7 +126,7 @@ def _career(
     return [*held, Turn("bob", Case.REVOKED, NONE, reads, writes, source)]
 
 
-_INTRUDERS = [*_outside(STRANGER, ANONYMOUS), Turn(BAD_TOKEN, Case.OUTSIDE, writes=CORE)]
+_INTRUDERS = [*_outside(STRANGER, ANONYMOUS), Turn(BAD_TOKEN, Case.OUTSIDE, NONE, CORE, CORE)]
 TRIALS = (
     Trial(
         "personal",

@@ -72,6 +72,10 @@ class Transfer(Administration):
     requirement = frame = "REPOS-020"
     lags = True
 
+    def involves(self, state: State) -> tuple[Key, ...]:
+        """It moves everything."""
+        return ()
+
     def applies(self, state: State) -> bool:
         """Servers differ on whether a pending invitation survives it."""
         is_due = ORG in state and state[REPO]["owner"] != "org" and not state.of("invitation")

@@ -23,6 +23,8 @@ class Theme:
     chapter: Chapter  # Its steps are drawn from.
     length: int  # At the standard depth.
     texts: Mapping[str, str] | None = None  # Which fields may take any text, by kind.
+    opening: Sequence[Command] = ()  # What the theme is about. The first step is one of these.
+    ends_with_a_clone: bool = False  # Of the wiki.
 
 
 def _required(steps: Sequence[Command]) -> list[Command]:
@@ -67,8 +69,14 @@ _GRANTS = replace(
     guests=("bob", "carol", "dave", "erin"),
 )
 THEMES = (
-    Theme(["LIFECYCLE-001"], _MEMORIES, 12, {"issue": "body", "comment": "body"}),
-    Theme(["LIFECYCLE-005"], _WIKI, 5),
-    Theme(["LIFECYCLE-006"], replace(_WIKI, steps=[*wiki.EDITS, *wiki.PUSHES * 3]), 4),
-    Theme(sharing.LEVELS, _GRANTS, 8),
+    Theme(["LIFECYCLE-001"], _MEMORIES, 10, {"issue": "body", "comment": "body"}),
+    Theme(["LIFECYCLE-005"], replace(_WIKI, steps=[*wiki.EDITS, *wiki.STALE_WRITES * 2]), 5),
+    Theme(
+        ["LIFECYCLE-006"],
+        replace(_WIKI, steps=[*wiki.EDITS, *wiki.PUSHES * 3]),
+        4,
+        opening=wiki.PUSHES[:2],
+        ends_with_a_clone=True,
+    ),
+    Theme(sharing.LEVELS, _GRANTS, 6),
 )

@@ -54,6 +54,10 @@ EDITS = [
     DeletePage(ROOM),
     WritePage(ROOM, body="The room has moved\n", message="Say where again"),
 ]
+STALE_WRITES = [
+    WritePage(HOME, body="Refused\n").refused("WIKI-016", sha=_STALE),
+    MovePage(HOME, to="elsewhere").refused("WIKI-041", if_match=_STALE),
+]
 PUSHES = [
     PushPage(ROTA, body=f"Pushed, with {link(HOME.name)}\n"),
     PushPage(_NEW, body=f"A new page on the {WORD}\n"),
@@ -77,8 +81,7 @@ CHAPTERS = (
         neighbour="WIKI-901",
         steps=[
             *EDITS,
-            WritePage(HOME, body="Refused\n").refused("WIKI-016", sha=_STALE),
-            MovePage(HOME, to="elsewhere").refused("WIKI-041", if_match=_STALE),
+            *STALE_WRITES,
             MovePage(HOME, to=ROOM.name).inapplicable("WIKI-042"),
             AddPageLabels(HOME).refused(labels=[LESSON, 7.5]),
             RenameLabel(label(API), name="topic:http"),
