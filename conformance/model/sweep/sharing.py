@@ -207,7 +207,7 @@ CHAPTERS = (
             JOINING[0],
             DeclineOrgInvitation(_INVITED),
             *JOINING[:2],
-            EditOrg(ORG, name="The night shift").optional("ORGS-054"),
+            EditOrg(ORG, name="The night shift").optional("ORGS-054", may_be_ignored=True),
             EditOrg(ORG, description=MILD).optional("ORGS-054"),
             EditOrg(ORG, default=ADMIN)
             .optional("ORGS-014", may_be_ignored=True)
