@@ -7,8 +7,9 @@ from conformance.checks.git.notes import (
     seeded_notes,  # noqa: F401
 )
 from conformance.checks.pulls.proposals import propose
+from conformance.client.agent import Agent
 from conformance.client.expect import expect
-from conformance.client.things import Memory
+from conformance.client.things import Memory, Repo
 from conformance.errors import holding_to, setting_up
 from conformance.world.world import World
 
@@ -40,6 +41,7 @@ def test_a_merge_closes_what_the_body_says_it_fixes(world: World, notes: Notes) 
 
 @pytest.mark.requirement("PULLS-061", "ISSUES-901")
 def test_a_commit_closes_from_the_default_branch(world: World, notes: Notes) -> None:
+    others = [it for outsider in world.outsiders() for it in _public_issue(outsider)]
     titles = ("Fixed", "Only mentioned", "Fixed on a side branch")
     fixed, mentioned, aside = (notes.owner.remember(notes.repo, it) for it in titles)
     notes.work.switch("side", start=notes.base)
@@ -47,9 +49,19 @@ def test_a_commit_closes_from_the_default_branch(world: World, notes: Notes) -> 
     notes.work.push()
     notes.work.switch(notes.base)
 
-    notes.advance({"mend.md": "Mended\n"}, f"See #{mentioned.number}\n\nCloses #{fixed.number}")
+    foreign = "".join(f"Closes {issue.repo.full_name}#{issue.number}\n" for _, issue in others)
+    message = f"See #{mentioned.number}\n\n{foreign}Closes #{fixed.number}"
+    notes.advance({"mend.md": "Mended\n"}, message)
 
     world.eventually(lambda: _expect_state(notes, fixed, "closed"))
     with holding_to("ISSUES-901"):
         _expect_state(notes, mentioned, "open")
+        for owner, issue in others:
+            expect("the state of another's issue", owner.read(issue).state).equals("open")
     _expect_state(notes, aside, "open")
+
+
+def _public_issue(owner: Agent) -> list[tuple[Agent, Memory]]:
+    """Anyone can read it, and so name it. None if the backend has no public repositories."""
+    made = owner.http.post("/user/repos", json={"name": owner.fresh_name(), "private": False})
+    return [(owner, owner.remember(Repo.of(made.doc()), "Not theirs to close"))] if made.ok else []
