@@ -17,7 +17,7 @@ AREAS = ("identity", "repos", "issues", "labels", "comments")
 # They race writes, and what a race does to another's server is not ours to pin.
 RACES = {"ISSUES-013", "ISSUES-015", "LABELS-018", "COMMENTS-008"}
 IDS = {it.id for it in Selection(areas=AREAS, profile="github").requirements()} - RACES
-OPTIONS = [f"--requirement={id}" for id in sorted(IDS)]
+OPTIONS = ["--seed=1", *(f"--requirement={id}" for id in sorted(IDS))]
 
 
 def test_it_fails_its_known_deviations_and_nothing_else(tmp_path):

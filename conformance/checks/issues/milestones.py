@@ -4,7 +4,7 @@ import pytest
 
 from conformance.checks.clock import next_second
 from conformance.client.agent import Agent
-from conformance.client.doc import Doc
+from conformance.client.doc import Doc, pluck
 from conformance.client.expect import expect
 from conformance.client.observe import expect_fields, listed
 from conformance.client.things import Repo
@@ -34,6 +34,18 @@ def test_a_milestone_keeps_what_an_edit_leaves_out(world: World, alice: Agent) -
         alice.http.patch(path, json=edit).expect_ok()
         wanted |= edit
         expect_as_wanted(alice.http.get(path).doc())
+
+
+@pytest.mark.requirement("ISSUES-059")
+def test_milestones_are_listed_by_due_date(alice: Agent) -> None:
+    path = f"{alice.create_repo().path}/milestones"
+    for year in ("2041", "2040", "2042"):
+        alice.http.post(path, json={"title": year, "due_on": f"{year}-03-04T12:00:00Z"}).expect_ok()
+
+    rising, falling = (alice.http.get(path + query).docs() for query in ("", "?direction=desc"))
+
+    expect("the milestones", pluck(rising, "title")).equals(["2040", "2041", "2042"])
+    expect("the milestones", pluck(falling, "title")).equals(["2042", "2041", "2040"])
 
 
 @pytest.mark.requirement("ISSUES-060")
