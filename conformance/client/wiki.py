@@ -6,6 +6,7 @@ from typing import Protocol
 
 from conformance.client.agent import Agent
 from conformance.client.doc import Doc, pluck
+from conformance.client.git import Clone
 from conformance.client.http import Http, segment
 from conformance.client.things import Repo, label_names
 from conformance.errors import setting_up
@@ -128,3 +129,9 @@ def _prefix(agent: Agent, repo: Repo) -> str:
     ext_url = agent.http.connection.target.ext_url
     agent.http.get(ext_url + pages).expect_ok()
     return ext_url
+
+
+def pages_in(clone: Clone) -> dict[str, str]:
+    """The text of each page in a clone of a wiki, by slug."""
+    files = clone.texts() if clone.log() else {}
+    return {path.removesuffix(".md"): text for path, text in files.items() if path.endswith(".md")}

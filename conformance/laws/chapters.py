@@ -148,16 +148,18 @@ def _take_steps(scene: Scene, chapter: Chapter, doors: list[Query]) -> bool:
     """Return whether all were taken. Those that bear on nothing selected only prepare the rest."""
     step = Step(scene, chapter.kinds)
     is_watched = doors or scene.selected & {*chapter.levels, EVENTS_ARE_TRUE}
-    judged = [it for it in chapter.steps if is_watched or it.requirements & scene.selected]
-    for is_judged, commands in groupby(
-        chapter.steps, lambda it: any(it is each for each in judged)
-    ):
+
+    def is_due(command: Command) -> bool:
+        return bool(is_watched or command.requirements & scene.selected)
+
+    last = next(filter(is_due, reversed(chapter.steps)), None)
+    for is_judged, commands in groupby(chapter.steps, is_due):
         if not is_judged:
             furnish(scene, (it for it in commands if it.refusal is None), chapter.kinds)
             continue
         for command in commands:
             before = scene.state
-            if (exchange := step(command, is_last=command is judged[-1])) is not None:
+            if (exchange := step(command, is_last=command is last)) is not None:
                 is_new = not step.is_repeat or scene.world.run.selection.depth == "deep"
                 judge_doors(scene, doors if is_new else (), before, exchange)
                 judge_levels(scene, chapter.levels, before, exchange, bystander=is_new)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from conformance.client.expect import expect
 from conformance.client.git import Git, Store
+from conformance.client.wiki import pages_in
 from conformance.errors import Violation
 from conformance.laws import chapters
 from conformance.laws.exploring import Move, pick, shortest_failure
@@ -119,11 +120,10 @@ class _Teller:
         scene = self._scene
         if self._theme.opening[0].name not in scene.served:
             return  # Without a push, the backend may have no Git for its wikis.
-        files = Git(self._world, scene.doors.agents[OWNER]).clone(scene.repo(), Store.WIKI).files()
-        texts = {path: files[path].decode(errors="replace") for path in files if ".md" in path}
-        pages = {f"{it['slug']}.md": it.get("body") for it in scene.state.of("page").values()}
+        clone = Git(self._world, scene.doors.agents[OWNER]).clone(scene.repo(), Store.WIKI)
+        pages = {it["slug"]: it.get("body") for it in scene.state.of("page").values()}
         try:
-            expect("the pages in a clone", texts).equals(pages)
+            expect("the pages in a clone", pages_in(clone)).equals(pages)
         except Violation as violation:
             scene.blame(self._own[0], violation)
 

@@ -19,7 +19,7 @@ REPEATABLE = {
     *(f"issues/{it}" for it in ("add-labels", "set-labels", "add-assignees", "remove-assignees")),
     *("pulls/create-review", "wiki/add-labels", "wiki/set-labels", "read-state/mark"),
     *("presence/heartbeat", "presence/signal-typing", "repos/update-invitation"),
-    *("pulls/update", "issues/create", "issues/lock", "orgs/update"),
+    *("pulls/update", "issues/create", "issues/lock"),
     *("orgs/set-membership-for-user", "teams/add-or-update-membership-for-user-in-org"),
     "teams/add-or-update-repo-permissions-in-org",
 }

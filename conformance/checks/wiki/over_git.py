@@ -10,18 +10,13 @@ from conformance.checks.depth import deep
 from conformance.checks.wiki.fixtures import unused_wiki  # noqa: F401
 from conformance.client.expect import expect
 from conformance.client.git import Clone, Git, Store
-from conformance.client.wiki import Wiki
+from conformance.client.wiki import Wiki, pages_in
 from conformance.errors import holding_to, setting_up
 from conformance.world.world import World
 
 
 def _clone(world: World, wiki: Wiki) -> Clone:
     return Git(world, wiki.agent).clone(wiki.repo, Store.WIKI)
-
-
-def _pages_in(clone: Clone) -> dict[str, str]:
-    files = clone.texts() if clone.log() else {}
-    return {path.removesuffix(".md"): text for path, text in files.items() if path.endswith(".md")}
 
 
 @pytest.mark.requirement("WIKI-010")
@@ -33,7 +28,7 @@ def test_a_clone_holds_the_pages(world: World, wiki: Wiki) -> None:
 
     clone = Git(world, wiki.agent).try_clone(wiki.repo, Store.WIKI).expect_ok()
 
-    expect("the pages in the clone", _pages_in(clone)).equals(pages)
+    expect("the pages in the clone", pages_in(clone)).equals(pages)
 
 
 @pytest.mark.requirement("WIKI-070")
@@ -50,7 +45,7 @@ def test_git_keeps_every_text(world: World, wiki: Wiki) -> None:
 
     texts = {clone.texts(commit.sha).get("deploy.md") for commit in clone.log()}
     expect("the page's texts", texts).contains("Any day", "Not on Fridays", "Only on Mondays")
-    expect("the pages in the clone", _pages_in(clone)).equals({"home": "Welcome"})
+    expect("the pages in the clone", pages_in(clone)).equals({"home": "Welcome"})
 
 
 @pytest.mark.requirement("WIKI-071")
@@ -124,7 +119,7 @@ def test_an_awkward_push_never_half_lands(world: World, wiki: Wiki, kind: str) -
     tip = git.refs(wiki.repo, Store.WIKI).get(ref)
     if outcome.ok:
         expect("the branch after an accepted push", tip).equals(clone.sha())
-        _expect_taken_whole(wiki, _pages_in(clone), excused)
+        _expect_taken_whole(wiki, pages_in(clone), excused)
     else:
         expect("the branch after a refused push", tip).equals(before)
         expect("the wiki after a refused push", wiki.bodies()).equals({"home": "Welcome"})
@@ -176,7 +171,7 @@ def test_a_push_racing_rest_writes_loses_nothing(world: World, wiki: Wiki) -> No
         world.at_once([partial(push, f"pushed-{race}"), *writes])
 
         clone = _clone(world, wiki)
-        expect("the pages in Git", _pages_in(clone)).equals(stored)
+        expect("the pages in Git", pages_in(clone)).equals(stored)
         expect("the pages in REST", wiki.bodies()).equals(stored)
 
 
