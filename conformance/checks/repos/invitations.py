@@ -126,3 +126,33 @@ def test_an_invitation_is_its_invitees_alone(
     expect_level(bob, repo, Level.NONE)
     dave.http.patch(invitation.path).expect_ok()
     dave.http.get(repo.path).expect_ok()
+
+
+@pytest.mark.requirement("REPOS-038")
+def test_a_second_invitation_replaces_the_first(
+    alice: Agent, dave: Agent, invitation: Invitation
+) -> None:
+    repo = invitation.repo
+
+    second = Invitation.send(repo, by=alice, to=dave, level=Level.READ)
+
+    the_one(dave.http.get_all(_RECEIVED), "repository.full_name", repo.full_name)
+    second.accept()
+    dave.http.patch(invitation.path)
+    expect_level(dave, repo, Level.READ)
+
+
+@pytest.mark.requirement("REPOS-042")
+def test_a_changed_invitation_grants_the_new_level(world: World, alice: Agent, bob: Agent) -> None:
+    repo = world.org().create_repo()  # GitHub has no levels on a personal one.
+    key = invite(repo, by=alice, to=bob, level=Level.ADMIN)
+    if key is None:
+        raise Unsupported("access is granted without an invitation")
+
+    changed = alice.http.patch(f"{repo.path}/invitations/{key}", json={"permissions": "write"})
+
+    if changed.status in (404, 405):
+        raise Unsupported("an invitation cannot be changed")
+    changed.expect_ok()
+    bob.http.patch(f"/user/repository_invitations/{key}").expect_ok()
+    expect_level(bob, repo, Level.WRITE, "after the change")
