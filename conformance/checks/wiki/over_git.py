@@ -169,6 +169,10 @@ def test_a_push_racing_rest_writes_loses_nothing(world: World, wiki: Wiki) -> No
         ]
 
         world.at_once([partial(push, f"pushed-{race}"), *writes])
+        if f"pushed-{race}" not in stored:  # It lost, perhaps before git had sent anything.
+            clone = _clone(world, wiki)
+            clone.commit({f"pushed-{race}.md": "Pushed"})
+            push(f"pushed-{race}")
 
         clone = _clone(world, wiki)
         expect("the pages in Git", pages_in(clone)).equals(stored)
