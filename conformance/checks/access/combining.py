@@ -43,9 +43,6 @@ def test_the_highest_grant_wins(world: World, bob: Agent, default: Level) -> Non
         if team:
             set_team(team)
         for direct in (*(level for level in Level if level >= lowest), NONE):
-            # Half of the combinations hold every pair of two sources' levels.
-            if (default + team + direct) % world.effort(smoke=2, standard=2, deep=1):
-                continue
             set_direct(direct)
             grants = f"by default {default.word}, team {team.word} and direct {direct.word}"
             expect_level(bob, vault.repo, max(default, team, direct), grants)

@@ -107,6 +107,9 @@ class Staging:
                 unshare(repo, by=owner, collaborator=agent)
             case "team" if level:
                 self.team.grant(repo, level)
+            case "all":
+                share(repo, by=owner, to=agent, level=level)
+                self.team.grant(repo, level)
             case "team":
                 self.team.revoke(repo)
             case "default" if self.org and not level:
@@ -117,7 +120,8 @@ class Staging:
 
     @cached_property
     def team(self) -> Team:
-        members = [] if self.trial.org else [self.world.agent("bob")]  # Else it is to invite to.
+        is_to_invite_to = self.trial.org is Level.ADMIN
+        members = [] if is_to_invite_to else [self.world.agent("bob")]
         return (self.org or self.world.org()).create_team(*members)
 
     def bare(self, turn: Turn) -> "Staging":
@@ -125,7 +129,7 @@ class Staging:
         staging = Staging(self.world, self.trial, (), self.scene.findings)
         if turn.source == "team":
             staging.team = self.team
-        if turn.level and turn.source != "default":
+        if turn.level and turn.source in ("direct", "team"):
             staging.stand(turn)
         return staging
 

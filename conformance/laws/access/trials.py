@@ -45,6 +45,7 @@ class _Play:
         self._selection = world.run.selection
         self._selected = {it.id for it in self._selection.requirements()}
         self._compares = trial.compares and bool({SAME_STATUS, SAME_WORDING} & self._selected)
+        self._lacks_a_standing = False
         self._families = [
             family
             for family in trial.families
@@ -64,6 +65,8 @@ class _Play:
                     record = self._open(record)
                 if record.staging.stand(turn):
                     self._play(record, turn)
+                else:  # It may have been the one to cover a brief turn.
+                    self._lacks_a_standing = True
                 if self._compares and turn.part == STRANGER:
                     compare_with_missing(record)
         except SetupFailed as failure:  # Of a grant, perhaps. The turns before it still count.
@@ -117,12 +120,13 @@ class _Play:
             if not demand or not (demand.allows or self._is_due(turn, family)):
                 continue
             reach = turn.reads if isinstance(act, Query) else turn.writes
-            if self._selection.depth == "deep":
+            is_brief = turn.brief and not (self._lacks_a_standing and turn.case is Case.OUTSIDE)
+            if self._selection.depth == "deep" or not (demand.allows or is_brief):
                 reach = Reach.ALL
             elif demand.case is Case.GRANTED and (family, position) in record.allowed:
                 if family not in BASICS and not isinstance(act, Query):
                     continue
-                reach = Reach.FIRST
+                reach = min(reach, Reach.FIRST)
             if is_rationed:
                 reach = Reach.FIRST if turn.part == BAD_TOKEN else Reach.CORE
             if reach_for(family, position) <= reach:

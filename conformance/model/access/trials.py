@@ -1,11 +1,13 @@
 """Who tries the operations, in which order, and by which source of a grant.
 
-Every operation meets every standing. What a level allows hardly depends on its source, so some
-turns try only the core. At the deep depth none do.
+Every operation that should be refused is tried with every standing. One caller can hold several at
+once, since a leak by any of them then shows: a turn is `brief` if such a caller covers it. What a
+level allows hardly depends on its source, so some turns try only the core of that. At the deep
+depth every turn tries everything.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -28,25 +30,23 @@ TOKEN_NEEDED, GRANT_NEEDED = "CONTRACT-007", "CONTRACT-008"
 _CONTRACT = {ANONYMOUS: TOKEN_NEEDED, BAD_TOKEN: TOKEN_NEEDED, STRANGER: GRANT_NEEDED}
 SAME_STATUS, SAME_WORDING = "ACCESS-038", "ACCESS-039"
 NONE, READ, WRITE, ADMIN = Level
-Source = Literal["direct", "team", "default"]
+Source = Literal["direct", "team", "default", "all"]
 
 
 class Reach(IntEnum):
+    NOTHING = -1
     FIRST = 0  # Read and write of each family.
     CORE = 1  # The first two.
-    REST = 2  # All but GraphQL's other mutations.
-    ALL = 3
+    ALL = 2
 
 
-FIRST, CORE, REST, ALL = Reach
+NOTHING, FIRST, CORE, ALL = Reach
 
 
 def reach_for(family: Family, position: int) -> Reach:
     """The least that takes in this act."""
-    is_read = position < len(family.reads)
-    furthest = ALL if family.over_graphql and not is_read else REST
-    rank = position if is_read else position - len(family.reads)
-    return Reach(rank) if rank < REST else furthest
+    rank = position if position < len(family.reads) else position - len(family.reads)
+    return Reach(min(rank, ALL))
 
 
 class Demand(NamedTuple):
@@ -63,10 +63,11 @@ class Turn:
     part: str
     case: Case  # What its refusals are held against.
     level: Level = NONE
-    reads: Reach = ALL
+    reads: Reach = ALL  # Of those that it is allowed.
     writes: Reach = ALL
     source: Source = "direct"
     invited: bool = False  # To the repository or, for a default, to the organization and a team.
+    brief: bool = False  # Its refusals reach no further than what it is allowed.
 
     def demand(self, family: Family, act: Act) -> Demand | None:
         """None if it is not tried. What is allowed is also tried unjudged, to warm any cache."""
@@ -114,64 +115,65 @@ class Trial:
         return found | ({SAME_STATUS, SAME_WORDING} if self.compares else set())
 
 
-def _outside(*parts: str) -> list[Turn]:
-    return [Turn(part, Case.OUTSIDE) for part in parts]
-
-
 def _career(
-    source: Source, reads: Reach, writes: Reach, levels: Sequence[Level] = (READ, WRITE, ADMIN)
+    source: Source,
+    reads: Reach,
+    writes: Reach,
+    levels: Sequence[Level] = (READ, WRITE, ADMIN),
 ) -> list[Turn]:
     """What is refused at its end was allowed before, so that any cache of the backend holds it."""
     held = [Turn("bob", Case.TOO_LOW, level, reads, writes, source) for level in levels]
     return [*held, Turn("bob", Case.REVOKED, NONE, reads, writes, source)]
 
 
-_INTRUDERS = [*_outside(STRANGER, ANONYMOUS), Turn(BAD_TOKEN, Case.OUTSIDE, NONE, CORE, CORE)]
+def _briefly(*turns: Turn) -> list[Turn]:
+    return [replace(turn, brief=True) for turn in turns]
+
+
+def _needs_an_admin(family: Family) -> bool:
+    return any(act.needs is ADMIN for act in family.acts)
+
+
+def _by_default(level: Level, families: Sequence[Family]) -> Trial:
+    """Then by a team and a direct grant as well."""
+    alone = Turn("bob", Case.TOO_LOW, level, CORE, CORE, "default", brief=True)
+    together = Turn("bob", Case.TOO_LOW, level, NOTHING, NOTHING, "all")
+    return Trial(f"default-{level.word}", [alone, together], org=level, families=families)
+
+
+_INTRUDERS = [Turn(part, Case.OUTSIDE) for part in (STRANGER, ANONYMOUS, BAD_TOKEN)]
+_INVITED = Turn(INVITEE, Case.OUTSIDE, invited=True)
+*_TEAM_LEVELS, _TEAM_REVOKED = _career("team", ALL, CORE)
 TRIALS = (
     Trial(
         "personal",
-        [
-            *_INTRUDERS,
-            Turn(INVITEE, Case.OUTSIDE, writes=CORE, invited=True),
-            Turn("bob", Case.ELSEWHERE),
-            *_career("direct", ALL, ALL),
-        ],
+        [*_INTRUDERS, _INVITED, Turn("bob", Case.ELSEWHERE), *_career("direct", ALL, ALL)],
         compares=True,
     ),
     Trial(
         "organization",
         [
-            Turn("bob", Case.OUTSIDE, writes=REST),
-            Turn(INVITEE, Case.OUTSIDE, NONE, CORE, CORE, invited=True),
-            *_career("team", REST, CORE),
-            *_career("direct", FIRST, FIRST, (READ, ADMIN)),
+            _INVITED,  # A member, too.
+            *_briefly(Turn("bob", Case.OUTSIDE, NONE, CORE, CORE)),
+            *_briefly(*_career("direct", FIRST, FIRST, (READ, ADMIN)), *_TEAM_LEVELS),
+            _TEAM_REVOKED,
         ],
         org=NONE,
     ),
-    *(
-        Trial(
-            f"default-{level.word}",
-            [Turn("bob", Case.TOO_LOW, level, CORE, CORE, "default")],
-            org=level,
-            families=BASICS,
-        )
-        for level in (READ, WRITE)
-    ),
+    _by_default(READ, FAMILIES),
+    _by_default(WRITE, [it for it in FAMILIES if it in BASICS or _needs_an_admin(it)]),
     Trial(
         "default-admin",
         [
-            Turn("erin", Case.OUTSIDE, NONE, ALL, CORE, "default", invited=True),
+            Turn("erin", Case.OUTSIDE, source="default", invited=True),
             Turn("erin", Case.TOO_LOW, ADMIN, ALL, CORE, "default"),
-            Turn("erin", Case.REVOKED, NONE, ALL, CORE, "default"),
+            Turn("erin", Case.REVOKED, source="default"),
         ],
         org=ADMIN,
     ),
     Trial(
         "public",
-        [
-            Turn(STRANGER, Case.PUBLIC_WRITE, READ),
-            Turn(ANONYMOUS, Case.PUBLIC_WRITE, READ, writes=CORE),
-        ],
+        [Turn(part, Case.PUBLIC_WRITE, READ) for part in (STRANGER, ANONYMOUS)],
         private=False,
     ),
     Trial("read-state", [*_INTRUDERS, *_career("direct", ALL, ALL, [READ])], families=[READ_STATE]),

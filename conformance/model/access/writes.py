@@ -1,4 +1,4 @@
-"""The writes of a trial. The first two of each list are its core, which every standing tries."""
+"""The writes of a trial. The first two of each list are its core, which every turn tries."""
 
 from conformance.model.access.subjects import (
     ADDED_TO,
