@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from conformance.errors import SetupFailed, Violation
 from conformance.laws import commits
+from conformance.laws.findings import violation_for
 from conformance.laws.scene import Listing, Scene
 from conformance.model.derived import DERIVED, level_through_org
 from conformance.model.differences import at_a_door
@@ -131,8 +132,10 @@ class _Look:
     def one_by_one(self, listing: Query, getting: Query) -> Things:
         """The list only tells which there are, since a backend's lists may be poorer."""
         identity, kind = getting.shape.identity, getting.shape.kind
+        entries: Things = {}
         with suppress(Unseen):
-            for key, entry in self.listed(listing).items():
+            entries = self.listed(listing)
+            for key, entry in entries.items():
                 self.state = self.state.put(key, **{identity: entry[identity]})
                 self._note_entry(key, entry)
         found: Things = {}
@@ -143,8 +146,24 @@ class _Look:
             reading = self.ask(getting, key)
             self.scene.read_at[key] = reading.answer.exchange
             if reading.things:
-                found[key] = reading.things[0]
+                found[key] = self._unless_stale(key, getting, reading, entries.get(key, Fields()))
         return found
+
+    def _unless_stale(self, key: Key, query: Query, reading: Listing, entry: Fields) -> Fields:
+        """If a write shows in the list alone, the read of one thing is at fault, not the write."""
+        scene, expected, symptom = self.scene, self.state[key], f"{query.name} is stale"
+        (got,), skipped = reading.things or (), {*DERIVED, "updated_at"}
+        is_as_before = key in scene.state and not any(
+            at_a_door(key, scene.state[key], got, skipped)
+        )
+        for it in at_a_door(key, entry, got, skipped):
+            is_meant = it.field == "sha" or expected.get(it.field) == it.expected
+            if symptom in scene.muted or (is_as_before and is_meant and it.expected):
+                violation = violation_for(it, self.state, reading.answer.exchange)
+                scene.blame(query.for_data, violation, symptom=symptom)
+                shown = {name: value for name, value in entry.items() if value}
+                return Fields({**got, **expected, **shown})
+        return got
 
     def _note_entry(self, key: Key, entry: Fields) -> None:
         """A list that leaves out the text, or has it wrong, would not show a change of it."""
