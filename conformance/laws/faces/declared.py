@@ -11,9 +11,9 @@ from typing import Any
 
 import msgspec
 
-from conformance.laws.faces.repeated import REPEATED
+from conformance.laws.faces.repeated import Rules
 from conformance.model.shapes import MALFORMED, dig
-from conformance.model.state import State
+from conformance.model.state import State, one_of
 
 
 class Face(msgspec.Struct, forbid_unknown_fields=True):
@@ -27,6 +27,7 @@ class Face(msgspec.Struct, forbid_unknown_fields=True):
     below: str = ""
     pages: dict[str, str] = {}
     parts: dict[str, str] = {}
+    words: dict[str, str] = {}
     lineage: tuple[str, ...] = ()  # Its own name, and those of the faces that it adds to.
     required: frozenset[str] = frozenset()
 
@@ -43,6 +44,7 @@ def faces() -> dict[str, Face]:
             face.links = base.links | face.links
             face.links |= {f"{word}_url": f"{{url}}/{word}" for word in face.below.split()}
             face.pages, face.parts = base.pages | face.pages, base.parts | face.parts
+            face.words = base.words | face.words
             face.usual = f"{base.usual} {face.usual}"
             inherited = {*base.required, *face.links, *face.pages} - {*face.usual.split()}
             face.required = frozenset({*inherited, *face.fields.split()})
@@ -76,10 +78,15 @@ class Shown:
                 given = re.sub(r"/?\{.*", "", dig(self.doc, name))
                 yield name, given, re.sub(r"\{([\w.]+)\}", lambda it: self._value(it[1]), form)
 
-    def repeated(self, state: State) -> Iterator[tuple[str, Any, Any]]:
+    def worded(self) -> Iterator[tuple[str, Any, Any]]:
+        for name, words in self.face.words.items():
+            if (got := self.doc.get(name)) is not None:
+                yield name, one_of(*words.split()), got
+
+    def derived(self, rules: Rules, state: State) -> Iterator[tuple[str, Any, Any]]:
         """Each field that follows from the others, with what follows and what it holds."""
         for face in self.face.lineage:
-            for name, derive in REPEATED.get(face, {}).items():
+            for name, derive in rules.get(face, {}).items():
                 with suppress(*MALFORMED):
                     if (got := dig(self.doc, name)) is not None:
                         yield name, derive(self.doc, state), got

@@ -13,6 +13,7 @@ from conformance.errors import Violation
 from conformance.laws.answers import Answer
 from conformance.laws.doors import data_of
 from conformance.laws.faces.declared import Shown, faces, shown_in
+from conformance.laws.faces.repeated import CUSTOMARY, REPEATED
 from conformance.laws.scene import Scene
 from conformance.model.differences import matches
 from conformance.model.requests import Call
@@ -69,10 +70,15 @@ class Faces:
         for name in shown.absent():
             is_narrow = name in face.required and _MUST_BE_COMPLETE.intersection(face.lineage)
             blame(COMPLETE if is_narrow else AS_ON_GITHUB, name, "to be there", "none")
-        for name, wanted, got in shown.repeated(self._scene.state):
-            if not matches(wanted, got):
-                rule = wanted.rule if isinstance(wanted, Open) else show(wanted)
-                blame(SELF_CONSISTENT, name, f"to be {rule}, as the rest says", show(got))
+        for requirement, values, why in (
+            (SELF_CONSISTENT, shown.derived(REPEATED, self._scene.state), "as the rest says"),
+            (AS_ON_GITHUB, shown.derived(CUSTOMARY, self._scene.state), "as on GitHub"),
+            (AS_ON_GITHUB, shown.worded(), "as on GitHub"),
+        ):
+            for name, wanted, got in values:
+                if not matches(wanted, got):
+                    rule = wanted.rule if isinstance(wanted, Open) else show(wanted)
+                    blame(requirement, name, f"to be {rule}, {why}", show(got))
         for name, given, form in shown.links():
             is_like_githubs = unquote(given).lower().endswith(unquote(form).lower())
             if is_like_githubs or (face.lineage[-1], name) in self._followed:

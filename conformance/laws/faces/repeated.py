@@ -5,8 +5,11 @@ from collections.abc import Callable
 from typing import Any
 
 from conformance.model.levels import Level
-from conformance.model.shapes import dig, level
-from conformance.model.state import ORG, Open, State, one_of, person
+from conformance.model.shapes import dig, level, who
+from conformance.model.state import ANYTHING, ORG, OWNER, REPO, Key, Open, State, one_of, person
+
+Rules = dict[str, dict[str, Callable[[Any, State], Any]]]
+_INSIDERS = ("OWNER", "MEMBER")
 
 
 def _account(doc: Any, state: State) -> Any:
@@ -40,7 +43,19 @@ def _size(doc: Any, _: State) -> int:
     return len(b64decode(doc["content"]))
 
 
-REPEATED: dict[str, dict[str, Callable[[Any, State], Any]]] = {
+def _association(doc: Any, state: State) -> Any:
+    """GitHub may hide that someone is a member, and ranks a contributor as it sees fit."""
+    repo, part = state[REPO], who(doc["user"]["login"], state) or ""
+    if f"/{repo['name']}/" not in doc["html_url"] or Key("member", part) in state:
+        return ANYTHING
+    if part == repo["owner"]:
+        return "OWNER"
+    if repo["owner"] == OWNER and Key("grant", part) in state:
+        return one_of("COLLABORATOR", "CONTRIBUTOR")
+    return Open("neither OWNER nor MEMBER", lambda it: part == OWNER or it not in _INSIDERS)
+
+
+REPEATED: Rules = {
     "simple-user": {
         "id": lambda doc, state: _account(doc, state)["id"],
         "node_id": lambda doc, state: _account(doc, state)["node_id"],
@@ -53,12 +68,13 @@ REPEATED: dict[str, dict[str, Callable[[Any, State], Any]]] = {
         "maintain": lambda doc, _: doc["admin"] or (doc["push"] and doc["maintain"]),
     },
     "collaborator": {"role_name": _any_word_for_the_permissions},
+    "repository-collaborator-permission": {"role_name": _like("user.role_name")},
     "listed-repository": {
         "open_issues": _like("open_issues_count"),
         "organization.login": _like("owner.login"),
     },
     "issue": {"assignee.login": _any_assignee},
-    "issue-comment": {"isPinned": _like("is_pinned")},
+    "issue-comment": {"isPinned": _like("is_pinned"), "pinnedAt": _like("pinned_at")},
     "pull-request-simple": {"assignee.login": _any_assignee},
     "pull-request": {"merged": lambda doc, _: bool(doc["merged_at"])},
     "pull-request-end": {
@@ -78,4 +94,9 @@ REPEATED: dict[str, dict[str, Callable[[Any, State], Any]]] = {
     "git-ref": {"object.type": lambda doc, _: {"heads": "commit"}[doc["ref"].split("/")[1]]},
     "organization-full": {"type": lambda *_: "Organization"},
     "organization-invitation": {"team_count": lambda doc, _: len(doc["team_ids"])},
+}
+# A backend with no use for one of these may give a constant, which is as good as none.
+CUSTOMARY: Rules = {
+    face: {"author_association": _association}
+    for face in ("issue", "issue-comment", "pull-request-simple", "pull-request-review")
 }

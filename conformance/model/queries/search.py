@@ -28,7 +28,8 @@ def _qualifier(text: str, keeps: Keeps, requirement: str = "") -> Choice:
 
     def spelled(state: State) -> str:
         moment = lull(state, "issue") if "{lull}" in text else ""
-        return text.format(bob=login(state, "bob"), lull=moment)
+        day = max(it["updated_at"] for it in state.of("issue").values())[:10] if moment else ""
+        return text.format(bob=login(state, "bob"), lull=moment, day=day)
 
     return Choice({"q": spelled}, keeps, "", requirement, None if requirement else "SEARCH-029")
 
@@ -61,11 +62,14 @@ def _before_the_lull(name: str) -> Keeps:
 
 _SPELLINGS: dict[str, Keeps] = {
     "is:closed": having(state="closed"),
+    "-is:closed": having(state="open"),
     "is:unlocked": having(locked=False),
+    "-is:locked": having(locked=False),
     "-author:{bob}": _not(having(author="bob")),
     "author:@me": having(author=OWNER),
     "involves:{bob}": _involves_bob,
     "no:label": having(labels=()),
+    "has:assignee": _not(having(assignees=())),
     f'label:"{API}","{LESSON}"': _not(having(labels=())),
     "milestone:Launch": having(milestone="launch"),
     "reason:completed": having(state_reason="completed"),
@@ -77,6 +81,7 @@ _SPELLINGS: dict[str, Keeps] = {
     "updated:*..{lull}": _before_the_lull("updated_at"),
     "closed:<{lull}": _before_the_lull("closed_at"),
     "created:<2020-02-02": lambda *_: False,
+    "updated:<={day} updated:>{lull}": _is_recent,  # A date stands for its whole day.
 }
 _SORTS = {"created-asc": "created_at", "updated-desc": "-updated_at", "comments": "-comments"}
 _ANY = Choice({})

@@ -247,6 +247,7 @@ CHAPTERS = (
         _FURNISHED,
         name="editing issues and milestones",
         neighbour="ISSUES-901",
+        faces=True,
         steps=[
             *EDITS,
             EditIssue(OPEN, locked=True)

@@ -174,6 +174,7 @@ CHAPTERS = (
     replace(
         SHARED,
         name="teaming",
+        faces=True,
         steps=[
             *TEAMING,
             EditTeam(WRITERS, description=MILD),
