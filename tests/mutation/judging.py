@@ -31,18 +31,23 @@ class Verdict(msgspec.Struct):
     why: str = ""
     allowance: float = 0  # Granted so far.
     tried: list[str] = []
+    cleared: list[str] | None = None  # Works that found nothing in its group, once it had one.
     untried: int = 0  # Works that reach it and could worsen its fate, but were not afforded.
 
     def worsen(self, fate, by, why):
         if Fate.__args__.index(fate) < Fate.__args__.index(self.fate):
             self.fate, self.by, self.why = fate, by, why[-300:]
 
+    def count_untried(self, plan, coverage):
+        left = (coverage.works[name].checks.values() for name in plan.ways)
+        self.untried = sum(self.fate != "warned" or any(map(is_must, it)) for it in left)
+
 
 def judge(suite, mutant, coverage, verdict, allowance, seed):
     """Go on from an earlier `verdict`, for `allowance` more of the recorded seconds."""
-    plan = Plan(mutant, coverage, verdict.tried)
+    plan = Plan(mutant, coverage, verdict)
     verdict.allowance += allowance
-    if not plan.ways:
+    if not (plan.ways or verdict.tried):
         return Verdict(mutant.name, "uncovered")
     try:
         with running({mutant.file: mutant.tree()}) as server:
@@ -70,8 +75,7 @@ def judge(suite, mutant, coverage, verdict, allowance, seed):
                 verdict.worsen("runaway", "", "")
     except Stillborn:
         return Verdict(mutant.name, "stillborn")
-    left = (coverage.works[name].checks.values() for name in plan.ways)
-    verdict.untried = sum(verdict.fate != "warned" or any(map(is_must, it)) for it in left)
+    verdict.count_untried(plan, coverage)
     return verdict
 
 
@@ -84,13 +88,11 @@ def _due(plan, verdict, allowance):
 
 
 def _try(suite, checks, verdict):
-    for check, requirements in checks.items():
-        for phase in suite.run(check):
-            found = [(requirements, phase.finding)]
-            for ids, finding in found + [([id], it) for id, it in phase.charges.items()]:
-                if finding and finding.outcome != "unsupported":
-                    fate = "failed" if is_must(ids) else "warned"
-                    fate = fate if finding.outcome == "failed" else "unjudged"
-                    verdict.worsen(fate, " ".join(ids), finding.summary)
+    for check in checks:
+        for ids, finding in suite.findings(check):
+            if finding.outcome != "unsupported":
+                fate = "failed" if is_must(ids) else "warned"
+                fate = fate if finding.outcome == "failed" else "unjudged"
+                verdict.worsen(fate, " ".join(ids), finding.summary)
         if verdict.fate == "failed":
             return

@@ -19,7 +19,7 @@ def is_must(requirements):
 
 
 class Plan:
-    def __init__(self, mutant, coverage, tried):
+    def __init__(self, mutant, coverage, verdict):
         self._works, self._paid, self._met = coverage.works, {START}, Counter()
         words = _words(mutant.name.partition(":")[0]) - _words(
             "services storage domain protocols rest"
@@ -34,7 +34,7 @@ class Plan:
                 self.ways[name] = {(way, len(work.checks) > 1) for way in ways}
         self._kin = {it for it in self.ways if words & _topics(it, self._works[it])}
         self._spread = Counter(way for ways in self.ways.values() for way in ways)
-        for name in tried:
+        for name in (*verdict.tried, *(verdict.cleared or ())):
             self._met.update(self.ways.pop(name, ()))
 
     def within(self, allowance, wanted):

@@ -1,10 +1,13 @@
 """The whole suite, collected once. Each trial forks from here, and runs some of the checks."""
 
 import gc
+import math
 import os
 import signal
+import time
 from contextlib import contextmanager, suppress
 from multiprocessing import get_context
+from multiprocessing.connection import wait
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
@@ -12,7 +15,7 @@ import msgspec
 import pytest
 
 from conformance.client.target import Patience
-from conformance.plugin.collection import Collector
+from conformance.plugin.collection import Collector, requirements_of
 from conformance.plugin.controller import Controller
 from conformance.plugin.executor import PHASE, Executor
 from conformance.report.tally import Phase
@@ -53,8 +56,23 @@ def collected(work):
         raise error
 
 
-def forked(work, seconds=None):
-    """The result of `work` in a process of its own, or None if it gives none in time."""
+def forked(works, jobs=1, seconds=None):
+    """Each key with the result of its work, done in a process of its own. None if out of time."""
+    waiting, running = list(works.items()), {}
+    gc.freeze()
+    while waiting or running:
+        while waiting and len(running) < jobs:
+            key, work = waiting.pop(0)
+            pipe, process = _start(work)
+            running[pipe] = key, process, time.monotonic() + (seconds or math.inf)
+        ready = wait(running, timeout=1)
+        for pipe, (key, process, deadline) in list(running.items()):
+            if pipe in ready or time.monotonic() > deadline:
+                del running[pipe]
+                yield key, _finish(pipe, process)
+
+
+def _start(work):
     forks = get_context("fork")
     ours, theirs = forks.Pipe()
 
@@ -62,13 +80,16 @@ def forked(work, seconds=None):
         os.setpgid(0, 0)  # So that its server ends with it.
         theirs.send(work())
 
-    gc.freeze()
     process = forks.Process(target=child)
     process.start()
     theirs.close()
+    return ours, process
+
+
+def _finish(pipe, process):
     try:
         with suppress(EOFError):
-            return ours.recv() if ours.poll(seconds) else None
+            return pipe.recv() if pipe.poll() else None
     finally:
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
@@ -96,6 +117,13 @@ class Suite:
         item, self._phases = self.items[check], []
         item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
         return self._phases
+
+    def findings(self, check):
+        """Each with the requirements that it is held against."""
+        for phase in self.run(check):
+            charges = [([id], it) for id, it in phase.charges.items()]
+            found = [(requirements_of(self.items[check]), phase.finding), *charges]
+            yield from ((ids, finding) for ids, finding in found if finding)
 
     @pytest.hookimpl
     def pytest_runtest_logreport(self, report):
