@@ -165,6 +165,7 @@ def _take_steps(scene: Scene, chapter: Chapter, doors: list[Query]) -> bool:
                 judge_levels(scene, chapter.levels, before, exchange, bystander=is_new)
             if scene.world.run.fail_fast and _failed_musts(scene):
                 return False
+    step.finish()
     return True
 
 

@@ -152,7 +152,7 @@ class _Look:
     def _unless_stale(self, key: Key, query: Query, reading: Listing, entry: Fields) -> Fields:
         """If a write shows in the list alone, the read of one thing is at fault, not the write."""
         scene, expected, symptom = self.scene, self.state[key], f"{query.name} is stale"
-        (got,), skipped = reading.things or (), {*DERIVED, "updated_at"}
+        got, skipped = (reading.things or [])[0], {*DERIVED, "updated_at"}
         is_as_before = key in scene.state and not any(
             at_a_door(key, scene.state[key], got, skipped)
         )

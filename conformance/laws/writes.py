@@ -130,6 +130,7 @@ class Step:
     def __init__(self, scene: Scene, kinds: Collection[str]) -> None:
         self._scene, self._kinds = scene, kinds
         self._about: Sequence[Key] = ()
+        self._narrowly_judged: Command | None = None  # The last step, unless all was read after it.
         self._sorts: set[str] = set()
         self.is_repeat = False  # Whether the last step was of a sort that had been taken before.
         self._unrecorded: dict[Key, Counter[events.Event]] = {}  # Events that may yet appear.
@@ -170,7 +171,19 @@ class Step:
         else:
             self._judge_absence(command, answer, outcomes)
         self._judge_events(command, before, answer)
+        self._narrowly_judged = command if self._about else None
         return answer.exchange
+
+    def finish(self) -> None:
+        """Look at everything, if the step that was to do so could not be taken."""
+        scene, before, command = self._scene, self._scene.state, self._narrowly_judged
+        if command is None:
+            return
+        observed = look(scene, before, self._kinds)
+        for it in self._differences(before, observed, command.subject)[:1]:
+            violation = violation_for(it, before.put_all(observed), scene.read_at.get(it.key))
+            scene.blame(law(command.area, EFFECT), violation, symptom=_symptom(command, it))
+        scene.become(observed)
 
     def _look(self, expected: State) -> State:
         return look(self._scene, expected, self._kinds, self._about, is_repeat=self.is_repeat)

@@ -40,8 +40,8 @@ class Faces:
         """An operation's first reply, its second, fourth, eighth and so on."""
         if isinstance(answer.reply, Reply) and "page" in call.params:
             self._judge_paging(call.params["page"], answer.reply)
-        self._replies[call.operation] += 1
-        if self._replies[call.operation].bit_count() > 1 or not (name := _face_of(call.operation)):
+        self._replies[sort := call.operation + call.accept] += 1
+        if self._replies[sort].bit_count() > 1 or not (name := _face_of(call.operation)):
             return
         path = operations()[call.operation].path
         context = {it: unquote(str(call.path[it])) for it in re.findall(r"\{(\w+)\}", path)}

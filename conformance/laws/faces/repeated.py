@@ -43,6 +43,17 @@ def _size(doc: Any, _: State) -> int:
     return len(b64decode(doc["content"]))
 
 
+def _passages_of_the_issue(doc: Any, _: State) -> Open:
+    """Servers count an index in bytes or in characters, so only ASCII is judged."""
+    is_right = all(
+        it["fragment"] in doc[it["property"]]
+        and all(it["fragment"][slice(*hit["indices"])] == hit["text"] for hit in it["matches"])
+        for it in doc["text_matches"]
+        if it["object_type"] == "Issue" and it["fragment"].isascii()
+    )
+    return Open("passages of the issue, with each match at its indices", lambda _: is_right)
+
+
 def _association(doc: Any, state: State) -> Any:
     """GitHub may hide that someone is a member, and ranks a contributor as it sees fit."""
     repo, part = state[REPO], who(doc["user"]["login"], state) or ""
@@ -74,6 +85,7 @@ REPEATED: Rules = {
         "organization.login": _like("owner.login"),
     },
     "issue": {"assignee.login": _any_assignee},
+    "issue-search-result-item": {"text_matches": _passages_of_the_issue},
     "issue-comment": {"isPinned": _like("is_pinned"), "pinnedAt": _like("pinned_at")},
     "pull-request-simple": {"assignee.login": _any_assignee},
     "pull-request": {"merged": lambda doc, _: bool(doc["merged_at"])},

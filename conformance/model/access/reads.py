@@ -8,8 +8,8 @@ from conformance.model.levels import Level
 from conformance.model.queries import events, git, graphql, issues, pulls, read_state, search, wiki
 from conformance.model.queries.search import WORD, scope
 from conformance.model.queries.sharing import (
+    ASSIGNEES,
     GET_REPO,
-    GRANT_DOORS,
     LIST_GRANTS,
     LIST_INVITATIONS,
     ORG_DOORS,
@@ -82,7 +82,7 @@ MEMORIES = [
     issues.GET_MILESTONE,
     issues.TIMELINE,
     *events.DOORS,
-    *_named(GRANT_DOORS, "issues/list-assignees"),
+    ASSIGNEES,
     Query("issues/check-user-can-be-assigned", "issues", _ANYTHING, about="person", single=True),
 ]
 # Valid servers differ on who may see the grants, from admins alone to every reader.

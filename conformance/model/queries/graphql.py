@@ -1,12 +1,14 @@
 """GraphQL's reads, with the variables named as gh names them."""
 
+from dataclasses import replace
 from typing import Any
 
 from conformance.model import shapes
+from conformance.model.queries import sharing
 from conformance.model.queries.issues import LESSON, called, comments_on, mentions_bob
 from conformance.model.queries.search import scope
 from conformance.model.query import Choice, Query, Shows, all_of, having, holding, itself
-from conformance.model.shapes import Shape, at, each, instant, named, plain, text, who, word
+from conformance.model.shapes import Shape, at, each, instant, level, named, plain, text, who, word
 from conformance.model.state import REPO, Key, State, login
 
 _COMMON = """id number title body state locked createdAt updatedAt closedAt author { login }
@@ -14,6 +16,13 @@ _COMMON = """id number title body state locked createdAt updatedAt closedAt auth
     milestone { number title }"""
 _ISSUE_FIELDS = f"{_COMMON} stateReason comments {{ totalCount }}"
 _PULL_FIELDS = f"{_COMMON} isDraft headRefName baseRefName headRefOid"
+_OPTIONAL: dict[str, Any] = {
+    "area": "graphql",
+    "requirement": "",
+    "offer": "",
+    "paged": False,
+    "mixed": True,
+}
 _TIMES = {f"{it}_at": at(f"{it}At", instant) for it in ("created", "updated")}
 _MEMORY = {
     **plain("number", "title", "locked"),
@@ -51,10 +60,10 @@ def _query(
     name: str, variables: str, selection: str, shape: Shape, shows: Shows, items: str, **more: Any
 ) -> Query:
     """About the repository, or about the thing whose number is the first of the variables."""
-    about = more.get("about")
+    is_numbered = more.get("about") in ("issue", "pull")
 
     def arguments(state: State, key: Key) -> dict[str, Any]:
-        number = {variables[1:].partition(":")[0]: state[key]["number"]} if about else {}
+        number = {variables[1:].partition(":")[0]: state[key]["number"]} if is_numbered else {}
         return {"owner": login(state, state[REPO]["owner"]), "repo": state[REPO]["name"], **number}
 
     document = f"""query {name}($owner: String!, $repo: String!, {variables}) {{
@@ -157,6 +166,74 @@ LABELS = _query(
     params={"limit": 100},
     total="repository.labels.totalCount",
 )
+MILESTONES = _query(
+    "RepositoryMilestoneList",
+    "$states: [MilestoneState!]",
+    """milestones(states: $states, first: 100) {
+        nodes { number title description state dueOn closedAt creator { login } }
+    }""",
+    Shape(
+        "milestone",
+        "number",
+        {name: _MEMORY[name] for name in ("number", "title", "state", "closed_at")}
+        | {
+            "description": at("description", text),
+            "due_on": at("dueOn", lambda value, _: value and value[:10]),
+            "creator": at("creator.login", who),
+        },
+    ),
+    all_of("milestone"),
+    "milestones.nodes",
+    parameters=[_states("OPEN", "CLOSED")],
+    mixed=True,
+)
+GRANT_DOORS = [
+    _query(
+        "RepositoryAssignableUsers",
+        "",
+        "assignableUsers(first: 100) { nodes { login } }",
+        shapes.PERSON,
+        sharing.ASSIGNEES.shows,
+        "assignableUsers.nodes",
+        among=sharing.ASSIGNEES.among,
+        mixed=True,
+    ),
+    _query(
+        "RepositoryInfo",
+        "",
+        "viewerPermission",
+        Shape("grant", "", {"level": at("viewerPermission", lambda it, s: level(it.lower(), s))}),
+        sharing.with_level,
+        "",
+        about="person",
+        caller=lambda key: key.name,
+        single=True,
+    ),
+]
+ORG_DOORS = [
+    replace(
+        sharing.LIST_MEMBERS,
+        operation="OrganizationMembers",
+        document="""query OrganizationMembers($owner: String!) {
+            organization(login: $owner) { membersWithRole(first: 100) { nodes { login } } }
+        }""",
+        params={"owner": called("org")},
+        items="organization.membersWithRole.nodes",
+        parameters=(),
+        **_OPTIONAL,
+    ),
+    replace(
+        sharing.OWN_ORGS,
+        operation="OrganizationList",
+        document="""query OrganizationList($user: String!) {
+            user(login: $user) { organizations(first: 100) { nodes { login databaseId } } }
+        }""",
+        shape=Shape("org", "id", {"id": at("databaseId"), "login": at("login")}),
+        arguments=lambda state, key: {"user": state[key]["login"]},
+        items="user.organizations.nodes",
+        **_OPTIONAL,
+    ),
+]
 PULLS = _query(
     "PullRequestList",
     "$limit: Int!, $state: [PullRequestState!], $baseBranch: String, $headBranch: String",

@@ -162,6 +162,15 @@ RECALL = replace(
     total="",
     requirement="SEARCH-001",
 )
+EXPLAINED = replace(
+    RECALL,
+    params={**RECALL.params, "debug": "true"},
+    accept="application/vnd.github.text-match+json",
+    parameters=(),
+    seldom=True,
+    requirement="",
+    offer="",
+)
 SEARCH_REPOSITORIES = Query(
     "search/repos",
     "search",

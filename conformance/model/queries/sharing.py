@@ -33,13 +33,13 @@ def _as_seen_by(state: State, key: Key) -> Things:
     return {REPO: Fields(state[REPO], level=int(held))} if held else {}
 
 
-def _with_level(state: State, key: Key) -> Things:
+def with_level(state: State, key: Key) -> Things:
     return {key: Fields(level=int(held))} if (held := _level_of(state, key)) else {}
 
 
 def _if_granted(state: State, key: Key) -> Things:
     """Servers differ on whether an owner, or a team's member, counts as a collaborator."""
-    held = _with_level(state, key)
+    held = with_level(state, key)
     return _nobody() if held and Key("grant", key.name) not in state else held
 
 
@@ -97,7 +97,7 @@ def _assignable(state: State, _: Key) -> Things:
 
 
 def _if_assignable(state: State, key: Key) -> Things:
-    return _with_level(state, key) if key.name in _surely_assignable_or_not(state) else _nobody()
+    return with_level(state, key) if key.name in _surely_assignable_or_not(state) else _nobody()
 
 
 def _holders(state: State) -> list[str]:
@@ -191,6 +191,14 @@ LIST_INVITATIONS = Query(
     requirement="REPOS-033",
     offer=None,
 )
+ASSIGNEES = Query(
+    "issues/list-assignees",
+    "issues",
+    PERSON,
+    _assignable,
+    paged=True,
+    among=_surely_assignable_or_not,
+)
 GRANT_DOORS = [
     replace(
         GET_REPO,
@@ -212,14 +220,7 @@ GRANT_DOORS = [
         offer=None,
         **_AS_THEM,
     ),
-    Query(
-        "issues/list-assignees",
-        "issues",
-        PERSON,
-        _assignable,
-        paged=True,
-        among=_surely_assignable_or_not,
-    ),
+    ASSIGNEES,
     Query(
         "issues/check-user-can-be-assigned",
         "issues",
@@ -233,7 +234,7 @@ GRANT_DOORS = [
         "repos/get-collaborator-permission-level",
         "repos",
         _LEVEL_ALONE,
-        _with_level,
+        with_level,
         "person",
         items=lambda found: None if found["permission"] == "none" else found,
         single=True,
@@ -342,6 +343,17 @@ _PROFILE = Query(
     single=True,
     seldom=True,
 )
+OWN_ORGS = Query(
+    "orgs/list-for-authenticated-user",
+    "orgs",
+    shapes.ORGANIZATION,
+    _if_member,
+    paged=True,
+    shared=True,
+    requirement="ORGS-012",
+    offer=None,
+    **_AS_THEM,
+)
 ORG_DOORS = [
     GET_ORG,
     LIST_MEMBERS,
@@ -356,17 +368,7 @@ ORG_DOORS = [
         path=lambda state, key: {"account_id": state[key]["id"]},
     ),
     Query("orgs/get-by-id", "orgs", shapes.ORGANIZATION, about="org", single=True),
-    Query(
-        "orgs/list-for-authenticated-user",
-        "orgs",
-        shapes.ORGANIZATION,
-        _if_member,
-        paged=True,
-        shared=True,
-        requirement="ORGS-012",
-        offer=None,
-        **_AS_THEM,
-    ),
+    OWN_ORGS,
     Query(
         "orgs/check-membership-for-user",
         "orgs",

@@ -229,6 +229,7 @@ CHAPTERS = (
         _FURNISHED,
         name="furnishing memories",
         faces=True,
+        doors=(*DOORS, search.EXPLAINED),
         furnishing=PERSONAL,
         steps=[
             *MEMORIES,
@@ -248,6 +249,7 @@ CHAPTERS = (
         name="editing issues and milestones",
         neighbour="ISSUES-901",
         faces=True,
+        doors=(*DOORS, graphql.MILESTONES),
         steps=[
             *EDITS,
             EditIssue(OPEN, locked=True)
@@ -444,7 +446,7 @@ CHAPTERS = (
         varied=(
             *(issues.LIST_ISSUES, issues.LIST_MILESTONES, issues.OWN_ISSUES[0], issues.LIST_LABELS),
             *(issues.LIST_COMMENTS, issues.ALL_COMMENTS, issues.TIMELINE),
-            *(search.SEARCH_ISSUES, search.RECALL, graphql.ISSUES),
+            *(search.SEARCH_ISSUES, search.RECALL, graphql.ISSUES, graphql.MILESTONES),
         ),
     ),
 )

@@ -168,7 +168,7 @@ CHAPTERS = (
         name="granting",
         faces=True,
         steps=[*GRANTING, Share(_DAVE, level=WRITE).refused(permission="owner")],
-        doors=(GET_REPO, *GRANT_DOORS),
+        doors=(GET_REPO, *GRANT_DOORS, *graphql.GRANT_DOORS),
         neighbour="REPOS-901",
     ),
     replace(
@@ -225,7 +225,7 @@ CHAPTERS = (
             JoinAsOnGitHub(_INVITED),
             EndMembership(_ERIN),
         ],
-        doors=(*GRANT_DOORS[:2], *ORG_DOORS),
+        doors=(*GRANT_DOORS[:2], *ORG_DOORS, *graphql.ORG_DOORS),
         place=Place.SPARE_ORG,
         guests=("dave", "erin"),
         undoing=_as_it_was,
