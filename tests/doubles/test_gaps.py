@@ -141,3 +141,12 @@ def test_lacking_what_a_should_asks_for_spares_the_must_beside_it(double):
     report = double.judge_only("IDENTITY-014", "IDENTITY-015")
 
     assert outcomes(report) == {"IDENTITY-014": "passed", "IDENTITY-015": "failed"}
+
+
+def test_a_stale_read_takes_the_blame_for_the_writes_that_it_hides(double):
+    double.become("tests.faults.pulls", "FAULTS", "PULLS-020: a pull request is cached")
+    writes = ("PULLS-004", "PULLS-028")
+
+    report = double.judge_only("PULLS-001", *writes)
+
+    assert outcomes(report) == dict.fromkeys(writes, "passed") | {"PULLS-001": "failed"}

@@ -60,6 +60,20 @@ def is_named_as(*fields):
     return test
 
 
+def is_invited(call):
+    offers = fetch(call, "/user/repository_invitations")
+    return f"{call.path.split('/')[3]}/invitations" in str(offers)
+
+
+def reads_through_a_team(call):
+    granted = {team["id"] for team in fetch(call.as_owner(), f"{upto(call, 3)}/teams")}
+    return can_read(call) and any(team["id"] in granted for team in fetch(call, "/user/teams"))
+
+
+def has_a_bad_token(call):
+    return "Bad credentials" in fetch(call, "/user").get("message", "")
+
+
 def counting_everything(call, found):
     return found | {"total_count": as_owner(call).json["total_count"]}
 
@@ -104,6 +118,9 @@ FAULTS = {
     "ACCESS-001: an issue's labels have no permission check": [
         on("GET", f"{ISSUE}/labels", unguarded)
     ],
+    "ACCESS-001: a milestone is shown to a bad token": [
+        on("GET", f"{REPO}/milestones/.+", as_owner, when=has_a_bad_token)
+    ],
     "ACCESS-002: a timeline needs write access": [
         on("GET", f"{ISSUE}/timeline", refusing(403), when=lacks("push"))
     ],
@@ -111,8 +128,12 @@ FAULTS = {
         on("GET", f"{REPO}/labels/.+", cached)
     ],
     "ACCESS-004: unlocking has no permission check": [on("DELETE", f"{ISSUE}/lock", unguarded)],
+    "ACCESS-004: an invitee can unlock": [on("DELETE", f"{ISSUE}/lock", as_owner, when=is_invited)],
     "ACCESS-005: a reader can reply to a comment": [
         on("POST", f"{ISSUE}/comments", unguarded, when=has_field("in_reply_to"))
+    ],
+    "ACCESS-006: a team's reader can unlock": [
+        on("DELETE", f"{ISSUE}/lock", as_owner, when=reads_through_a_team)
     ],
     "ACCESS-006: a reader can detach a label": [
         on("DELETE", f"{ISSUE}/labels/.+", unguarded, when=can_read)
