@@ -15,8 +15,9 @@ from conformance.client.http import Http
 from conformance.client.target import Target
 from conformance.client.things import Repo
 from conformance.errors import setting_up
+from conformance.model.files import SUBMODULE, Entry
 
-Changes = Mapping[str, str | bytes | None]  # By path. None deletes the file.
+Changes = Mapping[str, str | bytes | Entry | None]  # By path. None deletes the file.
 
 
 class Store(Enum):
@@ -168,11 +169,21 @@ class Clone:
         for path, content in changes.items():
             if content is None:
                 self.run("rm", "--quiet", "--", path)
+            elif isinstance(content, Entry):
+                self._stage(path, content)
             else:
                 self._program.write(self.folder, path, as_bytes(content))
         self.run("add", "--all")
         self.run("commit", "--quiet", "--allow-empty", "--message", message, *options)
         return self.sha()
+
+    def _stage(self, path: str, entry: Entry) -> None:
+        """Through the index, since a work tree here holds no links."""
+        if entry.mode != SUBMODULE:
+            self._program.write(self.folder, path, entry.content)
+            self.run("hash-object", "-w", "--", path)
+        self.run("update-index", "--add", "--cacheinfo", f"{entry.mode},{entry.sha},{path}")
+        self.run("checkout-index", "--force", "--", path)
 
     def switch(self, branch: str, *, start: str | None = None) -> None:
         """Check out `branch`, first creating it at `start` if that is given."""
@@ -192,17 +203,23 @@ class Clone:
         records = (entry.split("\n", 3) for entry in entries.split("\0") if entry)
         return [Commit(s, tuple(p.split()), who, text.strip()) for s, p, who, text in records]
 
-    def files(self, revision: str = "HEAD") -> dict[str, bytes]:
-        """Every file of a commit, by path, exactly as stored."""
+    def entries(self, revision: str = "HEAD") -> dict[str, Entry]:
+        """All that a commit holds, by path, exactly as stored."""
         listing = self.run("ls-tree", "-r", "-z", revision).split("\0")
-        entries = [entry.split("\t", 1) for entry in listing if entry]
-        wanted = "".join(f"{details.split()[2]}\n" for details, _ in entries).encode()
+        rows = [row.replace("\t", " ", 1).split(" ", 3) for row in listing if row]
+        wanted = "".join(f"{sha}\n" for _, kind, sha, _ in rows if kind == "blob").encode()
         batch = self.try_local("cat-file", "--batch", stdin=wanted)
-        stream, files = BytesIO(batch.expect_ok().output), {}
-        for _, path in entries:
-            size = int(stream.readline().split()[2])
-            files[path] = stream.read(size + 1)[:size]
-        return files
+        stream, found = BytesIO(batch.expect_ok().output), {}
+        for mode, kind, sha, path in rows:
+            content = sha.encode()
+            if kind == "blob":
+                size = int(stream.readline().split()[2])
+                content = stream.read(size + 1)[:size]
+            found[path] = Entry(mode, content)
+        return found
+
+    def files(self, revision: str = "HEAD") -> dict[str, bytes]:
+        return {path: entry.content for path, entry in self.entries(revision).items()}
 
     def texts(self, revision: str = "HEAD") -> dict[str, str]:
         return {path: data.decode(errors="replace") for path, data in self.files(revision).items()}

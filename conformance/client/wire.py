@@ -1,15 +1,32 @@
 """Smart HTTP by hand, for the requests that git is too careful to send."""
 
 import re
+import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
+from hashlib import sha1
+from typing import NamedTuple
 
 from conformance.client.agent import Agent
 from conformance.client.git import Clone
 from conformance.client.git_program import basic_credentials
 from conformance.client.reply import Reply
+from conformance.model.files import object_id
 
 ZERO = "0" * 40  # The old id of a new ref, and the new id of a deleted one.
 _FLUSH = b"0000"
+_KINDS = {"commit": 1, "tree": 2, "blob": 3, "tag": 4}
+
+
+class Loose(NamedTuple):
+    """An object that git itself might not agree to write."""
+
+    kind: str
+    content: bytes
+
+    @property
+    def sha(self) -> str:
+        return object_id(self.kind, self.content)
 
 
 @dataclass(frozen=True)
@@ -40,6 +57,19 @@ class Wire:
         if not self.agent.token:
             return {}
         return {"Authorization": f"Basic {basic_credentials(self.agent.login, self.agent.token)}"}
+
+
+def pack(objects: Sequence[Loose]) -> bytes:
+    data = bytearray(b"PACK" + (2).to_bytes(4) + len(objects).to_bytes(4))
+    for kind, content in objects:
+        data.append(_KINDS[kind] << 4 | len(content) & 15)
+        rest = len(content) >> 4
+        while rest:
+            data[-1] |= 128
+            data.append(rest & 127)
+            rest >>= 7
+        data += zlib.compress(content)
+    return bytes(data) + sha1(data, usedforsecurity=False).digest()
 
 
 def pack_of(clone: Clone, *objects: str) -> bytes:

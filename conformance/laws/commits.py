@@ -7,6 +7,7 @@ from conformance.client.git import Store, remote_url
 from conformance.client.things import Repo
 from conformance.client.wire import Wire
 from conformance.laws.scene import Scene
+from conformance.model.files import file_of
 from conformance.model.state import OWNER, REPO, Fields, Key, State, login
 
 _ADVERTISED = re.compile(
@@ -54,7 +55,7 @@ def _fetched(scene: Scene, url: str, tips: list[str], known: list[str]) -> dict[
             committer_email=by,
             committed_at=_instant(committed),
             message=message.strip(),
-            files=work.texts(sha),
+            files={path: file_of(it) for path, it in work.entries(sha).items()},
         )
     return found
 

@@ -75,7 +75,8 @@ def read(
         else:
             order.append(key)
             fields += at_a_door(key, expected[key], thing, _not_compared(scene, key))
-    things += [Difference(key, "", *MISSING) for key in expected if key not in order]
+    due = (key for key, it in expected.items() if not it.get("is_optional"))
+    things += [Difference(key, "", *MISSING) for key in due if key not in order]
     if listing.total is not None and listing.total != len(listing.things or ()):
         fields.append(Difference(subject, "total", len(listing.things or ()), listing.total))
     disputed = {key for key, field in scene.disputed if field in _DERIVED_FROM}

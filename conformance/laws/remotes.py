@@ -25,7 +25,9 @@ class Remotes:
     @cached_property
     def work_tree(self) -> Clone:
         """The owner's, which every look at the refs keeps supplied with their commits."""
-        return Git(self._world, self._owner()).start(self._repo())
+        work = Git(self._world, self._owner()).start(self._repo())
+        work.run("config", "protocol.version", "0")  # It takes one request less.
+        return work
 
     def forget(self) -> None:
         """A write was accepted. Until then, everyone can try with the same commits."""
@@ -63,13 +65,15 @@ class Remotes:
             ref, old = f"refs/heads/{work.branch}", work.sha()
             return work, ref, old, work.commit(push.changes or {}, push.message)
         work, new = self.work_tree, ""
-        if push.changes:
-            if push.start:
-                work.run("switch", "--quiet", "--detach", push.start)
-            new = work.commit(push.changes, push.message)
-        elif push.changes is not None:
+        if push.changes is not None and push.ref.startswith("tags/"):
             new = push.ref.partition("/")[2]
             work.run("tag", "--force", "-a", "--message", push.message, new, str(push.start))
+        elif push.changes is not None:
+            if push.start:
+                work.run("switch", "--quiet", "--detach", push.start)
+            if push.merging:  # The model says what the merge changes.
+                work.run("merge", "--strategy=ours", "--no-ff", "--no-commit", push.merging)
+            new = work.commit(push.changes, push.message)
         return work, f"refs/{push.ref}", ZERO, new
 
     def _tip(self, store: Store) -> str:

@@ -7,9 +7,21 @@ from typing import Any
 
 from conformance.model import diffs, history
 from conformance.model.levels import Level
-from conformance.model.state import ORG, OWNER, REPO, Fields, Key, Missing, State, as_set, one_of
+from conformance.model.state import (
+    ORG,
+    OWNER,
+    REPO,
+    Fields,
+    Key,
+    Missing,
+    Open,
+    State,
+    as_set,
+    one_of,
+)
 
-FROM_BRANCHES = ("head_sha", "commits", "changed_files", "added_lines", "deleted_lines")
+_TOTALS = ("changed_files", "added_lines", "deleted_lines")
+FROM_BRANCHES = ("head_sha", "commits", "merge_commit", *_TOTALS)
 # Wherever one of these is shown wrong, the same requirement is broken.
 DERIVED = {
     "comments": "COMMENTS-022",
@@ -64,10 +76,12 @@ def _of_its_kind(state: State, key: Key, thing: Fields) -> Iterator[tuple[str, A
             yield "head_sha", head
             yield "commits", len(history.ahead(state, head, base))
             old = history.files_at(state, history.fork_point(state, head, base))
-            changes = history.changes_since_fork(state, head, base).items()
-            yield "changed_files", len(changes)
-            yield "added_lines", sum(diffs.gained(old.get(path), it) for path, it in changes)
-            yield "deleted_lines", sum(diffs.gained(it, old.get(path)) for path, it in changes)
+            totals = diffs.totals(old, history.changes_since_fork(state, head, base))
+            for name, *values in zip(_TOTALS, *totals, strict=True):
+                yield name, one_of(*values) if values[0] != values[1] else values[0]
+        case "pull" if thing["merged"]:
+            landed = history.ancestry(state, history.tip(state, thing["base"]))
+            yield "merge_commit", Open("a commit of its base", lambda it: it in (None, *landed))
         case "milestone":
             for phase in ("open", "closed"):
                 yield f"{phase}_issues", _count(state, state=phase, milestone=key.name)

@@ -1,31 +1,54 @@
-"""Differences between texts. No line of the scenes' files repeats or moves, so all diffs agree."""
+"""Differences between texts. No line of the scenes' files moves, so all diffs agree."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from io import StringIO
 
-from conformance.model.history import Changes, Files
+from conformance.model import history
+from conformance.model.files import Changes, Entry, File, Files, entry_of, file_of
 from conformance.model.state import Open
 
 _HUNK = re.compile(r"^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@.*\n", re.MULTILINE)
 _NO_NEWLINE = re.compile(r"\n\\ .*\n")
-_PARAGRAPHS = "\n\n"
+_PARAGRAPHS = b"\n\n"
+_HEADERS = {
+    "previous_filename": r"rename from (.*)",
+    "old_mode": r"(?:old|deleted file) mode (\d+)",
+    "new_mode": r"new (?:file )?mode (\d+)",
+    "old_blob": r"index (\w+)\.\.",
+    "new_blob": r"index \w+\.\.(\w+)",
+    "binary": r"(Binary files|GIT binary patch)",
+}
 
 
-def _lines(text: str | None) -> list[str]:
-    return list(StringIO(text or "", newline="\n"))
+def _text(file: File | None) -> str:
+    return entry_of(file or "").diffed
 
 
-def gained(old: str | None, new: str | None) -> int:
-    """How many lines. A text that is None does not exist."""
-    return len(set(_lines(new)) - set(_lines(old)))
+def _lines(text: str) -> list[str]:
+    return list(StringIO(text, newline="\n"))
 
 
-def patch_between(old: str | None, new: str | None) -> Open:
+def gained(old: File | None, new: File | None) -> int:
+    """How many lines. A file that is None does not exist."""
+    return (Counter(_lines(_text(new))) - Counter(_lines(_text(old)))).total()
+
+
+def totals(old: Files, changes: Changes) -> Iterator[tuple[int, int, int]]:
+    """Files, added lines and deleted lines: if a rename is two changes, and if it is one."""
+    for moves in ({}, history.renames(old, changes)):
+        ends = {*moves, *moves.values()}
+        pairs = [(old.get(path), it) for path, it in changes.items() if path not in ends]
+        added = sum(gained(was, now) for was, now in pairs)
+        yield len(pairs) + len(moves), added, sum(gained(now, was) for was, now in pairs)
+
+
+def patch_between(old: File | None, new: File | None) -> Open:
     """A backend may give none, and may choose how much context it shows."""
     return Open(
         "a patch from the old text to the new",
-        lambda patch: not patch or _patched(_lines(old), str(patch)) == (new or ""),
+        lambda patch: not patch or _patched(_lines(_text(old)), str(patch)) == _text(new),
     )
 
 
@@ -48,27 +71,43 @@ def _patched(old: list[str], patch: str) -> str | None:
     return "".join(new + old[done:])
 
 
-def files_in(diff: str) -> Iterator[dict[str, str]]:
+def files_in(diff: str) -> Iterator[dict[str, str | None]]:
     """The parts of what `git diff` prints, as REST would list them."""
     for part in re.split(r"^diff --git ", diff, flags=re.MULTILINE)[1:]:
-        header = part.partition("\n@@")[0]
-        names = re.findall(r'^(?:--- "?a|\+\+\+ "?b)/(.*?)"?\t?$', header, re.MULTILINE)
-        name = names[-1].encode().decode("unicode_escape").encode("latin-1").decode()
-        is_new, is_gone = (f"\n{word} file mode " in header for word in ("new", "deleted"))
-        status = "added" if is_new else "removed" if is_gone else "modified"
-        yield {"filename": name, "status": status, "patch": part}
+        header, at, hunks = part.partition("\n@@")
+        said = {
+            name: found[1] if (found := re.search(f"\n{pattern}", header)) else None
+            for name, pattern in _HEADERS.items()
+        }
+        name = re.findall(r' "?b/(.*?)"?\n', f"{header}\n")[0]
+        name = name.encode().decode("unicode_escape").encode("latin-1").decode()
+        words = {"new file mode": "added", "deleted file mode": "removed", "rename to": "renamed"}
+        status = next((it for word, it in words.items() if f"\n{word} " in header), "modified")
+        # Only what has no lines may come without a hunk, so the patch is never empty.
+        yield {**said, "filename": name, "status": status, "patch": f"\n{at}{hunks}"}
 
 
 def merged(fork: Files, ours: Files, theirs: Changes) -> Changes:
-    """Where both sides of a scene change a file, they change different paragraphs of it."""
-
-    def both(*texts: str) -> str:
-        versions = zip(*(it.split(_PARAGRAPHS) for it in texts), strict=True)
-        return _PARAGRAPHS.join(one if one != old else other for old, one, other in versions)
-
-    return {
-        path: both(fork[path], ours[path], text)
-        if text and path in fork and ours.get(path, fork[path]) != fork[path]
-        else text
-        for path, text in theirs.items()
+    """What to change in `ours`. An edit follows its file, if the other side has moved that."""
+    our_moves = {
+        old: new for new, old in history.renames(fork, history.changes(fork, ours)).items()
     }
+    their_moves = history.renames(fork, theirs)
+    found: dict[str, File | None] = {}
+    for path, file in theirs.items():
+        origin = their_moves.get(path, path)
+        own = ours.get(our_moves.get(origin, origin))
+        if file is not None and own is not None and origin in fork:
+            file = _both(*map(entry_of, (fork[origin], own, file)))
+        found[our_moves.get(path, path)] = file
+    return found
+
+
+def _both(old: Entry, ours: Entry, theirs: Entry) -> File:
+    """Where both sides of a scene change a text, they change different paragraphs of it."""
+    versions = [[it.content] for it in (old, ours, theirs)]
+    if old.content not in (ours.content, theirs.content):
+        versions = [it.content.split(_PARAGRAPHS) for it in (old, ours, theirs)]
+    parts = (one if one != was else other for was, one, other in zip(*versions, strict=True))
+    mode = ours.mode if ours.mode != old.mode else theirs.mode
+    return file_of(Entry(mode, _PARAGRAPHS.join(parts)))

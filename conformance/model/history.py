@@ -1,12 +1,7 @@
 """Git's history, from the commits that a look has fetched."""
 
-from collections.abc import Mapping
-from hashlib import sha1
-
+from conformance.model.files import Changes, Files
 from conformance.model.state import Key, Missing, State
-
-Files = Mapping[str, str]
-Changes = Mapping[str, str | None]  # By path. None deletes the file.
 
 
 def branch(name: str) -> Key:
@@ -51,10 +46,10 @@ def changes_since_fork(state: State, head: str, base: str) -> Changes:
 
 
 def changed(files: Files, by: Changes) -> Files:
-    return {path: text for path, text in sorted({**files, **by}.items()) if text is not None}
+    return {path: file for path, file in sorted({**files, **by}.items()) if file is not None}
 
 
-def blob_sha(content: str | bytes) -> str:
-    """The name that `git hash-object` gives to `content`."""
-    data = content.encode() if isinstance(content, str) else content
-    return sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
+def renames(old: Files, by: Changes) -> dict[str, str]:
+    """The former path of each file that moved. In a scene, none is edited as it moves."""
+    gone = {old[path]: path for path, file in by.items() if file is None}
+    return {path: gone[file] for path, file in by.items() if path not in old and file in gone}

@@ -11,7 +11,7 @@ from conformance.model.requests import Call, Document, Request, address
 from conformance.model.shapes import Shape, dig
 from conformance.model.state import OWNER, REPO, Fields, Key, State, resolved
 
-Things = Mapping[Key, Fields]
+Things = Mapping[Key, Fields]  # One that `is_optional` may be left out of an answer.
 Shows = Callable[[State, Key], Things]
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import quote
 
+from conformance.model.files import Changes
 from conformance.model.state import ORG, REPO, Fields, Key, State, login
 
 
@@ -30,9 +31,10 @@ class Push:
     store: str  # "code" or "wiki".
     ref: str  # Below `refs/`. A wiki has its own.
     start: str | None  # The commit to build on.
-    changes: Mapping[str, str | None] | None  # None deletes the ref.
-    message: str = ""  # Of the new commit or, without changes, of a new tag.
+    changes: Changes | None  # None deletes the ref.
+    message: str = ""  # Of the new commit or tag.
     by_hand: bool = False  # Without the discovery that git starts with.
+    merging: str | None = None  # The new commit's second parent.
 
 
 @dataclass(frozen=True)

@@ -228,6 +228,7 @@ PULL = Shape(
         "head": at("head.ref"),
         "base": at("base.ref"),
         "head_sha": at("head.sha"),
+        "merge_commit": at("merge_commit_sha"),
         "added_lines": at("additions"),
         "deleted_lines": at("deletions"),
         "merged_at": at("merged_at", instant),

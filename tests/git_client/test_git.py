@@ -5,7 +5,7 @@ from conformance.client.git import Git
 from conformance.client.git_program import basic_credentials
 from conformance.client.things import Repo
 from conformance.errors import SetupFailed, Unjudged, Violation
-from conformance.model.history import blob_sha
+from conformance.model.files import blob_sha
 
 REPO = Repo("alice", "notes", 1)
 FILES = {"a b/記憶.md": b"one\r\ntwo\n", "empty": b"", "raw": bytes(range(256))}

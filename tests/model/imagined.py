@@ -41,6 +41,8 @@ def _assigned(before, after, now, ids):
             facts = {"email": "", "committer_email": "", "committed_at": now} | {
                 name: it for name, it in thing.items() if name not in ("commit", "sha", "ref")
             }
+            if isinstance(facts["parents"], Open):
+                facts["parents"] = (before[key]["commit"],)
             sha = f"{id:040}"
             after = after.put(key, commit=sha, sha=sha).put(Key("commit", sha), sha=sha, **facts)
     return after.settled()

@@ -5,14 +5,12 @@ from datetime import UTC, datetime
 import pytest
 
 from conformance.checks.git.notes import (
-    FILES,
     Notes,
     seeded_notes,  # noqa: F401
 )
 from conformance.client.agent import Agent
-from conformance.client.doc import Doc, pluck
+from conformance.client.doc import pluck
 from conformance.client.expect import expect
-from conformance.client.observe import expect_fields, the_one
 
 
 @pytest.mark.requirement("GIT-049")
@@ -49,24 +47,6 @@ def test_the_list_of_commits_is_filtered_and_paged(notes: Notes) -> None:
     expect("the draft's", listed(sha="draft")).equals([other, rota, notes.first])
     expect("a file's", listed(sha="draft", path="ops/rota.md")).equals([rota, notes.first])
     expect("the second page", listed(sha="draft", per_page=2, page=2)).equals([notes.first])
-
-
-@pytest.mark.requirement("GIT-056")
-def test_objects_are_read_by_name(notes: Notes) -> None:
-    notes.work.run("tag", "--annotate", "--message=The first", "v1")
-    notes.work.push("v1")
-    tree = notes.work.sha("HEAD^{tree}")
-
-    def read(path: str) -> Doc:
-        return notes.http.get(f"{notes.repo.path}/git/{path}").doc()
-
-    expect_fields("the commit", read(f"commits/{notes.first}"), {"tree.sha": tree})
-    tag = read(f"tags/{notes.work.sha('v1')}")
-    expect_fields("the tag", tag, {"tag": "v1", "object.sha": notes.first})
-    listing = read(f"trees/{notes.base}")
-    expect_fields("the tree", listing, {"truncated": False})
-    file = the_one(listing.docs("tree"), "path", "notes.md")
-    expect_fields("the file", file, {"size": len(FILES["notes.md"])})
 
 
 @pytest.mark.requirement("GIT-080")

@@ -17,10 +17,10 @@ from conformance.client.agent import Agent
 from conformance.client.expect import expect
 from conformance.client.git import Git
 from conformance.client.http import segment
-from conformance.client.observe import expect_fields, expect_offered
+from conformance.client.observe import expect_offered
 from conformance.client.reply import Reply
 from conformance.errors import holding_to, setting_up
-from conformance.model.history import blob_sha
+from conformance.model.files import blob_sha
 from conformance.world.world import World
 
 AWKWARD = {"記憶 🐞/a #1+50%?.md": "one\r\ntwo 🐞".encode(), "raw.bin": bytes(range(256)) * 4}
@@ -44,20 +44,6 @@ def _put(notes: Notes, path: str, content: str | bytes, **fields: str) -> Reply:
 
 def _expect_unmoved(notes: Notes, tip: str) -> None:
     expect("the refs", notes.refs()).equals({notes.base_ref: tip})
-
-
-@pytest.mark.requirement("GIT-030")
-def test_a_pushed_file_is_read_exactly(notes: Notes) -> None:
-    notes.http.get(_url(notes, "notes.md"))  # Fills whatever cache there is.
-    pushed = {**AWKWARD, "notes.md": b"Not on Fridays\n"}
-    notes.advance(pushed)
-
-    for path, content in pushed.items():
-        file = notes.http.get(_url(notes, path)).doc()
-
-        expect("the content", content_of(file)).equals(content)
-        expect("the sha", file.text("sha")).equals(blob_sha(content))
-        expect("the path and size", [file["path"], file["size"]]).equals([path, len(content)])
 
 
 @pytest.mark.requirement("GIT-031")
@@ -92,15 +78,17 @@ def test_ref_and_branch_choose_the_place(notes: Notes) -> None:
     expect("the default branch", notes.refs().get(notes.base_ref)).equals(notes.first)
 
 
-@pytest.mark.requirement("GIT-035")
+@pytest.mark.requirement("GIT-035", "GIT-903")
 def test_a_directory_lists_its_children(notes: Notes) -> None:
     notes.advance({"ops/db/backup.md": "Nightly", "ops-old/rota.md": "A decoy"})
 
     entries = notes.http.get(_url(notes, "ops")).docs()
 
-    expect("the entries", [(e["type"], e["name"], e["path"]) for e in entries]).holds_exactly(
-        [("dir", "db", "ops/db"), ("file", "rota.md", "ops/rota.md")]
-    )
+    shown = [(it["type"], it["name"], it["path"]) for it in entries]
+    with holding_to("GIT-903"):
+        expect("the entries", shown).holds_exactly(
+            [("dir", "db", "ops/db"), ("file", "rota.md", "ops/rota.md")]
+        )
     for missing in ("ops/missing.md", "notes.md/below"):
         notes.http.get(_url(notes, missing)).expect(404)
 
@@ -174,14 +162,17 @@ def test_rest_can_make_the_first_commit(world: World, alice: Agent) -> None:
         expect("the files", Git(world, alice).clone(repo).texts()).equals({"notes.md": "First"})
 
 
-@pytest.mark.requirement("GIT-041")
+@pytest.mark.requirement("GIT-041", "GIT-903")
 def test_the_readme_is_found(notes: Notes) -> None:
     notes.http.get(f"{notes.repo.path}/readme").expect(404)
-    notes.advance({"README.md": "# Team memory\n", "ops/README.md": "A decoy"})
+    notes.advance(
+        {"README.md": "# Team memory\n", "docs/README.md": "A decoy", "A-README.md": "Another"}
+    )
 
-    readme = notes.http.get(f"{notes.repo.path}/readme").doc()
+    readme = content_of(notes.http.get(f"{notes.repo.path}/readme").doc())
 
-    expect("the readme", content_of(readme)).equals(b"# Team memory\n")
+    with holding_to("GIT-903"):
+        expect("the readme", readme).equals(b"# Team memory\n")
 
 
 @pytest.mark.requirement("GIT-058", "GIT-903")
@@ -201,19 +192,3 @@ def test_a_write_describes_the_file(alice: Agent) -> None:
     other = f"{contents}/other.md"
     alice.http.put(other, json={"message": "Write", "content": "QUJD*!*!"}).expect(400, 422)
     alice.http.delete(other, json={"message": "Delete", "sha": blob_sha("ABC")}).expect(404)
-
-
-@pytest.mark.requirement("GIT-081")
-def test_submodules_and_links_are_told_from_files(notes: Notes) -> None:
-    url, target, work = "https://example.invalid/skills.git", "../elsewhere", notes.work
-    work.commit({".gitmodules": f'[submodule "s"]\npath = skills\nurl = {url}\n', "t": target})
-    for entry in (f"160000,{notes.first},skills", f"120000,{blob_sha(target)},link"):
-        work.run("update-index", "--add", "--cacheinfo", entry)
-    work.run("commit", "--quiet", "--message", "Point elsewhere")
-    work.push()
-
-    for path, fields in {
-        "skills": {"type": "submodule", "sha": notes.first, "submodule_git_url": url},
-        "link": {"type": "symlink", "target": target},
-    }.items():
-        expect_fields(path, notes.http.get(f"{notes.repo.path}/contents/{path}").doc(), fields)

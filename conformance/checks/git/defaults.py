@@ -9,10 +9,10 @@ from conformance.checks.git.notes import (
 )
 from conformance.client.expect import expect
 from conformance.client.observe import expect_fields
-from conformance.errors import Unsupported
+from conformance.errors import Unsupported, holding_to
 
 
-@pytest.mark.requirement("GIT-059")
+@pytest.mark.requirement("GIT-059", "GIT-903")
 def test_the_default_branch_moves_and_stays(notes: Notes) -> None:
     path = notes.repo.path
     (tip,) = notes.branch_off("next", {"notes.md": "Next\n"})
@@ -23,8 +23,9 @@ def test_the_default_branch_moves_and_stays(notes: Notes) -> None:
     notes.advance({"notes.md": "No longer the default\n"})
 
     expect_fields("the repository", notes.http.get(path).doc(), {"default_branch": "next"})
-    file = notes.http.get(f"{path}/contents/notes.md").doc()
-    expect("the file", content_of(file)).equals(b"Next\n")
+    file = content_of(notes.http.get(f"{path}/contents/notes.md").doc())
+    with holding_to("GIT-903"):
+        expect("the file", file).equals(b"Next\n")
     expect("the commit that a clone checks out", notes.clone().sha()).equals(tip)
 
 

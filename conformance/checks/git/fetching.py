@@ -81,17 +81,22 @@ def test_a_shallow_clone_is_as_deep_as_asked(notes: Notes) -> None:
 
 
 @pytest.mark.requirement("GIT-006")
-def test_a_shallow_clone_is_a_working_clone(notes: Notes) -> None:
+@pytest.mark.parametrize("version", [0, 2])
+def test_a_shallow_clone_is_a_working_clone(notes: Notes, version: int) -> None:
+    options = ("--depth=1", f"--config=protocol.version={version}")
     shas = _three_commits(notes)
     with setting_up("GIT-005"):
-        clone = notes.git.try_clone(notes.repo, Store.CODE, "--depth=1").expect_ok()
+        clone = notes.git.try_clone(notes.repo, Store.CODE, *options).expect_ok()
 
     shas.insert(0, notes.advance({"newer.md": "Newer"}))
     clone.try_pull().expect_ok()
     shas.insert(0, clone.commit({"newest.md": "From a shallow clone"}))
     clone.try_push().expect_ok()
-    clone.try_remote("fetch", "--depth=4").expect_ok()
-    expect("the commits at depth 4", _shas(clone)).equals(shas[:4])
+    # One counts from the tip, and the other from where the clone ends.
+    deepening = clone.try_remote("fetch", "--depth=4" if version else "--deepen=1")
+    if "does not support --deepen" not in deepening.messages:  # A server need not advertise it.
+        deepening.expect_ok()
+        expect("the commits, once deepened", _shas(clone)).equals(shas[:4])
     clone.try_remote("fetch", "--unshallow").expect_ok()
 
     clone.verify()
@@ -146,5 +151,10 @@ def test_both_protocol_versions_work(notes: Notes) -> None:
     newest = notes.advance({"more.md": "More"})
 
     for clone in clones:
+        # Git names 16 of its own commits in a request, and so needs a second to find a common one.
+        own = notes.first
+        for number in range(20):
+            own = clone.run("commit-tree", "HEAD^{tree}", "-p", own, "-m", f"Draft {number}")
+        clone.run("branch", "drafts", own)
         clone.try_pull().expect_ok()
         expect("the commits", _shas(clone)).equals([newest, notes.first])

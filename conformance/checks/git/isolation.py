@@ -14,7 +14,7 @@ from conformance.client.http import segment
 from conformance.client.things import Repo
 from conformance.client.wire import ZERO, Wire, pack_of, sent_a_pack, update_accepted
 from conformance.errors import setting_up
-from conformance.model.history import blob_sha
+from conformance.model.files import blob_sha
 from conformance.world.world import World
 
 

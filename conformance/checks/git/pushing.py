@@ -13,7 +13,7 @@ from conformance.client.expect import expect
 from conformance.client.reply import Reply
 from conformance.client.wire import ZERO, Wire, pack_of, update_accepted, whole_pack
 from conformance.errors import holding_to
-from conformance.model.history import blob_sha
+from conformance.model.files import blob_sha
 from conformance.world.world import World
 
 

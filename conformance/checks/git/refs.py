@@ -13,16 +13,17 @@ from conformance.checks.git.notes import (
 from conformance.checks.git.tricks import REF_TRICKS
 from conformance.client.doc import pluck
 from conformance.client.expect import expect
+from conformance.client.observe import expect_offered
 from conformance.client.reply import Reply
-from conformance.errors import setting_up
-from conformance.model.history import blob_sha
+from conformance.errors import holding_to, setting_up
+from conformance.model.files import blob_sha
 
 
 def _create(notes: Notes, ref: str, sha: str) -> Reply:
     return notes.http.post(f"{notes.repo.path}/git/refs", json={"ref": ref, "sha": sha})
 
 
-@pytest.mark.requirement("GIT-043")
+@pytest.mark.requirement("GIT-043", "GIT-903")
 def test_refs_are_read_by_name_and_by_prefix(notes: Notes) -> None:
     (draft,) = notes.branch_off("draft", {"draft.md": "A draft"})
     notes.work.push("HEAD:refs/heads/draft-2", "HEAD:refs/tags/draft")
@@ -30,10 +31,12 @@ def test_refs_are_read_by_name_and_by_prefix(notes: Notes) -> None:
     ref = notes.http.get(f"{notes.repo.path}/git/ref/heads/draft").doc()
     matching = notes.http.get(f"{notes.repo.path}/git/matching-refs/heads/dra").docs()
 
-    expect("the ref", [ref["ref"], ref.at("object.sha")]).equals(["refs/heads/draft", draft])
-    expect("the matches", pluck(matching, "ref")).holds_exactly(
-        ["refs/heads/draft", "refs/heads/draft-2"]
-    )
+    expect_offered("GIT-903", ref, {"ref": "refs/heads/draft"})
+    expect_offered("GIT-903", ref.doc("object"), {"sha": draft})
+    names = pluck(matching, "ref")
+    with holding_to("GIT-903"):
+        expect("the matches", names).lacks("refs/tags/draft")
+    expect("the matches", names).holds_exactly(["refs/heads/draft", "refs/heads/draft-2"])
     notes.http.get(f"{notes.repo.path}/git/ref/heads/dra").expect(404)
 
 

@@ -16,6 +16,9 @@ from conformance.client.observe import expect_fields, expect_offered
 from conformance.errors import Violation, holding_to, setting_up
 from conformance.world.world import World
 
+# GitHub's words for a pull request without a conflict, and with one.
+_MERGE_STATES = {True: ("clean", "unstable", "blocked", "behind", "has_hooks"), False: ("dirty",)}
+
 
 def _overtaken(notes: Notes) -> Proposal:
     """Two commits, on a base that has moved on since."""
@@ -45,7 +48,13 @@ def test_mergeable_follows_both_branches(world: World, aside: Notes) -> None:
     proposal = propose(aside, "draft", {"notes.md": "Not on Fridays\n"})
 
     def expect_mergeable(wanted: bool) -> None:
-        world.eventually(lambda: expect("mergeable", proposal.read()["mergeable"]).equals(wanted))
+        def attempt() -> None:
+            pull = proposal.read()
+            expect("mergeable", pull["mergeable"]).equals(wanted)
+            if word := pull.get("mergeable_state"):
+                expect("mergeable_state", word).is_one_of(*_MERGE_STATES[wanted], "unknown")
+
+        world.eventually(attempt)
 
     expect_mergeable(True)
     aside.advance({"notes.md": "Only on Mondays\n"})
@@ -74,7 +83,7 @@ def test_a_pull_request_follows_its_branch(world: World, aside: Notes) -> None:
     expect("the merged files", aside.clone().texts()).equals(aside.work.texts(proposal.branch))
 
 
-@pytest.mark.requirement("PULLS-027")
+@pytest.mark.requirement("PULLS-027", "PULLS-903")
 def test_a_merged_pull_request_outlives_its_branch(world: World, aside: Notes) -> None:
     proposal = _overtaken(aside)
     with setting_up("PULLS-010"):
@@ -82,8 +91,12 @@ def test_a_merged_pull_request_outlives_its_branch(world: World, aside: Notes) -
 
     aside.work.push("--delete", proposal.branch)
 
-    expect_three_changes(_part(proposal, "files"))
-    expect("the commits", pluck(_part(proposal, "commits"), "sha")).holds_exactly(proposal.commits)
+    files, commits = _part(proposal, "files"), pluck(_part(proposal, "commits"), "sha")
+    expect("whether it shows files and commits", bool(files and commits)).equals(True)
+    with holding_to("PULLS-903"):
+        expect("the files", pluck(files, "filename")).holds_exactly(THREE_CHANGES)
+        expect("the commits", commits).holds_exactly(proposal.commits)
+    expect_three_changes(files)
 
 
 @pytest.mark.requirement("PULLS-030", "PULLS-903")

@@ -44,13 +44,19 @@ def test_a_commit_closes_from_the_default_branch(world: World, notes: Notes) -> 
     others = [it for outsider in world.outsiders() for it in _public_issue(outsider)]
     titles = ("Fixed", "Only mentioned", "Fixed on a side branch")
     fixed, mentioned, aside = (notes.owner.remember(notes.repo, it) for it in titles)
+    elsewhere = notes.owner.remember(world.commons(), "Fixed from another repository")
+    dropped = notes.owner.remember(notes.repo, "Dropped already")
+    reason = {"state": "closed", "state_reason": "not_planned"}
+    before = notes.http.patch(dropped.path, json=reason).doc().get("state_reason")
     notes.work.switch("side", start=notes.base)
     notes.work.commit({"side.md": "Draft\n"}, f"Fixes #{aside.number}")
     notes.work.push()
     notes.work.switch(notes.base)
 
-    foreign = "".join(f"Closes {issue.repo.full_name}#{issue.number}\n" for _, issue in others)
-    message = f"See #{mentioned.number}\n\n{foreign}Closes #{fixed.number}"
+    foreign = (*(issue for _, issue in others), elsewhere)
+    names = [f"{it.repo.full_name}#{it.number}" for it in foreign]
+    names += [f"#{it.number}" for it in (dropped, fixed)]
+    message = f"See #{mentioned.number}\n\n" + "\n".join(f"Closes {name}" for name in names)
     notes.advance({"mend.md": "Mended\n"}, message)
 
     world.eventually(lambda: _expect_state(notes, fixed, "closed"))
@@ -58,7 +64,10 @@ def test_a_commit_closes_from_the_default_branch(world: World, notes: Notes) -> 
         _expect_state(notes, mentioned, "open")
         for owner, issue in others:
             expect("the state of another's issue", owner.read(issue).state).equals("open")
+        after = notes.http.get(dropped.path).doc().get("state_reason")
+        expect("why an issue that was closed already is so", after).equals(before)
     _expect_state(notes, aside, "open")
+    world.eventually(lambda: _expect_state(notes, elsewhere, "closed"))
 
 
 def _public_issue(owner: Agent) -> list[tuple[Agent, Memory]]:

@@ -1,7 +1,7 @@
 """Merges that must not land."""
 
 from functools import partial
-from itertools import product
+from itertools import cycle, product
 
 import pytest
 
@@ -15,6 +15,7 @@ from conformance.checks.pulls.proposals import METHODS, Proposal, opened, propos
 from conformance.client.expect import expect
 from conformance.client.git import Changes
 from conformance.errors import setting_up
+from conformance.model.files import LINK, Entry
 from conformance.world.world import World
 
 # What the branch does, and what the base does meanwhile.
@@ -24,6 +25,8 @@ CONFLICTS: dict[str, tuple[Changes, Changes]] = {
     "edited-deleted": ({"notes.md": "Not on Fridays\n"}, {"notes.md": None}),
     "deleted-edited": ({"notes.md": None}, {"notes.md": "Only on Mondays\n"}),
     "file-directory": ({"new": "A file\n"}, {"new/below.md": "In a directory\n"}),
+    "linked-edited": ({"notes.md": Entry(LINK, b"other.md")}, {"notes.md": "Only on Mondays\n"}),
+    "moved-onto": ({"notes.md": None, "new.md": "Deploy any day\n"}, {"new.md": "Theirs\n"}),
     "binary": ({"notes.md": b"\0\xffours"}, {"notes.md": b"\0\xfetheirs"}),
 }
 
@@ -47,7 +50,10 @@ def test_a_conflict_is_refused(world: World, notes: Notes) -> None:
     notes.work.push("--all")
     proposals, before = [opened(notes, kind) for kind in CONFLICTS], notes.refs()
 
-    for proposal, method in product(proposals, METHODS):
+    # The methods share their way of merging, so the later kinds meet one each.
+    every = world.effort(smoke=2, standard=2, deep=len(proposals))
+    trials = [*product(proposals[:every], METHODS), *zip(proposals[every:], cycle(METHODS))]
+    for proposal, method in trials:
         proposal.ask_to_merge(merge_method=method).expect_refusal()
 
     _expect_untouched(proposal, before)

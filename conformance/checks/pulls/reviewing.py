@@ -9,13 +9,13 @@ from conformance.checks.git.notes import (
 from conformance.checks.pulls.proposals import propose
 from conformance.client.agent import Agent
 from conformance.client.expect import expect
-from conformance.client.observe import expect_fields
+from conformance.client.observe import expect_fields, expect_offered
 from conformance.client.sharing import share
 from conformance.model.levels import Level
 from conformance.world.world import World
 
 
-@pytest.mark.requirement("PULLS-033")
+@pytest.mark.requirement("PULLS-033", "PULLS-901")
 def test_a_pending_review_is_submitted_once(aside: Notes) -> None:
     proposal = propose(aside, "draft", {"first.md": "First\n"}, {"second.md": "Second\n"})
     reviews, (first, head) = f"{proposal.path}/reviews", proposal.commits
@@ -29,8 +29,8 @@ def test_a_pending_review_is_submitted_once(aside: Notes) -> None:
     aside.http.post(f"{path}/events", json=verdict).doc().time("submitted_at")
     aside.http.post(f"{path}/events", json=verdict | {"body": "Again"}).expect(422)
     wanted |= {"state": "COMMENTED", "body": "All read"}
-    expect_fields("the review", aside.http.get(path).doc(), wanted)
-    expect_fields("a new review", aside.http.post(reviews, json=verdict).doc(), {"commit_id": head})
+    expect_offered("PULLS-901", aside.http.get(path).doc(), wanted)
+    expect_offered("PULLS-901", aside.http.post(reviews, json=verdict).doc(), {"commit_id": head})
     aside.http.get(f"{reviews}/{2**31 - 1}").expect(404)
 
 

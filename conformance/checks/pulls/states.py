@@ -6,63 +6,72 @@ from conformance.checks.depth import deep
 from conformance.checks.git.notes import (
     Notes,
     notes_aside,  # noqa: F401 - a fixture
-    seeded_notes,  # noqa: F401
 )
 from conformance.checks.pulls.proposals import Proposal, propose
 from conformance.client.agent import Agent
-from conformance.client.doc import pluck
+from conformance.client.doc import Doc, pluck
 from conformance.client.expect import expect
 from conformance.client.git import Git
 from conformance.client.observe import expect_fields, expect_offered, the_one
 from conformance.client.sharing import share
-from conformance.errors import setting_up
+from conformance.errors import holding_to, setting_up
 from conformance.model.levels import Level
 from conformance.world.world import World
 
 
-@pytest.mark.requirement("PULLS-031")
-def test_a_draft_is_not_merged(notes: Notes) -> None:
-    commits = notes.branch_off("early", {"early.md": "Early\n"})
-    request = {"title": "Early", "head": "early", "base": notes.base, "draft": True}
-    opened = notes.http.post(f"{notes.repo.path}/pulls", json=request).doc()
-    draft = Proposal(notes, opened.number("number"), "early", commits)
+def _once_closed(world: World, proposal: Proposal) -> Doc:
+    def attempt() -> Doc:
+        expect_fields("the pull request", pull := proposal.read(), {"state": "closed"})
+        return pull
 
-    notes.http.patch(draft.path, json={"title": "Still early"}).expect_ok()
+    return world.eventually(attempt)
+
+
+@pytest.mark.requirement("PULLS-031")
+def test_a_draft_is_not_merged(aside: Notes) -> None:
+    head = f"{aside.prefix}early"
+    commits = aside.branch_off(head, {"early.md": "Early\n"})
+    request = {"title": "Early", "head": head, "base": aside.base, "draft": True}
+    opened = aside.http.post(f"{aside.repo.path}/pulls", json=request).doc()
+    draft = Proposal(aside, opened.number("number"), head, commits)
+
+    aside.http.patch(draft.path, json={"title": "Still early"}).expect_ok()
     draft.ask_to_merge().expect_refusal()
 
     expect_fields("the draft", draft.read(), {"draft": True, "merged": False})
-    expect_fields("another pull request", propose(notes, "ready").read(), {"draft": False})
+    expect_fields("another pull request", propose(aside, "ready").read(), {"draft": False})
 
 
-@pytest.mark.requirement("PULLS-036")
+@pytest.mark.requirement("PULLS-036", "PULLS-901")
 def test_deleting_the_branch_closes_the_pull_request(world: World, aside: Notes) -> None:
     proposal = propose(aside, "draft")
     closed: dict[str, object] = {"state": "closed", "merged": False}
 
     aside.work.push("--delete", proposal.branch)
 
-    world.eventually(lambda: expect_fields("the pull request", proposal.read(), closed))
-    proposal.read().time("closed_at")
+    pull = _once_closed(world, proposal)
+    expect_offered("PULLS-901", pull, closed)
+    pull.time("closed_at")
     for path in (proposal.path, proposal.issue_path):
         aside.http.patch(path, json={"state": "open"}).expect(422)
     expect_fields("the pull request", proposal.read(), closed)
 
 
-@pytest.mark.requirement("PULLS-037")
-def test_pushing_the_branch_to_the_base_merges(world: World, notes: Notes, bob: Agent) -> None:
-    share(notes.repo, by=notes.owner, to=bob, level=Level.WRITE)
-    proposal, other = propose(notes, "draft"), propose(notes, "other")
+@pytest.mark.requirement("PULLS-037", "PULLS-901")
+def test_pushing_the_branch_to_the_base_merges(world: World, aside: Notes, bob: Agent) -> None:
+    world.shared(
+        "notes with bob", lambda: share(aside.repo, by=aside.owner, to=bob, level=Level.WRITE)
+    )
+    proposal, other = propose(aside, "draft"), propose(aside, "other")
 
-    Git(world, bob).borrow(notes.work).push(f"draft:{notes.base}")
+    Git(world, bob).borrow(aside.work).push(f"{proposal.branch}:{aside.base}")
 
-    merged: dict[str, object] = {
-        "state": "closed",
-        "merged": True,
-        "merged_by.login": bob.login,
-        "merge_commit_sha": proposal.commits[-1],
-    }
-    world.eventually(lambda: expect_fields("the pull request", proposal.read(), merged))
-    expect_fields("another pull request", other.read(), {"state": "open", "merged": False})
+    pull = _once_closed(world, proposal)
+    with holding_to("PULLS-901"):
+        expect("the state of another pull request", other.read().get("state")).equals("open")
+    expect_fields("the pull request", pull, {"merged": True})
+    expect_offered("PULLS-901", pull.doc("merged_by"), {"login": bob.login})
+    expect_offered("PULLS-901", pull, {"merge_commit_sha": proposal.commits[-1]})
 
 
 @pytest.mark.requirement("PULLS-038")
@@ -98,3 +107,11 @@ def test_the_issue_routes_close_and_reopen(aside: Notes) -> None:
     reopened = proposal.read()
     expect_offered("PULLS-901", reopened, reopening)
     expect("the labels", pluck(reopened.docs("labels"), "name")).equals(["kind:task"])
+
+
+@pytest.mark.requirement("PULLS-042")
+def test_a_pull_requests_ref_is_read_only(aside: Notes) -> None:
+    proposal = propose(aside, "draft")
+    aside.work.commit({"unreviewed.md": "Slipped in\n"})
+
+    aside.work.try_push(f"+HEAD:refs/pull/{proposal.number}/head").expect_refusal()

@@ -9,7 +9,7 @@ from conformance.client.doc import Doc, as_doc
 from conformance.client.expect import expect
 from conformance.client.wiki import Page, Wiki
 from conformance.errors import holding_to
-from conformance.model.history import blob_sha
+from conformance.model.files import blob_sha
 from conformance.world.world import World
 
 WRITERS = 8

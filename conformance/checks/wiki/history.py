@@ -6,8 +6,9 @@ from conformance.checks.wiki.fixtures import common_wiki, unused_wiki  # noqa: F
 from conformance.client.agent import Agent
 from conformance.client.doc import pluck
 from conformance.client.expect import expect
+from conformance.client.observe import expect_offered
 from conformance.client.wiki import Page, Wiki
-from conformance.errors import setting_up
+from conformance.errors import holding_to, setting_up
 from conformance.world.world import World
 
 DRAFTS = ("Any day", "Not on Fridays", "Only on Mondays")
@@ -37,7 +38,7 @@ def test_deletion_keeps_the_history(world: World, scrap: Wiki) -> None:
     expect("their bodies", [_body_at(scrap, slug, r) for r in before]).equals([*reversed(DRAFTS)])
 
 
-@pytest.mark.requirement("WIKI-034")
+@pytest.mark.requirement("WIKI-034", "WIKI-903")
 def test_a_page_made_again_continues_its_history(world: World, scrap: Wiki) -> None:
     slug = world.name()
     scrap.write(slug, "Any day")
@@ -47,14 +48,16 @@ def test_a_page_made_again_continues_its_history(world: World, scrap: Wiki) -> N
     scrap.http.put(scrap.url(slug), json={"body": "Never"}).expect_ok()
 
     revisions = scrap.http.get(scrap.url(slug, "/history")).docs()
-    expect("the revisions' sizes", pluck(revisions, "body_size")).equals([5, 0, 7])
+    expect("the number of revisions", len(revisions)).equals(3)
+    for revision, size in zip(revisions, (5, 0, 7), strict=True):
+        expect_offered("WIKI-903", revision, {"body_size": size})
     expect("the labels", scrap.read(slug).labels).holds_exactly([])
 
 
 @pytest.mark.requirement("WIKI-035")
 def test_a_ref_that_is_no_revision_is_refused(world: World, alice: Agent, wiki: Wiki) -> None:
     other = Wiki.of(world, alice)
-    other.write("deploy", "In another wiki")
+    other.write("deploy", "Any day", message="In another wiki")  # Both have the blob.
     wiki.write("deploy", "Any day")
 
     for ref in ("1" * 40, "no-such-revision", *other.revisions("deploy")):
@@ -82,7 +85,7 @@ def test_an_old_revision_cannot_be_written(world: World, scrap: Wiki) -> None:
     expect("the body", scrap.read(slug).body).equals(DRAFTS[-1])
 
 
-@pytest.mark.requirement("WIKI-081")
+@pytest.mark.requirement("WIKI-081", "WIKI-903")
 def test_an_earlier_revision_has_the_present_labels(world: World, scrap: Wiki) -> None:
     slug = world.name()
     first = scrap.write(slug, DRAFTS[0])
@@ -92,6 +95,8 @@ def test_an_earlier_revision_has_the_present_labels(world: World, scrap: Wiki) -
 
     old = Page.of(scrap.http.get(scrap.url(slug), params={"ref": commit}).doc())
 
+    with holding_to("WIKI-903"):
+        expect("its sha", old.sha).is_one_of(first.sha, commit)
     expect("its sha and labels", [old.sha, sorted(old.labels)]).equals(
         [first.sha, ["topic:deploys"]]
     )

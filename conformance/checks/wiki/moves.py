@@ -7,9 +7,10 @@ import pytest
 from conformance.checks.wiki.fixtures import unused_wiki  # noqa: F401
 from conformance.client.doc import Doc, as_doc, pluck
 from conformance.client.expect import expect
+from conformance.client.observe import expect_offered
 from conformance.client.reply import Reply
 from conformance.client.wiki import Page, Wiki
-from conformance.errors import setting_up
+from conformance.errors import holding_to, setting_up
 
 
 def _move(wiki: Wiki, page: Page, to: str) -> Reply:
@@ -27,7 +28,7 @@ def _write_ops(wiki: Wiki) -> list[Page]:
     ]
 
 
-@pytest.mark.requirement("WIKI-043")
+@pytest.mark.requirement("WIKI-043", "WIKI-901")
 def test_a_move_rewrites_links(wiki: Wiki) -> None:
     links = "[[{0}]] [a]({0}) [b](./{0}.md#steps) [c](/{0}?plain=1)\r\n\r\n[d]: {0}\r\n"
     page = wiki.write("deploy", "Not on Fridays")
@@ -36,9 +37,17 @@ def test_a_move_rewrites_links(wiki: Wiki) -> None:
 
     moved = _move(wiki, page, "ops/release").doc()
 
-    expect("the linking page", wiki.read("home").body).equals(links.format("ops/release"))
-    expect("the moved page", moved.text("moved.slug")).equals("ops/release")
-    expect("the pages edited", pluck(moved.docs("rewrites"), "slug")).equals(["home"])
+    body = wiki.read("home").body
+    with holding_to("WIKI-901"):  # Each link may be left or rewritten, and nothing else.
+        expect("the linking page", body.replace("ops/release", "deploy")).equals(
+            links.format("deploy")
+        )
+    expect("the linking page", body).equals(links.format("ops/release"))
+    expect_offered("WIKI-901", moved.doc("moved"), {"slug": "ops/release"})
+    edited = pluck(moved.docs("rewrites"), "slug")
+    with holding_to("WIKI-901"):
+        expect("the pages edited", edited).lacks("rota")
+    expect("the pages edited", edited).equals(["home"])
     expect("the backlinks", wiki.backlinks("ops/release")).equals(["home"])
 
 
@@ -91,21 +100,23 @@ def test_a_prefix_move_is_all_or_nothing(wiki: Wiki) -> None:
         _move_prefix(wiki, "ops", "free", *others, current).expect_ok()
 
 
-@pytest.mark.requirement("WIKI-050")
+@pytest.mark.requirement("WIKI-050", "WIKI-904")
 def test_a_prefix_move_rewrites_links(wiki: Wiki) -> None:
     pages = [wiki.write("ops/alerts", "See [[ops/deploy]]"), wiki.write("ops/deploy", "Text")]
     wiki.write("home", "[Alerts](ops/alerts) and [[ops-old/alerts]]")
 
     moved = _move_prefix(wiki, "ops", "sre", *pages).doc().docs("moved")
 
-    expect("the moves", [(move["from"], move["to"]) for move in moved]).holds_exactly(
-        [("ops/alerts", "sre/alerts"), ("ops/deploy", "sre/deploy")]
-    )
+    told = [(move["from"], move["to"]) for move in moved]
+    with holding_to("WIKI-904"):
+        expect("the moves", told).holds_exactly(
+            [("ops/alerts", "sre/alerts"), ("ops/deploy", "sre/deploy")]
+        )
     expect("a moved page", wiki.read("sre/alerts").body).equals("See [[sre/deploy]]")
     expect("another", wiki.read("home").body).equals("[Alerts](sre/alerts) and [[ops-old/alerts]]")
 
 
-@pytest.mark.requirement("WIKI-051")
+@pytest.mark.requirement("WIKI-051", "WIKI-904")
 def test_a_refused_move_names_its_cause(wiki: Wiki) -> None:
     alerts, backup, deploy = _write_ops(wiki)
 
@@ -121,7 +132,7 @@ def test_a_refused_move_names_its_cause(wiki: Wiki) -> None:
         _move_prefix(wiki, "dev", "sre", replace(deploy, slug="dev/a")), 404, "SOURCE_NOT_FOUND"
     )
     partly = refusal(_move_prefix(wiki, "ops", "sre", alerts, backup), 422, "IF_MATCH_INCOMPLETE")
-    expect("the slugs without a sha", partly["missing_slugs"]).equals([deploy.slug])
+    expect_offered("WIKI-904", partly, {"missing_slugs": [deploy.slug]})
     _move_prefix(wiki, "ops", "ops", alerts, backup, deploy).expect(422)
     _move(wiki, replace(deploy, slug="missing"), "release").expect(404)
     wiki.http.post(wiki.url(deploy.slug, "/move"), json={"new_slug": "release"}).expect(422)

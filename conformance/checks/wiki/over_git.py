@@ -12,6 +12,7 @@ from conformance.client.expect import expect
 from conformance.client.git import Clone, Git, Store
 from conformance.client.wiki import Wiki, pages_in
 from conformance.errors import holding_to, setting_up
+from conformance.model.files import EXECUTABLE, LINK, Entry
 from conformance.world.world import World
 
 
@@ -48,7 +49,7 @@ def test_git_keeps_every_text(world: World, wiki: Wiki) -> None:
     expect("the pages in the clone", pages_in(clone)).equals({"home": "Welcome"})
 
 
-@pytest.mark.requirement("WIKI-071")
+@pytest.mark.requirement("WIKI-071", "WIKI-901")
 def test_each_write_is_one_commit(world: World, wiki: Wiki) -> None:
     page = wiki.write("deploy", "Any day", message="Create")
     page = wiki.write("deploy", "Not on Fridays", sha=page.sha, message="Edit")
@@ -60,13 +61,17 @@ def test_each_write_is_one_commit(world: World, wiki: Wiki) -> None:
     clone = _clone(world, wiki)
 
     log = clone.log()
+    with holding_to("WIKI-901"):  # A revision that is named after a commit is that commit.
+        for sha, body in zip(revisions, ("Not on Fridays", "Any day"), strict=False):
+            if any(commit.sha == sha for commit in log):
+                expect("a revision's text in Git", clone.texts(sha).get("deploy.md")).equals(body)
     expect("the branch", clone.branch).equals("master")
     expect("the number of commits", len(log)).equals(5)
     expect("the first messages", [c.message for c in log[2:]]).equals(["Link", "Edit", "Create"])
     expect("the page's revisions", revisions).equals([commit.sha for commit in log[3:]])
 
 
-def _with_file(path: str, content: bytes = b"Text") -> Callable[[Clone], str]:
+def _with_file(path: str, content: bytes | Entry = b"Text") -> Callable[[Clone], str]:
     def prepare(clone: Clone) -> str:
         clone.commit({path: content})
         clone.commit({"after.md": "A good page after it"})
@@ -97,6 +102,9 @@ AWKWARD_PUSHES = {
     "too-deep": (_with_file("a/b/c/d/e/f/g.md"), "a/b/c/d/e/f/g"),
     "page-and-directory": (_with_file("home/more.md"), None),
     "not-utf-8": (_with_file("latin.md", b"caf\xe9"), "latin"),
+    "nul": (_with_file("nul.md", b"one\0two"), None),
+    "link": (_with_file("link.md", Entry(LINK, b"home.md")), "link"),
+    "executable": (_with_file("run.md", Entry(EXECUTABLE, b"Run")), None),
     "merge": (_with_a_merge, None),
     "forced": (_with_history_rewritten, None),
 }
@@ -104,7 +112,11 @@ AWKWARD_PUSHES = {
 
 @pytest.mark.requirement("WIKI-072")
 @pytest.mark.parametrize(
-    "kind", [it if it in ("invalid-slug", "merge", "forced") else deep(it) for it in AWKWARD_PUSHES]
+    "kind",
+    [
+        deep(it) if it in ("too-deep", "not-utf-8", "link", "executable") else it
+        for it in AWKWARD_PUSHES
+    ],
 )
 def test_an_awkward_push_never_half_lands(world: World, wiki: Wiki, kind: str) -> None:
     prepare, excused = AWKWARD_PUSHES[kind]
@@ -244,7 +256,7 @@ def test_a_push_can_start_a_wiki(world: World, wiki: Wiki) -> None:
         expect("the wiki", wiki.bodies()).equals({"home": "Welcome"})
 
 
-@pytest.mark.requirement("WIKI-083")
+@pytest.mark.requirement("WIKI-083", "WIKI-901")
 def test_a_forced_push_rebuilds_the_wiki(world: World, wiki: Wiki) -> None:
     wiki.write("deploy", "Any day")
     kept = wiki.revisions("deploy")
@@ -256,7 +268,9 @@ def test_a_forced_push_rebuilds_the_wiki(world: World, wiki: Wiki) -> None:
 
     clone.try_push("--force").expect_ok()
 
-    expect("the wiki", wiki.bodies()).equals({"deploy": "Not on Fridays"})
+    bodies = wiki.bodies()
+    with holding_to("WIKI-901"):
+        expect("the wiki", bodies).equals({"deploy": "Not on Fridays"})
     expect("the revisions", wiki.revisions("deploy")).equals([replacement, *kept])
 
 

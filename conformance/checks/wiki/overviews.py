@@ -6,6 +6,7 @@ from conformance.checks.wiki.fixtures import common_wiki, unused_wiki  # noqa: F
 from conformance.client.agent import Agent
 from conformance.client.doc import Doc, pluck
 from conformance.client.expect import expect
+from conformance.client.observe import expect_offered
 from conformance.client.reply import Reply
 from conformance.client.things import Repo
 from conformance.client.wiki import Wiki
@@ -63,14 +64,14 @@ def test_the_catalog_shows_the_whole_wiki(handbook: Wiki) -> None:
         expect("the pages", pluck(catalog(**filters).docs("pages"), "slug")).equals([slug])
 
 
-@pytest.mark.requirement("WIKI-068")
+@pytest.mark.requirement("WIKI-068", "WIKI-903")
 def test_a_batch_returns_what_was_asked_for(handbook: Wiki) -> None:
     answer = _batch(handbook, "team/rota", "missing", "about", "team/rota").doc()
 
     expect("the pages", [(item["slug"], item["body"]) for item in answer.docs("items")]).equals(
         [("team/rota", "手順 for team/rota"), ("about", "手順 for about")]
     )
-    expect("the missing slugs", answer["missing"]).equals(["missing"])
+    expect_offered("WIKI-903", answer, {"missing": ["missing"]})
 
 
 @pytest.mark.requirement("WIKI-069", "WIKI-903")
@@ -90,18 +91,23 @@ def test_a_batch_has_limits(scrap: Wiki) -> None:
     _batch(scrap, "long", body_limit=100_001).expect(422)
 
 
-@pytest.mark.requirement("WIKI-078")
+@pytest.mark.requirement("WIKI-078", "WIKI-903")
 def test_the_tree_and_a_batch_can_look_back(wiki: Wiki) -> None:
     page = wiki.write("deploy", "Any day")
     [earlier] = wiki.revisions("deploy")
-    wiki.write("deploy", "Not on Fridays")
-    wiki.write("rota", "Alice, then Bob")
+    now = [wiki.write("deploy", "Not on Fridays"), wiki.write("rota", "Alice, then Bob")]
 
     entries = wiki.http.get(f"{wiki.base}/tree", params={"ref": earlier}).docs()
     batch = _batch(wiki, "deploy", ref=earlier).doc().docs("items")
 
-    expect("the tree", [(it["path"], it["sha"]) for it in entries]).equals([("deploy", page.sha)])
-    expect("the batch's bodies", pluck(batch, "body")).equals(["Any day"])
+    tree, bodies = [(it["path"], it["sha"]) for it in entries], pluck(batch, "body")
+    with holding_to("WIKI-903"):  # A backend that knows no `ref` shows the present.
+        expect("the tree", sorted(tree)).is_one_of(
+            [("deploy", page.sha)], [(it.slug, it.sha) for it in now]
+        )
+        expect("the batch's bodies", bodies).is_one_of([page.body], [now[0].body])
+    expect("the tree", tree).equals([("deploy", page.sha)])
+    expect("the batch's bodies", bodies).equals([page.body])
 
 
 @pytest.mark.requirement("WIKI-079", "WIKI-903")

@@ -9,7 +9,8 @@ from conformance.client.expect import expect
 from conformance.client.sharing import share
 from conformance.client.things import Repo
 from conformance.client.wiki import Page, Wiki
-from conformance.model.history import blob_sha
+from conformance.errors import holding_to
+from conformance.model.files import blob_sha
 from conformance.model.levels import Level
 from conformance.model.texts import MILD
 from conformance.world.world import World
@@ -26,20 +27,6 @@ def test_writing_creates_a_page(world: World, scrap: Wiki) -> None:
     stored = scrap.read(slug)
     expect("the stored body", stored.body).equals("Freeze on Fridays\n")
     expect("the sha that the write returned", page.text("sha")).equals(stored.sha)
-
-
-@pytest.mark.requirement("WIKI-002")
-def test_reading_returns_what_was_last_written(world: World, scrap: Wiki) -> None:
-    slug = world.name()
-    first = scrap.write(slug, "Any day")
-    scrap.read(slug)  # Fills whatever cache there is.
-    written = scrap.write(slug, "Not on Fridays", sha=first.sha)
-    scrap.write("rollback", "A decoy")
-
-    page = scrap.http.get(scrap.url(slug)).doc()
-
-    expect("the page", Page.of(page)).equals(Page(slug, "Not on Fridays", written.sha, frozenset()))
-    expect("the title", page.text("title")).differs_from("")
 
 
 @pytest.mark.requirement("WIKI-022")
@@ -139,15 +126,21 @@ def test_a_wiki_goes_with_its_repository(world: World, alice: Agent, wiki: Wiki)
     successor.http.get(successor.url("deploy")).expect(404)
 
 
-@pytest.mark.requirement("WIKI-086")
+@pytest.mark.requirement("WIKI-086", "WIKI-902")
 def test_a_missing_page_cannot_be_changed(wiki: Wiki) -> None:
     page = wiki.write("deploy", "Any day")
     move = {"new_slug": "moved", "if_match": page.sha}
 
-    wiki.http.delete(wiki.url("missing")).expect(404)
-    wiki.http.put(wiki.url("missing", "/labels"), json={"labels": []}).expect(404)
-    wiki.http.post(wiki.url("missing", "/move"), json=move).expect(404)
+    replies = [
+        wiki.http.delete(wiki.url("missing")),
+        wiki.http.put(wiki.url("missing", "/labels"), json={"labels": []}),
+        wiki.http.post(wiki.url("missing", "/move"), json=move),
+    ]
+
+    bodies = wiki.bodies()
+    with holding_to("WIKI-902"):
+        expect("the wiki", bodies).equals({"deploy": "Any day"})
+    for reply in replies:
+        reply.expect(404)
     for overview in ("pages", "tree"):
         wiki.http.get(f"{wiki.base}/{overview}", params={"path": "Not a slug"}).expect(422)
-
-    expect("the wiki", wiki.bodies()).equals({"deploy": "Any day"})

@@ -3,9 +3,10 @@
 from base64 import b64encode
 from typing import Any
 
-from conformance.model import history
+from conformance.model import diffs, history
 from conformance.model.command import Command, Deletion
-from conformance.model.history import Changes, blob_sha, files_at
+from conformance.model.files import Changes, Entry, entry_of, file_of
+from conformance.model.history import files_at
 from conformance.model.requests import Call, Push, Request, address
 from conformance.model.state import ANYTHING, REPO, Fields, Key, State, one_of, other_than
 
@@ -18,6 +19,12 @@ def committed(state: State, key: Key, parent: str | None, changes: Changes, **fi
     files = history.changed(files_at(state, parent), changes)
     new = {"commit": other_than(parent), "files": files, "parents": (parent,) if parent else ()}
     return state.put(key, **{"sha": ANYTHING, "message": ANYTHING, **new, **fields})
+
+
+def merging(state: State, head: str, base: str) -> Changes:
+    """What a merge of `head` changes in `base`."""
+    fork = files_at(state, history.fork_point(state, head, base))
+    return diffs.merged(fork, files_at(state, base), history.changes_since_fork(state, head, base))
 
 
 def _pointed_like(state: State, key: Key, source: Key) -> State:
@@ -45,6 +52,25 @@ class PushCommit(Command):
     def request(self, state: State) -> Request:
         changes, message = self.fields["changes"], self.fields["message"]
         return Push("code", self.subject.name, self.parent(state), changes, message, self.by_hand)
+
+
+class PushMerge(PushCommit):
+    """A commit that merges the ref `source` into the subject."""
+
+    def _commit(self, state: State) -> tuple[str, str, Changes]:
+        ours, theirs = (state[key]["commit"] for key in (self.subject, self.fields["source"]))
+        return ours, theirs, merging(state, theirs, ours)
+
+    def effect(self, state: State) -> State:
+        ours, theirs, changes = self._commit(state)
+        details = {"message": self.fields["message"], "parents": (ours, theirs)}
+        return committed(state, self.subject, ours, changes, **details)
+
+    def request(self, state: State) -> Request:
+        ours, theirs, changes = self._commit(state)
+        return Push(
+            "code", self.subject.name, ours, changes, self.fields["message"], merging=theirs
+        )
 
 
 class PushTag(Command):
@@ -110,9 +136,18 @@ class WriteFile(Command):
     area, requirement = "git", "GIT-031"
 
     def effect(self, state: State) -> State:
-        changes = {self.fields["path"]: self.fields.get("text")}
-        parent = state[self.subject]["commit"]
-        return committed(state, self.subject, parent, changes, message=self.fields["message"])
+        return self.outcomes(state)[0]
+
+    def outcomes(self, state: State) -> list[State]:
+        """An executable may stay one, or become a plain file."""
+        ref, path, text = state[self.subject], self.fields["path"], self.fields.get("text")
+        mode = entry_of(ref["files"].get(path, "")).mode
+        kept = None if text is None else file_of(Entry(mode, text.encode()))
+        message = self.fields["message"]
+        return [
+            committed(state, self.subject, ref["commit"], {path: file}, message=message)
+            for file in dict.fromkeys((kept, text))
+        ]
 
     def body(self, state: State) -> Any:
         body = {"message": self.fields["message"], "branch": self.subject.name.partition("/")[2]}
@@ -120,7 +155,7 @@ class WriteFile(Command):
             body["content"] = b64encode(self.fields["text"].encode()).decode()
         body |= {name: self.fields[name] for name in ("author", "committer") if name in self.fields}
         old = state[self.subject]["files"].get(self.fields["path"])
-        return body | ({} if old is None else {"sha": blob_sha(old)})
+        return body | ({} if old is None else {"sha": entry_of(old).sha})
 
     def request(self, state: State) -> Request:
         path = Fields(address(state), path=self.fields["path"])

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from conformance.model import diffs, history, shapes
+from conformance.model import history, shapes
 from conformance.model.command import Command
-from conformance.model.commands.git import committed
+from conformance.model.commands.git import committed, merging
 from conformance.model.commands.issues import EMPTY, entering
 from conformance.model.history import branch, tip
 from conformance.model.state import ANYTHING, REPO, Key, Open, State, one_of
@@ -111,13 +111,11 @@ class Merge(Command):
         pull, method = state[self.subject], self.fields.get("merge_method", "merge")
         head, base = tip(state, pull["head"]), tip(state, pull["base"])
         title, text = (self.fields.get(f"commit_{it}", "") for it in ("title", "message"))
-        fork = history.files_at(state, history.fork_point(state, head, base))
-        theirs = history.changes_since_fork(state, head, base)
         state = committed(
             state,
             branch(pull["base"]),
             base,
-            diffs.merged(fork, history.files_at(state, base), theirs),
+            merging(state, head, base),
             parents={"merge": (base, head), "squash": (base,), "rebase": ANYTHING}[method],
             message=Open(
                 f"{title!r}, then {text!r}", lambda it: it.startswith(title) and text in it

@@ -1,14 +1,17 @@
 """REST's reads of what Git holds."""
 
+from base64 import b64decode
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from conformance.model import diffs, history, shapes
-from conformance.model.history import Changes, Files, ancestry, blob_sha, files_at, tip
+from conformance.model.differences import matches
+from conformance.model.files import LINK, SUBMODULE, Changes, File, Files, blob_sha, entry_of
+from conformance.model.history import ancestry, files_at, tip
 from conformance.model.query import Choice, Query, Shows, Things, all_of, having
 from conformance.model.shapes import Shape, at, decoded, plain
-from conformance.model.state import ANYTHING, Fields, Key, Missing, State
+from conformance.model.state import ANYTHING, Fields, Key, Missing, Open, State, one_of
 
 README, NOTE, TRUNK = "README.md", "notes/README.md", "main"
 # They sign a scene's last commit, so that its dates never go back.
@@ -16,27 +19,41 @@ AUTHOR = {"name": "Ann Thor", "email": "author@example.com", "date": "2036-01-02
 COMMITTER = {"name": "Kim Itter", "email": "committer@example.com", "date": "2036-06-07T08:09:10Z"}
 _SOON = "2035-01-01T00:00:00Z"
 
-_FILE = Shape(
+FILE = Shape(
     "file",
     "path",
-    {**plain("path", "sha", "size", "type"), "text": at("content", decoded)},
+    {
+        **plain("path", "sha", "size", "type"),
+        "text": at("content", decoded),
+        "digest": at("content", lambda it, _: blob_sha(b64decode(it))),
+    },
     own_name=True,
 )
-_ENTRY = _FILE.but("text", type=at("type", lambda kind, _: {"blob": "file", "tree": "dir"}[kind]))
-_STATUSES = {it: it for it in ("added", "removed", "modified", "renamed", "copied", "unchanged")}
-_STATUSES["changed"] = "modified"
+LISTED = FILE.but("text", "digest")
+TREE_ENTRY = LISTED.but(
+    "type", kind=at("type", lambda it, _: it.lower()), mode=at("mode", lambda it, _: it.zfill(6))
+)
+_STATUSES = {it: it for it in ("added", "removed", "modified", "renamed", "copied")}
+_STATUSES |= {"changed": "modified", "unchanged": "modified"}  # Words for a new mode.
 CHANGE = Shape(
     "file",
     "path",
     {
         "path": at("filename"),
         "status": at("status", lambda word, _: _STATUSES[word]),
-        **plain("additions", "deletions", "patch", "sha"),
+        **plain("additions", "deletions", "patch", "sha", "previous_filename"),
     },
     own_name=True,
 )
 AS_A_DIFF: dict[str, Any] = {
-    "shape": replace(CHANGE, kind="diff"),
+    "shape": replace(
+        CHANGE.but(
+            "sha",
+            **plain("old_mode", "new_mode", "old_blob", "new_blob"),
+            binary=at("binary", lambda it, _: bool(it)),
+        ),
+        kind="diff",
+    ),
     "items": lambda text: list(diffs.files_in(text or "")),
     "accept": "application/vnd.github.v3.diff",
     "paged": False,
@@ -66,17 +83,33 @@ def _short_ref(prefix: str) -> Shape:
     return Shape("ref", "ref", fields, own_name=True).promising("GIT-042", "commit")
 
 
+def _described_entry(file: File) -> Fields:
+    """GitHub lists a submodule as a file, and a backend may know no other type."""
+    entry = entry_of(file)
+    found = Fields(sha=entry.sha, mode=entry.mode)
+    if entry.mode == SUBMODULE:
+        return Fields(found, kind="commit", type=one_of("submodule", "file"))
+    return Fields(
+        found,
+        kind="blob",
+        type=one_of("symlink", "file") if entry.mode == LINK else "file",
+        size=len(entry.content),
+        text=entry.content.decode(errors="replace"),
+        digest=entry.sha,
+    )
+
+
 def _entries(files: Files, folder: str | None) -> Things:
     """Those directly in a folder or, without one, all of them."""
-    found = {}
-    for path, text in files.items():
-        found[path] = Fields(type="file", sha=blob_sha(text), size=len(text.encode()), text=text)
-        found |= {path[:n]: Fields(type="dir") for n, letter in enumerate(path) if letter == "/"}
+    found, directory = {}, Fields(type="dir", kind="tree", mode="040000")
+    for path, file in files.items():
+        found[path] = _described_entry(file)
+        found |= {path[:n]: directory for n, letter in enumerate(path) if letter == "/"}
     wanted = (path for path in found if folder in (None, path.rpartition("/")[0]))
     return {Key("file", path): Fields(found[path], path=path) for path in wanted}
 
 
-def _file(path: str) -> Shows:
+def file_at(path: str) -> Shows:
     def shows(state: State, key: Key) -> Things:
         entries = _entries(state[key]["files"], None)
         return {it: entry for it, entry in entries.items() if it.name == path}
@@ -84,23 +117,45 @@ def _file(path: str) -> Shows:
     return shows
 
 
-def _folder(path: str | None) -> Shows:
+def folder_at(path: str | None) -> Shows:
     return lambda state, key: _entries(state[key]["files"], path)
 
 
+def _start_of(sha: str) -> Open:
+    return Open(f"the start of {sha}", lambda it: sha.startswith(it or ""))
+
+
+def _change(was: File | None, now: File | None) -> Fields:
+    old, new = (None if it is None else entry_of(it) for it in (was, now))
+    old_mode, new_mode = (it and it.mode for it in (old, new))
+    old_sha, new_sha = (it.sha if it else "0" * 40 for it in (old, new))
+    return Fields(
+        status="removed" if new is None else "added" if old is None else "modified",
+        sha=ANYTHING if new is None else one_of(None, new_sha) if old_sha == new_sha else new_sha,
+        additions=diffs.gained(was, now),
+        deletions=diffs.gained(now, was),
+        patch=diffs.patch_between(was, now),
+        old_mode=None if old_mode == new_mode else old_mode,
+        new_mode=None if old_mode == new_mode else new_mode,
+        old_blob=_start_of(old_sha),
+        new_blob=_start_of(new_sha),
+        binary=old_sha != new_sha and any(it.is_binary for it in (old, new) if it),
+    )
+
+
+def _either(one: Any, other: Any) -> Open:
+    return Open(f"{one!r} or {other!r}", lambda it: matches(one, it) or matches(other, it))
+
+
 def described(old: Files, changes: Changes) -> Things:
-    found = {}
-    for path, text in changes.items():
-        was = old.get(path)
-        found[Key("file", path)] = Fields(
-            path=path,
-            status="removed" if text is None else "added" if was is None else "modified",
-            sha=ANYTHING if text is None else blob_sha(text),
-            additions=diffs.gained(was, text),
-            deletions=diffs.gained(text, was),
-            patch=diffs.patch_between(was, text),
-        )
-    return found
+    """A rename may show as one, or as a removal and an addition."""
+    found = {path: _change(old.get(path), file) for path, file in changes.items()}
+    for path, source in history.renames(old, changes).items():
+        moved = _change(old[source], changes[path]) | {"status": "renamed"}
+        found[path] = Fields({name: _either(it, moved[name]) for name, it in found[path].items()})
+        found[path]["previous_filename"] = one_of(None, "", source)
+        found[source]["is_optional"] = True
+    return {Key("file", path): Fields(it, path=path) for path, it in found.items()}
 
 
 def commits(state: State, shas: list[str]) -> Things:
@@ -112,12 +167,16 @@ def changed_since_fork(state: State, head: str, base: str) -> Things:
     return described(old, history.changes_since_fork(state, head, base))
 
 
-def _own_changes(state: State, sha: str) -> Things:
+def _changed_by(state: State, sha: str) -> Things:
     old = files_at(state, next(iter(state[Key("commit", sha)]["parents"]), None))
     return described(old, history.changes(old, files_at(state, sha)))
 
 
-def _tip(state: State, key: Key) -> Things:
+def own_changes(state: State, key: Key) -> Things:
+    return _changed_by(state, state[key]["commit"])
+
+
+def tip_of(state: State, key: Key) -> Things:
     return commits(state, [state[key]["commit"]])
 
 
@@ -146,7 +205,7 @@ def _short_name(_: State, key: Key) -> str:
 
 
 def _note_blob(state: State, key: Key) -> str:
-    return blob_sha(Fields(state[key]["files"])[NOTE])
+    return entry_of(Fields(state[key]["files"])[NOTE]).sha
 
 
 def _annotated(state: State, key: Key) -> str:
@@ -155,7 +214,7 @@ def _annotated(state: State, key: Key) -> str:
     return str(state[key]["sha"])
 
 
-def _comparison(state: State, key: Key) -> Things:
+def comparison(state: State, key: Key) -> Things:
     head, base = state[key]["commit"], tip(state, TRUNK)
     ahead, behind = history.ahead(state, head, base), history.ahead(state, base, head)
     status = ("identical", "behind", "ahead", "diverged")[2 * bool(ahead) + bool(behind)]
@@ -166,7 +225,7 @@ def _comparison(state: State, key: Key) -> Things:
 
 
 def _touches_the_note(commit: Fields, state: State) -> bool:
-    return Key("file", NOTE) in _own_changes(state, commit["sha"])
+    return Key("file", NOTE) in _changed_by(state, commit["sha"])
 
 
 def _about_a_ref(operation: str, shape: Shape, shows: Shows, **more: Any) -> Query:
@@ -203,7 +262,7 @@ CHANGES = [
     _about_a_ref(
         "repos/get-commit",
         CHANGE.promising("GIT-051", "status"),
-        lambda state, key: _own_changes(state, state[key]["commit"]),
+        own_changes,
         items="files",
         offer="GIT-051",
         **_BY_SHA,
@@ -220,8 +279,8 @@ CHANGES = [
 DOORS = [
     _about_a_ref(
         "repos/get-content",
-        _FILE,
-        _file(NOTE),
+        FILE,
+        file_at(NOTE),
         path=lambda *_: {"path": NOTE},
         single=True,
         requirement="GIT-030",
@@ -230,17 +289,19 @@ DOORS = [
     ),
     _about_a_ref(
         "repos/get-content",
-        _FILE.but("text"),
-        _folder("notes"),
+        LISTED,
+        folder_at("notes"),
         path=lambda *_: {"path": "notes"},
         **_AT_REF,
     ),
-    _about_a_ref("repos/get-root-content", _FILE.but("text"), _folder(""), **_AT_REF),
-    _about_a_ref("repos/get-readme", _FILE, _file(README), single=True, offer="GIT-057", **_AT_REF),
+    _about_a_ref("repos/get-root-content", LISTED, folder_at(""), **_AT_REF),
+    _about_a_ref(
+        "repos/get-readme", FILE, file_at(README), single=True, offer="GIT-057", **_AT_REF
+    ),
     _about_a_ref(
         "repos/get-readme-in-directory",
-        _FILE,
-        _file(NOTE),
+        FILE,
+        file_at(NOTE),
         path=lambda *_: {"dir": "notes"},
         single=True,
         offer="GIT-057",
@@ -248,16 +309,16 @@ DOORS = [
     ),
     _about_a_ref(
         "git/get-blob",
-        replace(_FILE, identity="sha").promising("GIT-053", "text"),
-        _file(NOTE),
+        replace(FILE, identity="sha").promising("GIT-053", "text"),
+        file_at(NOTE),
         path=_naming("file_sha", _note_blob),
         offer="GIT-053",
         single=True,
     ),
     _about_a_ref(
         "git/get-tree",
-        _ENTRY.promising("GIT-053", "sha", "type"),
-        _folder(None),
+        TREE_ENTRY.promising("GIT-053", "sha", "kind"),
+        folder_at(None),
         offer="GIT-053",
         items="tree",
         params={"recursive": "1"},
@@ -268,16 +329,21 @@ DOORS = [
     _about_a_ref(
         "repos/download-file",
         Shape("file", "", {"text": at("")}),
-        _file(NOTE),
+        file_at(NOTE),
         path=lambda *_: {"path": NOTE},
         single=True,
         **_AT_REF,
     ),
     LIST_COMMITS,
-    _about_a_ref("repos/get-commit", shapes.COMMIT, _tip, single=True, **_BY_SHA),
+    _about_a_ref("repos/get-commit", shapes.COMMIT, tip_of, single=True, **_BY_SHA),
     *CHANGES,
     _about_a_ref(
-        "git/get-commit", _COMMIT_OBJECT, _tip, path=_naming("commit_sha", _commit_of), single=True
+        "git/get-commit",
+        _COMMIT_OBJECT.promising("GIT-056", "tree"),
+        tip_of,
+        path=_naming("commit_sha", _commit_of),
+        single=True,
+        offer="GIT-056",
     ),
     _about_a_ref(
         "git/get-tag",
@@ -289,8 +355,9 @@ DOORS = [
                 "commit": at("object.sha"),
                 "ref": at("tag", lambda name, _: "tags/" + name),
             },
-        ),
+        ).promising("GIT-056", "commit", "ref"),
         lambda state, key: {key: state[key]},
+        offer="GIT-056",
         path=_naming("tag_sha", _annotated),
         single=True,
     ),
@@ -305,7 +372,7 @@ DOORS = [
                 "base": at("base_commit.sha"),
             },
         ).promising("GIT-052", "status", "ahead_by", "behind_by", "fork"),
-        _comparison,
+        comparison,
         offer="GIT-052",
         single=True,
         **_AGAINST_TRUNK,

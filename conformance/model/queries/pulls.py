@@ -78,6 +78,17 @@ LIST_FILES = Query(
     by_field=dict.fromkeys(CHANGE.fields, "PULLS-903"),
     offer=None,
 )
+LIST_COMMITS = Query(
+    "pulls/list-commits",
+    "pulls",
+    shapes.COMMIT,
+    lambda state, key: commits(state, history.ahead(state, *_ends(state, key))),
+    "pull",
+    paged=True,
+    lags=True,
+    requirement="PULLS-007",
+    offer=None,
+)
 IS_MERGED = Query(
     "pulls/check-if-merged", "pulls", Shape("pull", "", {}), _if_merged, "pull", single=True
 )
@@ -90,17 +101,7 @@ DOORS = [
     replace(LIST_COMMENTS, about="pull", parameters=()),
     IS_MERGED,
     LIST_FILES,
-    Query(
-        "pulls/list-commits",
-        "pulls",
-        shapes.COMMIT,
-        lambda state, key: commits(state, history.ahead(state, *_ends(state, key))),
-        "pull",
-        paged=True,
-        lags=True,
-        requirement="PULLS-007",
-        offer=None,
-    ),
+    LIST_COMMITS,
     Query(
         SEARCH_ISSUES.operation,
         "pulls",

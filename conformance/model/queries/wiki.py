@@ -10,7 +10,7 @@ from conformance.model.queries.search import WORD
 from conformance.model.query import Choice, Query, Things, all_of, holding
 from conformance.model.requests import Call, Request, address
 from conformance.model.shapes import Shape, at, instant, plain, who
-from conformance.model.state import Fields, Key, State
+from conformance.model.state import Fields, Key, State, one_of
 
 FOLDER = "ops"
 _SUMMARY = shapes.PAGE.but("body")
@@ -115,6 +115,26 @@ HISTORY = Query(
     paged=True,
     requirement="WIKI-005",
     offer=None,
+)
+
+
+def _revisions(state: State, key: Key) -> Things:
+    """The text of a deletion, or of a revision under an earlier slug, may be unreadable."""
+    found = {}
+    for sha, text in state[key]["texts"].items():
+        author = state[key]["credits"][sha][0]
+        size = {} if text is None else {"size": len(text.encode())}
+        found[Key("revision", sha)] = Fields(size, sha=sha, committer=one_of(None, author))
+    return found
+
+
+# A look has just made the same request.
+REVISIONS = replace(
+    HISTORY,
+    shape=REVISION.but(size=at("body_size"), committer=at("committer.login", who)),
+    shows=_revisions,
+    requirement="",
+    offer="",
 )
 _TREE = Query(
     "wiki/get-tree",

@@ -4,6 +4,6 @@ A field that is empty cannot be seen to be wiped, so a step that empties one is 
 that fills it. The plain use of a command comes before its special cases.
 """
 
-from conformance.model.sweep import code, memories, sharing, wiki
+from conformance.model.sweep import code, memories, sharing, trees, wiki
 
-CHAPTERS = (*memories.CHAPTERS, *wiki.CHAPTERS, *code.CHAPTERS, *sharing.CHAPTERS)
+CHAPTERS = (*memories.CHAPTERS, *wiki.CHAPTERS, *code.CHAPTERS, *trees.CHAPTERS, *sharing.CHAPTERS)

@@ -27,7 +27,8 @@ from conformance.model.commands.pulls import (
     Review,
     SubmitReview,
 )
-from conformance.model.history import Changes, branch
+from conformance.model.files import Changes
+from conformance.model.history import branch
 from conformance.model.queries import git, graphql, issues, pulls
 from conformance.model.queries.git import AS_A_DIFF, AUTHOR, COMMITTER, NOTE, README, TRUNK
 from conformance.model.queries.issues import LESSON

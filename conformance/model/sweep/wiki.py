@@ -19,7 +19,7 @@ from conformance.model.commands.wiki import (
 )
 from conformance.model.queries.issues import API, LESSON
 from conformance.model.queries.search import WORD
-from conformance.model.queries.wiki import DOORS, FOLDER
+from conformance.model.queries.wiki import DOORS, FOLDER, REVISIONS
 from conformance.model.state import Key
 from conformance.model.sweep.furnishing import (
     HOME,
@@ -65,7 +65,7 @@ PUSHES = [
     PushPage(STEPS, body=None),
 ]
 
-_FURNISHED = Chapter("", KINDS, [*PERSONAL, *LABELS, *PAGES], doors=DOORS)
+_FURNISHED = Chapter("", KINDS, [*PERSONAL, *LABELS, *PAGES], doors=(*DOORS, REVISIONS))
 CHAPTERS = (
     replace(
         _FURNISHED,
@@ -102,6 +102,6 @@ CHAPTERS = (
                 for page in (HOME, Key("page", f"hard-{number}"))
             ),
         ],
-        doors=DOORS[:2],
+        doors=(*DOORS[:2], REVISIONS),
     ),
 )
