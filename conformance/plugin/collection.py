@@ -51,8 +51,8 @@ class Collector:
         )
 
     def pytest_configure(self, config: pytest.Config) -> None:
-        for mark in ("clawmem_first", "clawmem_last", "clawmem_thorough", "clawmem_deep"):
-            config.addinivalue_line("markers", f"{mark}: when one of ClawMem's checks runs")
+        for mark in ("first", "last", "thorough", "deep", "has_example"):
+            config.addinivalue_line("markers", f"clawmem_{mark}: when one of ClawMem's checks runs")
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self, session: pytest.Session) -> None:
@@ -73,7 +73,8 @@ class Collector:
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         wanted = {requirement.id for requirement in self._requirements}
         quick = (it for it in items if not it.get_closest_marker("clawmem_thorough"))
-        thorough = wanted & self._thorough | wanted.difference(*map(requirements_of, quick))
+        with_example = {id for item in quick for id in requirements_of(item)}
+        thorough = wanted & self._thorough | wanted - with_example
 
         def is_due(item: pytest.Item) -> bool:
             if item.get_closest_marker("clawmem_deep") and not self._is_deep:
@@ -92,6 +93,8 @@ class Collector:
         for item in items:
             for id in requirements_of(item):
                 item.extra_keyword_matches.add(id)
+                if id in with_example and item.get_closest_marker("clawmem_thorough"):
+                    item.add_marker("clawmem_has_example")
 
 
 def _modules(session: pytest.Session, area: str) -> Iterator[CheckModule]:

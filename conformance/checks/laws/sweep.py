@@ -22,11 +22,10 @@ from conformance.world.world import World
 def test_the_laws_hold(
     request: pytest.FixtureRequest, world: World, chapter: Chapter, requirement: str
 ) -> None:
-    if any(CAST.index(part) >= len(world.run.accounts) for part in chapter.guests):
-        # A user with few accounts can still name a requirement whose example needs no more.
-        examples = (it for it in request.session.items if "/laws/" not in it.nodeid)
-        if any(requirement in it.extra_keyword_matches for it in examples):
-            raise Unsupported("this part of it needs more accounts")
+    # A user with few accounts can still name a requirement whose example needs no more.
+    lacks_guests = any(CAST.index(part) >= len(world.run.accounts) for part in chapter.guests)
+    if lacks_guests and request.node.get_closest_marker("clawmem_has_example"):
+        raise Unsupported("this part of it needs more accounts")
     try:
         findings_of(world, chapter).report(world, requirement)
     except SetupFailed as failure:
