@@ -22,7 +22,8 @@ def ranks_well(
     start, lag = time.monotonic(), world.target.patience.lag
     while True:
         with setting_up("SEARCH-006"):
-            ranks = trial.ranks(cases)
+            ranks = trial.ranks(cases[:2])
+            ranks += trial.ranks(cases[2:]) if any(ranks) else []  # Two misses are too many.
         if beats_chance(ranks):
             return True
         promising = any(ranks) or world.run.declared.get(capability)
