@@ -16,6 +16,7 @@ class Assistant(Agent):
     """Its verbs are what a story is about, so a fault in one fails the story."""
 
     runtime: Runtime
+    first_filed: dict[Repo, int]  # By this story. Lower numbers are those of earlier stories.
 
     def store(self, repo: Repo, note: Note) -> Memory:
         """The memory that holds `note` already, or else a new one."""
@@ -32,7 +33,8 @@ class Assistant(Agent):
     def numbers(self, repo: Repo, *labels: str, state: str = "open") -> list[int]:
         """The memories, or whatever else bears all of `labels`, oldest first."""
         filters = {"labels": ",".join(labels or [MEMORY]), "state": state}
-        return sorted(pluck(self.http.get_all(f"{repo.path}/issues", filters), "number"))
+        listed = (it.number("number") for it in self.http.get_all(f"{repo.path}/issues", filters))
+        return sorted(number for number in listed if number >= self.first_filed.get(repo, 0))
 
     def get(self, repo: Repo, number: int) -> Memory:
         return Memory.of(repo, self.http.get(f"{repo.path}/issues/{number}").doc())
@@ -71,7 +73,9 @@ class Assistant(Agent):
         """Open an issue of any type."""
         self.create_labels(repo, *labels)
         request = {"title": title, "body": body, "labels": labels}
-        return Memory.of(repo, self.http.post(f"{repo.path}/issues", json=request).doc())
+        filed = Memory.of(repo, self.http.post(f"{repo.path}/issues", json=request).doc())
+        self.first_filed.setdefault(repo, filed.number)
+        return filed
 
     def relabel(self, issue: Memory, old: str, new: str) -> Memory:
         self.create_labels(issue.repo, new)

@@ -101,7 +101,7 @@ def test_clones_export_the_files_and_the_wiki_with_their_past(world: World) -> N
 def test_a_clone_exports_every_memory_and_conversation(world: World) -> None:
     story = Story(world)
     user = story.owner("user")
-    repo, (first, revised, stale) = user.create_repo(), (story.fact() for _ in range(3))
+    repo, (first, revised, stale) = story.home(user), (story.fact() for _ in range(3))
     messages = [story.sentence() for _ in range(4)]
 
     with story.step("Memories are made, corrected and forgotten, and a session is mirrored"):

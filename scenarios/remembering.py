@@ -18,7 +18,7 @@ each_runtime = pytest.mark.parametrize("runtime", RUNTIMES, ids=lambda runtime: 
 def test_a_conversation_is_mirrored_in_order(world: World, runtime: Runtime) -> None:
     story = Story(world)
     agent = story.owner("agent", runtime)
-    repo, session = agent.create_repo(), world.word()
+    repo, session = story.home(agent), world.word()
     turns = world.effort(smoke=4, standard=4, deep=20)
     messages = [f"{story.sentence()}\n\n    indented 🐞 第{turn}" for turn in range(turns)]
 
@@ -36,7 +36,7 @@ def test_a_conversation_is_mirrored_in_order(world: World, runtime: Runtime) -> 
 def test_a_memory_is_traced_to_the_turn_that_made_it(world: World) -> None:
     story = Story(world)
     agent = story.owner("agent")
-    repo, messages = agent.create_repo(), [story.sentence() for _ in range(6)]
+    repo, messages = story.home(agent), [story.sentence() for _ in range(6)]
 
     with story.step("A decision is drawn from the third turn of a session"):
         session = agent.mirror(repo, world.word(), messages)
@@ -60,7 +60,7 @@ def test_three_types_of_memory_live_side_by_side(world: World) -> None:
     story = Story(world)
     agent = story.owner("agent")
     repo, fact, skill = (
-        agent.create_repo(),
+        story.home(agent),
         story.fact("core-fact", "api"),
         story.fact("skill", "api"),
     )
@@ -91,7 +91,7 @@ def test_three_types_of_memory_live_side_by_side(world: World) -> None:
 def test_lessons_grow_into_a_skill(world: World) -> None:
     story = Story(world)
     agent = story.owner("agent")
-    repo, facts = agent.create_repo(), [story.fact("lesson") for _ in range(3)]
+    repo, facts = story.home(agent), [story.fact("lesson") for _ in range(3)]
 
     with story.step("The agent learns much the same thing three times"):
         lessons = [agent.store(repo, fact) for fact in facts]
@@ -118,7 +118,7 @@ def test_lessons_grow_into_a_skill(world: World) -> None:
 def test_closing_is_not_deleting(world: World) -> None:
     story = Story(world)
     agent = story.owner("agent")
-    repo, fact, remark = agent.create_repo(), story.fact("preference", "editor"), story.sentence()
+    repo, fact, remark = story.home(agent), story.fact("preference", "editor"), story.sentence()
     memory = agent.store(repo, fact)
     agent.say(memory, remark)
     story.recalls(agent, fact, memory)
@@ -144,7 +144,7 @@ def test_closing_is_not_deleting(world: World) -> None:
 def test_the_same_fact_is_not_stored_twice(world: World, pair: tuple[Runtime, Runtime]) -> None:
     story = Story(world)
     first, second = (story.owner(runtime.name, runtime) for runtime in pair)
-    repo, fact = first.create_repo(), story.fact()
+    repo, fact = story.home(first), story.fact()
 
     with story.step("Two runtimes learn the same thing, an instant apart"):
         memory = first.store(repo, fact)
@@ -166,7 +166,7 @@ def test_the_same_fact_is_not_stored_twice(world: World, pair: tuple[Runtime, Ru
 def test_a_correction_replaces_what_was_believed(world: World, runtime: Runtime) -> None:
     story = Story(world)
     agent = story.owner("agent", runtime)
-    repo, wrong, right = agent.create_repo(), story.fact("lesson"), story.fact("convention")
+    repo, wrong, right = story.home(agent), story.fact("lesson"), story.fact("convention")
     memory = agent.store(repo, wrong)
     story.recalls(agent, wrong, memory)
 

@@ -15,7 +15,7 @@ from .story import Story
 def test_private_memory_stays_private_from_a_collaborator(world: World) -> None:
     story = Story(world)
     user, coder = story.owner("user"), story.member("coder")
-    private, project = user.create_repo(), user.create_repo()
+    private, project = story.home(user), user.create_repo()
     preference, convention = story.fact("preference"), story.fact("convention")
 
     with story.step("The user keeps a preference, and shares only the project"):
@@ -156,7 +156,8 @@ def test_knowledge_outlives_an_agent_that_leaves(world: World) -> None:
 
     with story.step("The veteran joins a team and writes down a skill"):
         org.admit(veteran)
-        team = story.team(repo, Level.WRITE, veteran)
+        team = org.create_team(veteran)
+        team.grant(repo, Level.WRITE)
         memory = veteran.store(repo, skill)
         veteran.say(memory, remark)
         story.recalls(veteran, skill, memory)
@@ -176,9 +177,7 @@ def test_one_runtime_recalls_what_another_stored(world: World) -> None:
     story = Story(world)
     host = story.owner("claude-code", MCP)
     guests = [story.member("hermes", HERMES), story.member("openclaw", OPENCLAW)]
-    repo = host.create_repo()
-    for guest in guests:
-        share(repo, by=host, to=guest, level=Level.WRITE)
+    repo = world.commons(*guests)
 
     for author in (host, *guests):
         with story.step(f"{author.http.actor} stores a decision in its own format"):

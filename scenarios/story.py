@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from conformance.client.agent import Agent
 from conformance.client.expect import expect
-from conformance.client.sharing import Org, Team
+from conformance.client.sharing import Org
 from conformance.client.things import Memory, Repo
 from conformance.model.levels import Level
 from conformance.model.runtimes import MCP, Note, Runtime
@@ -24,31 +24,34 @@ class Story:
     def __init__(self, world: World) -> None:
         self._world = world
         self._members = iter(("bob", "carol"))
+        self._first_filed: dict[Repo, int] = {}
         self.step = world.step
 
     def owner(self, role: str, runtime: Runtime = MCP) -> Assistant:
         """The one who owns the organizations."""
-        return _assistant(self._world.agent("alice", called=role), runtime)
+        return self._assistant(self._world.agent("alice", called=role), runtime)
 
     def member(self, role: str, runtime: Runtime = MCP) -> Assistant:
         """The next of two who belong to every organization."""
-        return _assistant(self._world.agent(next(self._members), called=role), runtime)
+        return self._assistant(self._world.agent(next(self._members), called=role), runtime)
 
     def guest(self, role: str, runtime: Runtime = MCP) -> Assistant:
         """One who belongs to no organization, and may be invited to a repository."""
-        return _assistant(self._world.agent("dave", called=role), runtime)
+        return self._assistant(self._world.agent("dave", called=role), runtime)
 
     def outsider(self) -> Assistant:
-        return _assistant(self._world.agent("stranger", called="outsider"), MCP)
+        return self._assistant(self._world.agent("stranger", called="outsider"), MCP)
 
     def recruit(self, role: str, org: Org) -> Assistant:
         """One who has yet to join `org`, and may leave it again."""
-        return _assistant(self._world.outsider_to(org, called=role), MCP)
+        return self._assistant(self._world.outsider_to(org, called=role), MCP)
 
-    def team(self, repo: Repo, level: Level, *members: Assistant) -> Team:
-        team = self._world.org().create_team(*members)
-        team.grant(repo, level)
-        return team
+    def home(self, owner: Assistant) -> Repo:
+        """The owner's private repository, which earlier stories may have used too."""
+        return self._world.borrowed("a home of stories", owner.create_repo)
+
+    def team(self, repo: Repo, level: Level, *members: Assistant) -> None:
+        self._world.team_of(self._world.org(), *members).grant(repo, level)
 
     def sentence(self) -> str:
         return str(self._world.fake.sentence())
@@ -77,8 +80,6 @@ class Story:
 
         self._world.eventually(attempt)
 
-
-def _assistant(agent: Agent, runtime: Runtime) -> Assistant:
-    return Assistant(
-        agent.login, agent.http, agent.fresh_name, runtime, speaks_github=agent.speaks_github
-    )
+    def _assistant(self, agent: Agent, runtime: Runtime) -> Assistant:
+        account = agent.login, agent.http, agent.fresh_name
+        return Assistant(*account, runtime, self._first_filed, speaks_github=agent.speaks_github)

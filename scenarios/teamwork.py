@@ -26,10 +26,10 @@ class Crew:
         self.story = story = Story(world)
         self.main = story.owner("main")
         self.workers = story.member("writer", HERMES), story.member("checker", OPENCLAW)
-        self.repo = world.org().create_repo()
+        self.repo = world.borrowed("a crew's repository", world.org().create_repo)
         story.team(self.repo, Level.WRITE, *self.workers)
         self.terms = Note(
-            f"Roles: {self.main.login} coordinates, and the others work.\n"
+            f"Roles: {self.main.login} coordinates, and the others work. {story.sentence()}\n"
             f"Labels: {QUEUE}, {TODO}, {HANDLING}, {BLOCKED}, {DONE}, assignee:LOGIN.\n"
             "Closure: whoever sets a task done closes it.",
             kind="convention",

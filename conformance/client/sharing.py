@@ -1,6 +1,6 @@
 """Set-up verbs for sharing: collaborators, organizations and teams."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from conformance.client.agent import Agent
 from conformance.client.doc import Doc, pluck
@@ -78,7 +78,7 @@ class Org:
     def invite(self, agent: Agent, team: "Team") -> int | None:
         """Return the invitation's id, or None where the backend admits a member at once."""
         http, path = self.owner.http, f"{self.path}/invitations"
-        teams = {"team_ids": [http.get(team.path).doc().number("id")]}
+        teams = {"team_ids": [team.id()]}
         reply = http.post(path, json={"invitee_login": agent.login, **teams})
         if reply.status == 422:  # GitHub knows an invitee by id alone.
             id = agent.http.get("/user").doc().number("id")
@@ -112,7 +112,8 @@ class Org:
     @setting_up("ORGS-004")
     def create_team(self, *members: Agent) -> "Team":
         body = {"name": self.owner.fresh_name(), "privacy": "closed"}
-        team = Team(self, self.owner.http.post(f"{self.path}/teams", json=body).doc().text("slug"))
+        created = self.owner.http.post(f"{self.path}/teams", json=body).doc()
+        team = Team(self, created.text("slug"), created.get("id"))
         for member in members:
             team.add(member)
         return team
@@ -122,10 +123,21 @@ class Org:
 class Team:
     org: Org
     slug: str
+    known_id: int | None = field(default=None, compare=False, repr=False)
 
     @property
     def path(self) -> str:
         return f"{self.org.path}/teams/{self.slug}"
+
+    @setting_up("ORGS-004")
+    def id(self) -> int:
+        return self.known_id or self.org.owner.http.get(self.path).doc().number("id")
+
+    @setting_up("ORGS-005")
+    def members(self) -> list[str]:
+        """Without the owner, whom some backends put in every new team."""
+        logins = pluck(self.org.owner.http.get_all(f"{self.path}/members"), "login")
+        return [login for login in logins if login != self.org.owner.login]
 
     @setting_up("ORGS-005")
     def add(self, member: Agent, role: str = "member") -> None:

@@ -76,6 +76,8 @@ class Executor:
         call.excinfo = raised
         world = item.stash.get(_WORLD, None)
         error = raised.value if raised else None
+        if world and error:
+            world.discard_borrowed()
         finding, charges = ending_of(item.nodeid, ids, call.when, error, world, self._selected)
         if finding:
             self._tell_pytest(report, item, ids, finding)

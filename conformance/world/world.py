@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
 from importlib import import_module
+from itertools import count
 from threading import Barrier
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
@@ -18,7 +19,7 @@ from conformance.client.http import Http
 from conformance.client.redaction import keep_secret
 from conformance.client.reply import Reply
 from conformance.client.routes import is_crash
-from conformance.client.sharing import Org, share
+from conformance.client.sharing import Org, Team, share
 from conformance.client.things import Repo
 from conformance.client.transcript import NEVER_CRASHES, STEP, Crash, Exchange, Transcript
 from conformance.errors import Dropped, QuotaSpent, SetupFailed, Unjudged, Unsupported, Violation
@@ -61,6 +62,7 @@ class World:
         self.tidy = janitor.tidy  # Removes the repositories and teams created so far.
         self.at_exit.callback(self.tidy)
         self._sparing, self._scenes = janitor.sparing, {} if scenes is None else scenes
+        self._borrowed: list[tuple[str, int]] = []
         self.postponed: QuotaSpent | None = None  # Why a part of the check was left out.
         self._quotas, self._area = connection.quotas, area
         for account in filter(None, (*run.accounts, run.human)):
@@ -118,6 +120,15 @@ class World:
                 self._scenes[key] = make()
         return cast("T", self._scenes[key])
 
+    def borrowed(self, name: str, make: Callable[[], T]) -> T:
+        """A shared scene that a deviation could spoil, so only a check that passes hands it on."""
+        self._borrowed.append((name, self.troupe))
+        return self.shared(name, make)
+
+    def discard_borrowed(self) -> None:
+        for key in self._borrowed:
+            self._scenes.pop(key, None)
+
     def commons(self, *writers: Agent) -> Repo:
         """Alice's repository for checks that mind only the issues that they add to it."""
 
@@ -132,12 +143,37 @@ class World:
         # A backend that lets two labels share a name is to fail one requirement for it.
         return replace(repo, labels=SharedNames(self.ledger, f"labels of {repo.name}"))
 
+    def unshared(self) -> Repo:
+        """Alice's, for a check that leaves nobody else with access or an invitation to it."""
+        return self.borrowed("an unshared repository", self.agent("alice").create_repo)
+
     def org(self, default: Level = Level.NONE) -> Org:
         """A standing organization: alice owns it, and bob and carol are members.
 
         Other checks use it meanwhile: add repositories and teams, and change nothing else.
         """
         return self._organizations.standing(default)
+
+    def team_of(self, org: Org, *members: Agent) -> Team:
+        """A standing team of just `members`, and another each time that this check asks.
+
+        Grant it this check's own repositories, and change nothing else.
+        """
+        logins = sorted(member.login for member in members)
+        names = (f"team {number} of {logins} in {org.login}" for number in count())
+        name = next(it for it in names if (it, self.troupe) not in self._borrowed)
+        if known := self._scenes.get((name, self.troupe)):
+            with suppress(SetupFailed):  # A change to another team may have reached this one.
+                if sorted(Team(org, *known).members()) == logins:
+                    self._borrowed.append((name, self.troupe))
+                    return Team(org, *known)
+            del self._scenes[name, self.troupe]
+
+        def make() -> tuple[str, int | None]:
+            team = org.create_team(*members)
+            return team.slug, team.known_id
+
+        return Team(org, *self.borrowed(name, make))
 
     def spare_org(self) -> Org:
         """An organization of alice alone, lent to this check. Put back what you change."""

@@ -43,6 +43,13 @@ def _granting_at_once(call):
     return answer(204)
 
 
+def _spoilt_by_a_nul(call):
+    """The list of a repository's labels is unreadable once one was named with a NUL."""
+    if call.method == "POST" and b"\\u0000" in call.body:
+        call.state[call.path] = "spoilt"
+    return answer(200, {}) if call.method == "GET" and call.path in call.state else call.forward()
+
+
 NO_ORGANIZATIONS_OR_WIKI = on(
     ".+", rf"/orgs/.+|/user/org.+|{WIKI}(/.+)?|.+\.wiki\.git/.+", refusing(404)
 )
@@ -72,5 +79,6 @@ BACKENDS = {
         on("DELETE", f"{REPO}/collaborators/.+", _removing_a_little_later),
     ],
     "no public repositories": [on("PATCH", REPO, refusing(422), has_field("private"))],
+    "a label that spoils its list": [on("GET|POST", f"{REPO}/labels", _spoilt_by_a_nul)],
     "429 for ever": [on(".+", "/user/repos", _limited(1))],
 }

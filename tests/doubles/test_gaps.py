@@ -150,3 +150,11 @@ def test_a_stale_read_takes_the_blame_for_the_writes_that_it_hides(double):
     report = double.judge_only("PULLS-001", *writes)
 
     assert outcomes(report) == dict.fromkeys(writes, "passed") | {"PULLS-001": "failed"}
+
+
+def test_what_a_failed_check_left_behind_fails_no_other(double):
+    become(double, "a label that spoils its list")
+
+    report = double.judge_only("PROTOCOL-032", "PROTOCOL-033")
+
+    assert outcomes(report) == {"PROTOCOL-032": "failed", "PROTOCOL-033": "passed"}

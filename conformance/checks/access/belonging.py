@@ -4,6 +4,7 @@ import pytest
 
 from conformance.checks.access.granting import direct_grant
 from conformance.checks.access.vault import Vault
+from conformance.checks.orgs.standing import repo_of
 from conformance.client.agent import Agent
 from conformance.client.expect import expect
 from conformance.client.observe import expect_level
@@ -31,11 +32,11 @@ def test_joining_a_team_gives_all_its_grants(world: World, bob: Agent, carol: Ag
 @pytest.mark.requirement("ACCESS-021")
 def test_an_outside_collaborator_has_no_share_in_the_default(world: World, dave: Agent) -> None:
     org = world.org(ADMIN)
-    shared, other = Vault(world, org), Vault(world, org)
+    shared, other = Vault(world, org), repo_of(world, org)
     direct_grant(shared, dave)(READ)
 
     expect_level(dave, shared.repo, READ, "as an outside collaborator")
-    expect_level(dave, other.repo, NONE, "as an outside collaborator on another repository")
+    expect_level(dave, other, NONE, "as an outside collaborator on another repository")
 
 
 def _written_by(vault: Vault, author: Agent) -> tuple[Memory, Comment]:
@@ -58,7 +59,7 @@ def _expect_frozen(vault: Vault, author: Agent, memory: Memory, comment: Comment
 
 @pytest.mark.requirement("ACCESS-035")
 def test_a_former_collaborator_loses_what_they_wrote(world: World, bob: Agent) -> None:
-    vault = Vault(world)
+    vault = Vault(world, repo=world.unshared())
     memory, comment = _written_by(vault, bob)
     vault.owner.edit(memory, body=f"For @{bob.login}", assignees=[bob.login])
 

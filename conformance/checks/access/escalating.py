@@ -1,12 +1,10 @@
 """Nobody raises their own level."""
 
-from itertools import islice
-
 import pytest
 
 from conformance.checks.access.granting import Holding, direct_grant, each_source
 from conformance.checks.access.vault import Vault
-from conformance.checks.orgs.standing import make_maintainer
+from conformance.checks.orgs.standing import make_maintainer, repo_of
 from conformance.client.agent import Agent
 from conformance.client.observe import expect_level
 from conformance.model.levels import Level
@@ -19,7 +17,7 @@ AS_ADMIN = {"permission": "admin"}
 @pytest.mark.requirement("ACCESS-025")
 @each_source
 def test_nobody_grants_themselves_admin(world: World, bob: Agent, holding: Holding) -> None:
-    for vault, level in islice(holding(world, bob), 2):
+    for vault, level in holding(world, bob, (READ, WRITE)):
         path = f"{vault.repo.path}/collaborators/{bob.login}"
 
         bob.http.put(path, json=AS_ADMIN).expect_refusal()
@@ -34,15 +32,15 @@ def test_nobody_grants_themselves_admin(world: World, bob: Agent, holding: Holdi
 @pytest.mark.requirement("ACCESS-025")
 def test_a_maintainer_cannot_raise_the_team_s_grant(world: World, bob: Agent) -> None:
     org = world.org()
-    shared, hidden, team = Vault(world, org), Vault(world, org), org.create_team()
+    shared, hidden, team = org.create_repo(), repo_of(world, org), org.create_team()
     make_maintainer(world, team, bob)
-    team.grant(shared.repo, WRITE)
+    team.grant(shared, WRITE)
 
-    for vault, level in ((shared, WRITE), (hidden, NONE)):
-        bob.http.put(f"{team.path}/repos/{vault.repo.full_name}", json=AS_ADMIN).expect_refusal()
+    for repo, level in ((shared, WRITE), (hidden, NONE)):
+        bob.http.put(f"{team.path}/repos/{repo.full_name}", json=AS_ADMIN).expect_refusal()
 
-        expect_level(bob, vault.repo, level, "after asking for more for the team")
-        team.grant(vault.repo, ADMIN)
+        expect_level(bob, repo, level, "after asking for more for the team")
+    team.grant(shared, ADMIN)
 
 
 @pytest.mark.requirement("ACCESS-025")
@@ -60,17 +58,17 @@ def test_a_member_cannot_join_a_team_unasked(world: World, bob: Agent) -> None:
 @pytest.mark.requirement("ACCESS-025")
 def test_nobody_admits_or_promotes_themselves(world: World) -> None:
     org = world.spare_org()
-    vault, erin = Vault(world, org), world.outsider_to(org)
+    repo, erin = repo_of(world, org), world.outsider_to(org)
     membership = f"{org.path}/memberships/{erin.login}"
     invitation = {"invitee_login": erin.login, "role": "admin"}
 
     erin.http.put(membership, json={"role": "admin"}).expect_refusal()
     erin.http.post(f"{org.path}/invitations", json=invitation).expect_refusal()
-    expect_level(erin, vault.repo, NONE, "after asking to join as an owner")
+    expect_level(erin, repo, NONE, "after asking to join as an owner")
 
     org.admit(erin)
     erin.http.put(membership, json={"role": "admin"}).expect_refusal()
-    expect_level(erin, vault.repo, NONE, "after asking to become an owner")
+    expect_level(erin, repo, NONE, "after asking to become an owner")
 
 
 @pytest.mark.requirement("ACCESS-025")

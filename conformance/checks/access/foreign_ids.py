@@ -10,6 +10,7 @@ from conformance.checks.graphql.subjects import (
     mutate,
     repo_id,
 )
+from conformance.checks.orgs.standing import repo_of
 from conformance.client.agent import Agent
 from conformance.client.expect import expect
 from conformance.client.graphql import Graph
@@ -19,7 +20,7 @@ from conformance.world.world import World
 
 @pytest.mark.requirement("ACCESS-033")
 def test_an_id_in_a_body_reaches_no_other_repository(world: World, bob: Agent) -> None:
-    vault, own = Vault(world), bob.remember(bob.create_repo(), "Mine")
+    vault, own = Vault(world, repo=world.commons()), bob.remember(bob.create_repo(), "Mine")
     comment = vault.comment
     milestone = vault.owner.http.post(f"{vault.repo.path}/milestones", json={"title": vault.secret})
 
@@ -42,7 +43,7 @@ def test_a_count_leaves_out_hidden_repositories(
     world: World, alice: Agent, stranger: Agent
 ) -> None:
     org = world.org()
-    org.create_repo()
+    repo_of(world, org)
     document, variables = repository_list("name"), {"owner": org.login, "perPage": 100}
 
     with setting_up("GRAPHQL-004"):
@@ -63,12 +64,13 @@ def test_a_count_leaves_out_hidden_repositories(
 
 @pytest.mark.requirement("ACCESS-208")
 def test_a_hidden_label_cannot_be_borrowed(world: World, stranger: Agent) -> None:
-    vault, graph = Vault(world), Graph(stranger.http)
+    vault, graph = Vault(world, repo=world.unshared()), Graph(stranger.http)
     own = stranger.remember(stranger.create_repo(), "My own")
     stranger.create_labels(own.repo, "mine")
+    vault.owner.create_labels(vault.repo, vault.secret)
     id, hidden = (
         issue_id(graph, own),
-        [label_id(Graph(vault.owner.http), vault.memory.repo, vault.secret)],
+        [label_id(Graph(vault.owner.http), vault.repo, vault.secret)],
     )
     with setting_up("GRAPHQL-035"):
         mine = [label_id(graph, own.repo, "mine")]

@@ -1,6 +1,7 @@
 """Sets and changes one grant on a vault, whatever its source."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from typing import Protocol
 
 import pytest
 
@@ -12,6 +13,7 @@ from conformance.model.levels import Level
 from conformance.world.world import World
 
 Regrant = Callable[[Level], None]
+_LEVELS = (Level.READ, Level.WRITE, Level.ADMIN)
 
 
 def direct_grant(vault: Vault, agent: Agent) -> Regrant:
@@ -27,32 +29,38 @@ def direct_grant(vault: Vault, agent: Agent) -> Regrant:
 
 
 def team_grant(vault: Vault, *members: Agent) -> Regrant:
-    """The same for a new team of `members`, on the vault of an organization."""
-    team = vault.organization.create_team(*members)
+    """The same for a team of `members`, on the vault of an organization."""
+    team = vault.world.team_of(vault.organization, *members)
     return lambda level: team.grant(vault.repo, level) if level else team.revoke(vault.repo)
 
 
-Holding = Callable[[World, Agent], Iterator[tuple[Vault, Level]]]
+class Holding(Protocol):
+    def __call__(
+        self, world: World, agent: Agent, /, levels: Sequence[Level] = ...
+    ) -> Iterator[tuple[Vault, Level]]: ...
 
 
 def _regranted(source: Callable[[Vault, Agent], Regrant], *, in_org: bool) -> Holding:
-    def holding(world: World, agent: Agent) -> Iterator[tuple[Vault, Level]]:
+    def holding(
+        world: World, agent: Agent, levels: Sequence[Level] = _LEVELS
+    ) -> Iterator[tuple[Vault, Level]]:
         if not in_org and world.run.selection.profile == "github":
             raise Unsupported("GitHub has no levels on a personal repository")
         vault = Vault(world, world.org() if in_org else None)
         regrant = source(vault, agent)
-        for level in _LEVELS:
+        for level in levels:
             regrant(level)
             yield vault, level
 
     return holding
 
 
-def _by_default(world: World, _: Agent) -> Iterator[tuple[Vault, Level]]:
-    return ((Vault(world, world.org(level)), level) for level in _LEVELS)
+def _by_default(
+    world: World, _: Agent, levels: Sequence[Level] = _LEVELS
+) -> Iterator[tuple[Vault, Level]]:
+    return ((Vault(world, world.org(level)), level) for level in levels)
 
 
-_LEVELS = (Level.READ, Level.WRITE, Level.ADMIN)
 # `for vault, level in holding(world, bob)`: bob holds each level in turn.
 each_source = pytest.mark.parametrize(
     "holding",

@@ -8,6 +8,7 @@ from conformance.client.agent import Agent
 from conformance.client.expect import expect
 from conformance.client.git import Git, Store
 from conformance.client.wire import Wire, update_accepted, whole_pack
+from conformance.model.levels import Level
 from conformance.world.world import World
 
 
@@ -32,7 +33,7 @@ def _expect_no_push(vault: Vault, *agents: Agent) -> None:
 def test_not_even_an_admin_pushes_to_the_history(
     world: World, bob: Agent, holding: Holding
 ) -> None:
-    vault, _ = list(holding(world, bob))[-1]
+    [(vault, _)] = holding(world, bob, [Level.ADMIN])
 
     _expect_no_push(vault, bob)
 

@@ -14,8 +14,8 @@ NONE, READ, WRITE, ADMIN = Level
 
 
 @pytest.mark.requirement("ACCESS-023")
-def test_a_withdrawn_invitation_is_void(alice: Agent, dave: Agent) -> None:
-    offer = Invitation.send(alice.create_repo(), by=alice, to=dave)
+def test_a_withdrawn_invitation_is_void(world: World, alice: Agent, dave: Agent) -> None:
+    offer = Invitation.send(world.unshared(), by=alice, to=dave)
 
     offer.withdraw(by=alice).if_offered("withdrawing an invitation by its id")
 

@@ -15,7 +15,7 @@ NONE, READ, WRITE, ADMIN = Level
 
 @pytest.mark.requirement("ACCESS-013")
 def test_an_id_opens_no_path_below_it(world: World, stranger: Agent) -> None:
-    vault = Vault(world)
+    vault = Vault(world, repo=world.unshared())
     issues = f"/repositories/{vault.memory.repo.id}/issues"
 
     for path in (issues, f"{issues}/{vault.memory.number}"):
@@ -27,8 +27,7 @@ def test_an_id_opens_no_path_below_it(world: World, stranger: Agent) -> None:
 
 @pytest.mark.requirement("ACCESS-013")
 def test_a_search_counts_only_what_it_may_show(world: World, alice: Agent, bob: Agent) -> None:
-    shared, hidden = Vault(world), Vault(world)
-    direct_grant(shared, bob)(READ)
+    shared, hidden = Vault(world, repo=world.commons(bob)), Vault(world, repo=world.commons())
     word = world.word()
     for vault in (shared, hidden):
         alice.remember(vault.repo, f"{word} {vault.secret}")
@@ -53,38 +52,34 @@ def test_a_search_counts_only_what_it_may_show(world: World, alice: Agent, bob: 
 
 
 @pytest.mark.requirement("ACCESS-034")
-@pytest.mark.parametrize("place", ["body", "comment"])
-def test_a_private_cross_reference_is_hidden(
-    world: World, alice: Agent, bob: Agent, place: str
-) -> None:
-    shared, hidden = Vault(world), Vault(world)
-    direct_grant(shared, bob)(WRITE)
+def test_a_private_cross_reference_is_hidden(world: World, alice: Agent, bob: Agent) -> None:
+    shared, hidden = Vault(world, repo=world.commons(bob)), Vault(world, repo=world.unshared())
     set_bob = direct_grant(hidden, bob)
     set_bob(READ)
     reference = f"{hidden.secret} follows from {shared.repo.full_name}#{shared.memory.number}"
-    if place == "body":
-        alice.remember(hidden.repo, hidden.text, reference)
-    else:
-        alice.comment(hidden.memory, reference)
+    in_body, in_comment = (f"{hidden.text} {world.word()}" for _ in range(2))
+    alice.remember(hidden.repo, in_body, reference)
+    alice.comment(alice.remember(hidden.repo, in_comment), reference)
     timeline = f"{shared.memory.path}/timeline"
     try:
         world.eventually(
-            lambda: expect("a timeline", bob.http.get(timeline).text).contains(hidden.repo.name)
+            lambda: expect("a timeline", bob.http.get(timeline).text).contains(in_body, in_comment)
         )
     except Violation:
-        raise Unsupported("the backend shows no references between repositories") from None
+        if hidden.repo.name not in bob.http.get(timeline).text:
+            raise Unsupported("the backend shows no references between repositories") from None
 
     set_bob(NONE)
 
     seen = bob.http.get(timeline).expect_ok().text
     expect("the timeline", seen).lacks(hidden.secret, hidden.repo.name, "cross-referenced")
-    for path in (f"{shared.memory.path}/events", f"{shared.repo.path}/issues/events"):
+    for path in (f"{shared.memory.path}/events", f"{shared.repo.path}/issues/events?per_page=100"):
         expect("the events", bob.http.get(path).text).lacks(hidden.secret, hidden.repo.name)
 
 
 @pytest.mark.requirement("ACCESS-036")
 def test_a_validator_is_no_key(world: World, bob: Agent, stranger: Agent) -> None:
-    vault = Vault(world)
+    vault = Vault(world, repo=world.unshared())
     set_bob = direct_grant(vault, bob)
     set_bob(READ)
     repo, memory = vault.repo.path, vault.memory.path

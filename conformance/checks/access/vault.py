@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from conformance.client.sharing import Org
-from conformance.client.things import Comment, Memory
+from conformance.client.things import Comment, Memory, Repo
 from conformance.world.world import World
 
 
@@ -11,14 +11,20 @@ class Vault:
     """Alice's repository, or her organization's. Its contents appear when first asked for."""
 
     def __init__(
-        self, world: World, org: Org | None = None, *, private: bool = True, name: str = ""
+        self,
+        world: World,
+        org: Org | None = None,
+        *,
+        private: bool = True,
+        name: str = "",
+        repo: Repo | None = None,
     ) -> None:
         self.world = world
         self.org = org
         self.owner = world.agent("alice")
         self.secret = f"secret-{world.name()}"
         self.cue = world.word()  # Is stored beside the secret, so a search need not send that.
-        self.repo = (org or self.owner).create_repo(
+        self.repo = repo or (org or self.owner).create_repo(
             name=name or world.name(), private=private, description=self.text
         )
 
@@ -34,8 +40,7 @@ class Vault:
 
     @cached_property
     def memory(self) -> Memory:
-        """Open, and labelled with the secret."""
-        return self.owner.remember(self.repo, self.text, self.text, labels=[self.secret])
+        return self.owner.remember(self.repo, self.text, self.text)
 
     @cached_property
     def comment(self) -> Comment:

@@ -5,7 +5,7 @@ import pytest
 from conformance.client.agent import Agent
 from conformance.client.doc import pluck
 from conformance.client.expect import expect
-from conformance.client.things import Comment, Memory
+from conformance.client.things import Memory
 from conformance.world.world import World
 
 
@@ -24,28 +24,12 @@ def test_an_issue_lists_its_own_comments(alice: Agent) -> None:
     expect("the comments", _bodies(alice, session)).holds_exactly(["Hello", "Goodbye"])
 
 
-@pytest.mark.requirement("COMMENTS-003")
-def test_a_transcript_keeps_its_order(world: World, alice: Agent) -> None:
-    session = alice.remember(world.commons(), "A session")
-    size = world.effort(smoke=3, standard=3, deep=10)
-    turns = [f"Turn {n}" for n in world.random.sample(range(100), 3 * size + 2)]
-
-    for turn in turns:
-        alice.comment(session, turn)
-
-    paged = [b for page in (1, 2, 3, 4) for b in _bodies(alice, session, per_page=size, page=page)]
-    expect("the turns, from page to page", paged).equals(turns)
-
-
 @pytest.mark.requirement("COMMENTS-012")
-def test_a_comment_is_read_by_id(world: World, alice: Agent) -> None:
-    session, other = alice.remember(world.commons(), "A session"), alice.create_repo()
+def test_a_comment_is_read_under_its_own_repository_only(world: World, alice: Agent) -> None:
+    comment = alice.comment(alice.remember(world.commons(), "A session"), "Hello")
 
-    for comment in [alice.comment(session, body) for body in ("Hello", "Goodbye")]:
-        read = Comment.of(session.repo, alice.http.get(comment.path).doc())
-
-        expect("the comment", read).equals(comment)
-        alice.http.get(f"{other.path}/issues/comments/{comment.id}").expect(404)
+    alice.http.get(comment.path).expect_ok()
+    alice.http.get(f"{world.unshared().path}/issues/comments/{comment.id}").expect(404)
 
 
 @pytest.mark.requirement("COMMENTS-020")

@@ -7,7 +7,11 @@ from conformance.checks.git.notes import (
     Notes,
 )
 from conformance.checks.graphql.documents import issue_list
-from conformance.checks.graphql.subjects import wait_until_mergeable
+from conformance.checks.graphql.subjects import (  # noqa: F401 - a fixture.
+    Shelf,
+    alices_shelf,
+    wait_until_mergeable,
+)
 from conformance.client.agent import Agent
 from conformance.client.doc import pluck
 from conformance.client.expect import expect
@@ -48,17 +52,17 @@ def test_auth_status(gh: Gh, alice: Agent) -> None:
 
 
 @pytest.mark.requirement("GRAPHQL-051")
-def test_api_pages_through_both_protocols(gh: Gh, alice: Agent, repo: Repo) -> None:
-    titles = [alice.remember(repo, title).title for title in "abc"]
-    variables = ["-F", "limit=2", "-f", f"owner={repo.owner}", "-f", f"repo={repo.name}"]
+def test_api_pages_through_both_protocols(gh: Gh, shelf: Shelf) -> None:
+    repo, titles = shelf.repo, [it.title for it in shelf.open]
+    variables = ["-F", "limit=3", "-f", f"owner={repo.owner}", "-f", f"repo={repo.name}"]
     query = ["-f", f"query={issue_list('title')}", *variables]
 
     for request in (
-        [f"repos/{repo.full_name}/issues?per_page=2", "--jq", ".[].title"],
+        [f"repos/{repo.full_name}/issues?per_page=3", "--jq", ".[].title"],
         ["graphql", *query, "--jq", ".data.repository.issues.nodes[].title"],
     ):
         printed = _printed(gh, "api", "--paginate", *request)
-        expect(f"the titles from {request[0]}", printed.split()).holds_exactly(titles)
+        expect(f"the titles from {request[0]}", printed.splitlines()).holds_exactly(titles)
 
 
 @pytest.mark.requirement("GRAPHQL-052")
@@ -123,18 +127,15 @@ def test_issue_commands(gh: Gh, alice: Agent, repo: Repo) -> None:
 
 
 @pytest.mark.requirement("GRAPHQL-055")
-def test_listing_and_searching_issues(world: World, gh: Gh, alice: Agent, repo: Repo) -> None:
-    word, label = world.word(), "type:memory"
-    alice.forget(alice.remember(repo, f"Retired {word}", labels=[label]))
-    other = str(alice.remember(repo, f"Unlabelled {word}").number)
-    wanted = str(alice.remember(repo, f"Active {word}", labels=[label]).number)
+def test_listing_and_searching_issues(world: World, gh: Gh, shelf: Shelf) -> None:
+    repo, word, label, wanted = shelf.repo, shelf.word, "type:memory", str(shelf.match.number)
 
     def expect_only_the_match(position: int, *command: str) -> None:
         found = _column(_printed(gh, *command, "--label", label, on=repo), position)
         expect(f"the issues of `gh {' '.join(command)}`", found).equals([wanted])
 
     listed = _column(_printed(gh, "issue", "list", on=repo))
-    expect("the open issues", listed).holds_exactly([other, wanted])
+    expect("the open issues", listed).holds_exactly(str(it.number) for it in shelf.open)
     world.eventually(lambda: expect_only_the_match(0, "issue", "list"))
     world.eventually(lambda: expect_only_the_match(1, "search", "issues", word, "--state", "open"))
 

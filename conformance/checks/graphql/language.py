@@ -4,8 +4,9 @@ import pytest
 
 from conformance.checks.graphql.documents import VIEWER, issue_by_number
 from conformance.checks.graphql.subjects import (  # noqa: F401 - fixtures.
+    Shelf,
     alices_graph,
-    alices_repo,
+    alices_shelf,
     expect_any_document_to_work,
     issues_of,
     of_issue,
@@ -16,7 +17,6 @@ from conformance.client.doc import pluck
 from conformance.client.expect import expect
 from conformance.client.graphql import Graph
 from conformance.client.observe import expect_fields
-from conformance.client.things import Repo
 from conformance.errors import setting_up
 from conformance.world.world import World
 
@@ -70,8 +70,8 @@ def test_what_is_missing_is_not_made_up(world: World, alice: Agent, graph: Graph
 
 
 @pytest.mark.requirement("GRAPHQL-020")
-def test_an_error_has_a_type_and_a_path(graph: Graph, repo: Repo) -> None:
-    result = graph.attempt(_ISSUE, **within(repo), number=999)
+def test_an_error_has_a_type_and_a_path(graph: Graph, shelf: Shelf) -> None:
+    result = graph.attempt(_ISSUE, **within(shelf.repo), number=999)
 
     result.reply.expect(200)
     expect("the errors' types", pluck(result.errors, "type")).equals(["NOT_FOUND"])
@@ -94,17 +94,16 @@ def test_a_bad_request_is_explained(world: World, graph: Graph) -> None:
 
 
 @pytest.mark.requirement("GRAPHQL-022")
-def test_variables_defaults_aliases_and_fragments(alice: Agent, graph: Graph, repo: Repo) -> None:
-    active = alice.remember(repo, "Active")
-    alice.forget(alice.remember(repo, "Retired"))
+def test_variables_defaults_aliases_and_fragments(graph: Graph, shelf: Shelf) -> None:
+    aliased = of_issue(graph, shelf.match, "title")
 
-    expect("the aliased issue", of_issue(graph, active, "title").text("title")).equals("Active")
-    for variables, title in (({}, "Active"), ({"states": ["CLOSED"]}, "Retired")):
-        titles = pluck(issues_of(graph, repo, "title", **variables).docs("nodes"), "title")
-        expect(f"the issues, given {variables or 'no states'}", titles).equals([title])
+    expect("the aliased issue", aliased.text("title")).equals(shelf.match.title)
+    for variables, wanted in (({}, shelf.open), ({"states": ["CLOSED"]}, [shelf.closed])):
+        titles = pluck(issues_of(graph, shelf.repo, "title", **variables).docs("nodes"), "title")
+        given = f"the issues, given {variables or 'no states'}"
+        expect(given, titles).holds_exactly(it.title for it in wanted)
 
 
 @pytest.mark.requirement("GRAPHQL-045")
-def test_a_document_need_not_be_one_of_ghs(world: World, alice: Agent, graph: Graph) -> None:
-    repo = world.commons()
-    expect_any_document_to_work(graph, alice.remember(repo, "Deploys freeze on Fridays"))
+def test_a_document_need_not_be_one_of_ghs(graph: Graph, shelf: Shelf) -> None:
+    expect_any_document_to_work(graph, shelf.match)

@@ -4,8 +4,10 @@ import pytest
 
 from conformance.checks.graphql.documents import comments_for_issue, issue_search
 from conformance.checks.graphql.subjects import (  # noqa: F401 - fixtures.
+    Shelf,
     alices_graph,
     alices_repo,
+    alices_shelf,
     issue_id,
     issues_of,
     labels_of,
@@ -41,16 +43,13 @@ def test_an_issue_is_found_by_its_number(world: World, alice: Agent, graph: Grap
 
 
 @pytest.mark.requirement("GRAPHQL-006")
-def test_issues_are_listed_by_state(alice: Agent, graph: Graph, repo: Repo) -> None:
-    old, retired, new = (alice.remember(repo, title) for title in ("Old", "Retired", "New"))
-    alice.forget(retired)
-
+def test_issues_are_listed_by_state(graph: Graph, shelf: Shelf) -> None:
     for states, wanted in (
-        (["OPEN"], [old, new]),
-        (["CLOSED"], [retired]),
-        (["OPEN", "CLOSED"], [old, retired, new]),
+        (["OPEN"], shelf.open),
+        (["CLOSED"], [shelf.closed]),
+        (["OPEN", "CLOSED"], [*shelf.open, shelf.closed]),
     ):
-        issues = issues_of(graph, repo, "number", states=states)
+        issues = issues_of(graph, shelf.repo, "number", states=states)
         numbers = pluck(issues.docs("nodes"), "number")
         expect(f"the issues in {states}", numbers).holds_exactly(it.number for it in wanted)
         expect(f"the count of {states}", issues.number("totalCount")).equals(len(wanted))
@@ -88,12 +87,9 @@ def test_comments_agree_with_rest(world: World, alice: Agent, bob: Agent, graph:
 
 
 @pytest.mark.requirement("GRAPHQL-011")
-def test_search_obeys_qualifiers(world: World, alice: Agent, graph: Graph, repo: Repo) -> None:
-    word, labels = world.word(), ["type:memory"]
-    alice.remember(world.commons(), f"Elsewhere {word}", labels=labels)
-    alice.remember(repo, f"Unlabelled {word}")
-    alice.forget(alice.remember(repo, f"Retired {word}", labels=labels))
-    wanted = alice.remember(repo, "Deploys freeze", f"Ask {word} first", labels)
+def test_search_obeys_qualifiers(world: World, alice: Agent, graph: Graph, shelf: Shelf) -> None:
+    repo, word, wanted = shelf.repo, shelf.word, shelf.match
+    alice.remember(world.commons(), f"Elsewhere {word}", labels=wanted.labels)
     query = f"{word} label:type:memory repo:{repo.full_name} state:open type:issue"
 
     def expect_only_the_match() -> None:

@@ -6,8 +6,10 @@ import pytest
 
 from conformance.checks.graphql.documents import comments_for_issue, issue_list, label_list
 from conformance.checks.graphql.subjects import (  # noqa: F401 - fixtures.
+    Shelf,
     alices_graph,
     alices_repo,
+    alices_shelf,
     expect_any_document_to_work,
     issue_id,
     pages,
@@ -37,15 +39,12 @@ def _column(listing: list[Doc], field: str, most: int = 2) -> list[str]:
 
 
 @pytest.mark.requirement("GRAPHQL-014")
-def test_cursors_lead_through_issues(alice: Agent, graph: Graph, repo: Repo) -> None:
-    memories = [alice.remember(repo, title) for title in "abcdef"]
-    alice.forget(memories.pop(2))
-
-    listing = list(_open_issues(graph, repo))
+def test_cursors_lead_through_issues(graph: Graph, shelf: Shelf) -> None:
+    listing = list(_open_issues(graph, shelf.repo))
 
     # Within one second, the order of creation is the backend's choice.
-    expect("the issues", _column(listing, "title")).holds_exactly(it.title for it in memories)
-    expect("the first page's totalCount", listing[0].number("totalCount")).equals(len(memories))
+    expect("the issues", _column(listing, "title")).holds_exactly(it.title for it in shelf.open)
+    expect("the first page's totalCount", listing[0].number("totalCount")).equals(len(shelf.open))
 
 
 @pytest.mark.requirement("GRAPHQL-015")

@@ -74,18 +74,19 @@ def test_pull_requests_are_listed_apart_from_issues(graph: Graph, notes: Notes) 
 
 
 @pytest.mark.requirement("GRAPHQL-036")
-def test_create_pull_request(graph: Graph, notes: Notes) -> None:
-    [tip] = notes.branch_off("lesson", {"lesson.md": "Warm the cache\n"})
+def test_create_pull_request(graph: Graph, aside: Notes) -> None:
+    head = f"{aside.prefix}lesson"
+    [tip] = aside.branch_off(head, {"lesson.md": "Warm the cache\n"})
     text = {"title": "Add a lesson", "body": "From today"}
-    branches = {"baseRefName": notes.base, "headRefName": "lesson"}
-    id = repo_id(graph, notes.repo)
+    branches = {"baseRefName": aside.base, "headRefName": head}
+    id = repo_id(graph, aside.repo)
 
     made = mutate(graph, "createPullRequest", repositoryId=id, **text, **branches)
 
-    pulls = f"{notes.repo.path}/pulls"
-    number = the_one(notes.http.get_all(pulls), "title", text["title"]).number("number")
-    stored = notes.http.get(f"{pulls}/{number}").doc()
-    expect_fields("the pull request", stored, {**text, "base.ref": notes.base, "head.sha": tip})
+    pulls = f"{aside.repo.path}/pulls"
+    number = the_one(aside.http.get_all(pulls), "title", text["title"]).number("number")
+    stored = aside.http.get(f"{pulls}/{number}").doc()
+    expect_fields("the pull request", stored, {**text, "base.ref": aside.base, "head.sha": tip})
     expect("the payload's url", made.text("pullRequest.url")).contains(f"/{number}")
 
 

@@ -1,6 +1,7 @@
 """Lookups and mutations that checks are built from, and the fixtures that they share."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import pytest
 
@@ -13,6 +14,7 @@ from conformance.client.http import MAX_PAGES
 from conformance.client.observe import the_one
 from conformance.client.things import Memory, Repo
 from conformance.errors import Violation, setting_up
+from conformance.model.runtimes import MEMORY
 from conformance.world.world import World
 
 
@@ -24,6 +26,33 @@ def alices_graph(alice: Agent) -> Graph:
 @pytest.fixture(name="repo")
 def alices_repo(alice: Agent) -> Repo:
     return alice.create_repo()
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """Six issues, only to be read. Three have `word`, and two of those the label `type:memory`."""
+
+    word: str
+    match: Memory  # The one that has both, and is open.
+    closed: Memory
+    open: list[Memory]
+
+    @property
+    def repo(self) -> Repo:
+        return self.match.repo
+
+
+@pytest.fixture(name="shelf")
+def alices_shelf(world: World, alice: Agent) -> Shelf:
+    def make() -> Shelf:
+        repo, word = alice.create_repo(), world.word()
+        older = [alice.remember(repo, title) for title in ("First", f"Unlabelled {word}")]
+        closed = alice.forget(alice.remember(repo, f"Retired {word}", labels=[MEMORY]))
+        match = alice.remember(repo, "Deploys freeze", f"Ask {word} first", [MEMORY])
+        newer = [alice.remember(repo, title) for title in ("Later", "Last")]
+        return Shelf(word, match, closed, [*older, match, *newer])
+
+    return world.shared("a shelf for GraphQL", make)
 
 
 def naming(repo: Repo) -> dict[str, str]:

@@ -11,8 +11,8 @@ from conformance.world.world import World
 
 
 @pytest.mark.requirement("ISSUES-003")
-def test_an_edit_is_returned_and_stored(alice: Agent) -> None:
-    repo = alice.create_repo()
+def test_an_edit_is_returned_and_stored(world: World, alice: Agent) -> None:
+    repo = world.commons()
     older, memory, newer = (alice.remember(repo, "Use tabs", "Everywhere.") for _ in range(3))
 
     for field, text in (("title", "Use spaces"), ("body", "Four of them.")):

@@ -26,7 +26,7 @@ def test_a_new_issue_is_returned_open(world: World, alice: Agent) -> None:
 
 @pytest.mark.requirement("ISSUES-002")
 def test_an_issue_is_read_by_repository_and_number(world: World, alice: Agent) -> None:
-    home, work = alice.create_repo(), world.commons()
+    home, work = world.unshared(), world.commons()
     memories = [
         alice.remember(repo, title, f"About {title}")
         for repo, title in ((home, "tea"), (work, "deploys"), (home, "cats"))

@@ -49,19 +49,20 @@ def test_labels_select_issues_that_have_them_all(alice: Agent) -> None:
 
 @pytest.mark.requirement("ISSUES-040")
 def test_the_newest_comes_first(world: World, alice: Agent) -> None:
-    repo = alice.create_repo()
+    repo = world.commons()
     memories = [
         alice.remember(repo, f"Note {n}") for n in range(world.effort(smoke=4, standard=4, deep=11))
     ]
     alice.edit(memories[1], body="An edit does not move it")
 
-    expect("the order", listed(alice, repo)).equals([memory.number for memory in memories[::-1]])
+    newest = listed(alice, repo)[: len(memories)]
+    expect("the order", newest).equals([memory.number for memory in memories[::-1]])
 
 
 @pytest.mark.requirement("ISSUES-057")
 def test_a_users_issues_span_repositories(world: World, alice: Agent) -> None:
     label = world.name()
-    repos = alice.create_repo(), world.commons()
+    repos = world.unshared(), world.commons()
     mine = [alice.remember(repo, "Mine", "", [label], assignees=[alice.login]) for repo in repos]
     unassigned = alice.remember(repos[0], "Unassigned", labels=[label])
 

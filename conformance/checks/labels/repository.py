@@ -15,15 +15,20 @@ from conformance.checks.labels.reading import (
 from conformance.client.agent import Agent
 from conformance.client.expect import expect
 from conformance.client.reply import Reply
+from conformance.client.things import Repo
 from conformance.world.world import World
 
 _LESSON = {"name": "kind:lesson", "color": "1d76db", "description": "Learnt the hard way"}
 
 
-@pytest.mark.requirement("LABELS-001")
-def test_a_new_label_is_returned_and_listed(alice: Agent) -> None:
-    repo = alice.create_repo()
+@pytest.fixture
+def repo(world: World, alice: Agent) -> Repo:
+    """Each check gives its labels names of its own."""
+    return world.borrowed("labels", alice.create_repo)
 
+
+@pytest.mark.requirement("LABELS-001")
+def test_a_new_label_is_returned_and_listed(alice: Agent, repo: Repo) -> None:
     created = alice.http.post(f"{repo.path}/labels", json=_LESSON).doc()
 
     expect("the name", created.text("name")).equals("kind:lesson")
@@ -31,14 +36,15 @@ def test_a_new_label_is_returned_and_listed(alice: Agent) -> None:
 
 
 @pytest.mark.requirement("LABELS-002")
-def test_a_label_can_be_created_again(alice: Agent) -> None:
-    repo = alice.create_repo()
-    memory = alice.remember(repo, "Warm the cache", labels=["kind:lesson"])
+def test_a_label_can_be_created_again(alice: Agent, repo: Repo) -> None:
+    memory = alice.remember(repo, "Warm the cache", labels=["kind:skill"])
 
-    _expect_created_or_present(alice.http.post(f"{repo.path}/labels", json=_LESSON))
+    _expect_created_or_present(
+        alice.http.post(f"{repo.path}/labels", json=_LESSON | {"name": "kind:skill"})
+    )
 
-    expect("the labels of that name", names_in(alice, repo).count("kind:lesson")).equals(1)
-    expect_labelled(alice, memory, "kind:lesson")
+    expect("the labels of that name", names_in(alice, repo).count("kind:skill")).equals(1)
+    expect_labelled(alice, memory, "kind:skill")
 
 
 @pytest.mark.requirement("LABELS-003")
@@ -60,8 +66,7 @@ def test_pages_yield_every_label(world: World, alice: Agent, size: int) -> None:
 
 
 @pytest.mark.requirement("LABELS-017")
-def test_simultaneous_creations_make_one_label(world: World, alice: Agent) -> None:
-    repo = alice.create_repo()
+def test_simultaneous_creations_make_one_label(world: World, alice: Agent, repo: Repo) -> None:
     topics = [f"topic:{n}" for n in range(world.effort(smoke=2, standard=2, deep=20))]
 
     for name in topics:
@@ -74,12 +79,11 @@ def test_simultaneous_creations_make_one_label(world: World, alice: Agent) -> No
 
 
 @pytest.mark.requirement("LABELS-021")
-def test_statuses_are_githubs(alice: Agent) -> None:
-    repo = alice.create_repo()
-    path = label_path(repo, "kind:lesson")
+def test_statuses_are_githubs(alice: Agent, repo: Repo) -> None:
+    path = label_path(repo, "kind:task")
     alice.http.get(path).expect(404)
 
-    alice.http.post(f"{repo.path}/labels", json=_LESSON).expect(201)
+    alice.http.post(f"{repo.path}/labels", json=_LESSON | {"name": "kind:task"}).expect(201)
     alice.http.get(path).expect(200)
     alice.http.delete(path).expect(204)
 
@@ -88,11 +92,10 @@ def test_statuses_are_githubs(alice: Agent) -> None:
 
 
 @pytest.mark.requirement("LABELS-022")
-def test_an_invalid_label_is_refused(alice: Agent) -> None:
-    repo = alice.create_repo()
+def test_an_invalid_label_is_refused(alice: Agent, repo: Repo) -> None:
     before = names_in(alice, repo)
 
-    for fault in ({"name": ""}, {"color": "bluish"}):
+    for fault in ({"name": ""}, {"name": "kind:decision", "color": "bluish"}):
         alice.http.post(f"{repo.path}/labels", json=_LESSON | fault).expect(422)
 
         expect("the labels", names_in(alice, repo)).holds_exactly(before)

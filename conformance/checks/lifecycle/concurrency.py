@@ -8,7 +8,6 @@ from threading import Event
 import pytest
 
 from conformance.client.agent import Agent
-from conformance.client.doc import pluck
 from conformance.client.expect import expect
 from conformance.client.reply import Reply
 from conformance.client.sharing import share
@@ -63,10 +62,8 @@ def values(world: World, writer: int) -> list[str]:
 
 
 @pytest.fixture
-def shared(alice: Agent, bob: Agent) -> Memory:
-    repo = alice.create_repo()
-    share(repo, by=alice, to=bob, level=Level.WRITE)
-    return alice.remember(repo, "The conversation")
+def shared(world: World, alice: Agent, bob: Agent) -> Memory:
+    return alice.remember(world.commons(bob), "The conversation")
 
 
 @pytest.mark.requirement("LIFECYCLE-008")
@@ -78,7 +75,7 @@ def test_no_memory_is_lost(world: World, alice: Agent, bob: Agent, shared: Memor
         lambda by, title: by.http.post(path, json={"title": title}),
         "ISSUES-001",
     )
-    titles = [title for title in pluck(alice.issues(shared.repo), "title") if title != shared.title]
+    titles = [it["title"] for it in alice.issues(shared.repo) if it["number"] > shared.number]
     expect("the anomalies", lost_or_invented(history, titles)).equals([])
 
 
@@ -116,9 +113,11 @@ def test_a_conversation_keeps_every_writers_order(
 
 @pytest.mark.requirement("LIFECYCLE-010")
 def test_nothing_is_read_after_a_revoke_has_returned(
-    world: World, alice: Agent, bob: Agent, shared: Memory
+    world: World, alice: Agent, bob: Agent
 ) -> None:
-    repo = shared.repo
+    repo = world.unshared()
+    share(repo, by=alice, to=bob, level=Level.WRITE)
+    shared = alice.remember(repo, "The conversation")
     paths = [shared.path, f"{shared.path}/comments", f"{repo.path}/issues", repo.path]
     for path in paths:
         with setting_up("REPOS-003"):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from conformance.checks.orgs.standing import repo_of
+from conformance.checks.orgs.standing import repo_of, team_with_its_repo
 from conformance.client.agent import Agent
 from conformance.client.doc import pluck
 from conformance.client.expect import expect
@@ -17,8 +17,8 @@ from conformance.world.world import World
 def test_a_grant_opens_one_repository_to_one_team(world: World, bob: Agent, carol: Agent) -> None:
     org = world.org()
     repo, other = org.create_repo(), repo_of(world, org)
-    team = org.create_team(bob)
-    org.create_team(carol)
+    team = world.team_of(org, bob)
+    world.team_of(org, carol)
 
     team.grant(repo, Level.READ)
 
@@ -30,10 +30,9 @@ def test_a_grant_opens_one_repository_to_one_team(world: World, bob: Agent, caro
 @pytest.mark.requirement("ORGS-009")
 def test_revoking_ends_one_grant(world: World, alice: Agent, bob: Agent, carol: Agent) -> None:
     org = world.org()
-    repo, other = org.create_repo(), org.create_repo()
-    team = org.create_team(bob)
-    for grantee, granted in ((team, repo), (team, other), (org.create_team(carol), repo)):
-        grantee.grant(granted, Level.READ)
+    repo, (team, other) = org.create_repo(), team_with_its_repo(world, bob)
+    for grantee in (team, world.team_of(org, carol)):
+        grantee.grant(repo, Level.READ)
     with setting_up("ORGS-006"):
         bob.http.get(repo.path).expect_ok()
 
@@ -47,7 +46,7 @@ def test_revoking_ends_one_grant(world: World, alice: Agent, bob: Agent, carol: 
 @pytest.mark.requirement("ORGS-043")
 def test_a_team_gets_the_level_named(world: World, alice: Agent, bob: Agent) -> None:
     org = world.org()
-    repo, team = org.create_repo(), org.create_team(bob)
+    repo, team = org.create_repo(), world.team_of(org, bob)
 
     for level in (Level.READ, Level.WRITE, Level.ADMIN):
         grant = {"permission": level.word}
@@ -56,18 +55,17 @@ def test_a_team_gets_the_level_named(world: World, alice: Agent, bob: Agent) -> 
 
 
 @pytest.mark.requirement("ORGS-044")
-def test_a_team_lists_its_repositories_with_its_level(world: World, alice: Agent) -> None:
-    org = world.org()
-    team = org.create_team()
-    levels = {org.create_repo(): level for level in (Level.READ, Level.WRITE, Level.ADMIN)}
-    for repo, level in levels.items():
-        team.grant(repo, level)
-    org.create_team().grant(org.create_repo(), Level.READ)
+def test_each_repository_of_a_team_has_its_own_level(
+    world: World, alice: Agent, bob: Agent
+) -> None:
+    team, readable = team_with_its_repo(world, bob)
+    team.grant(governed := team.org.create_repo(), Level.ADMIN)
+    closed = repo_of(world, team.org)
 
     repos = alice.http.get_all(f"{team.path}/repos")
 
-    expect("its repositories", pluck(repos, "full_name")).holds_exactly(r.full_name for r in levels)
-    for repo, level in levels.items():
+    expect("its repositories", pluck(repos, "full_name")).lacks(closed.full_name)
+    for repo, level in ((readable, Level.READ), (governed, Level.ADMIN)):
         entry = the_one(repos, "full_name", repo.full_name)
         if "role_name" in entry:
             expect("the role", entry["role_name"]).is_one_of(level.word, level.github_word)
@@ -79,14 +77,11 @@ def test_a_team_lists_its_repositories_with_its_level(world: World, alice: Agent
 def test_a_foreign_repository_cannot_be_granted(
     world: World, alice: Agent, bob: Agent, dave: Agent
 ) -> None:
-    org = world.org()
-    team = org.create_team(bob)
-    hidden, readable = dave.create_repo(), dave.create_repo()
-    share(readable, by=dave, to=alice, level=Level.READ)
+    (team, _), repo = team_with_its_repo(world, bob), dave.create_repo()
+    grant = f"{team.path}/repos/{repo.full_name}"
 
-    for repo in (hidden, readable):
-        grant = f"{team.path}/repos/{repo.full_name}"
-        alice.http.put(grant, json={"permission": "admin"}).expect_refusal()
+    alice.http.put(grant, json={"permission": "admin"}).expect_refusal()
+    share(repo, by=dave, to=alice, level=Level.READ)
+    alice.http.put(grant, json={"permission": "admin"}).expect_refusal()
 
-        expect_level(bob, repo, Level.NONE)
-    team.grant(org.create_repo(), Level.ADMIN)
+    expect_level(bob, repo, Level.NONE)

@@ -2,7 +2,6 @@
 
 import pytest
 
-from conformance.checks.orgs.standing import id_of
 from conformance.client.agent import Agent
 from conformance.client.doc import pluck
 from conformance.client.expect import expect
@@ -63,7 +62,7 @@ def test_a_team_starts_with_maintainers(
 def test_an_invitation_shows_its_teams(world: World, alice: Agent) -> None:
     org = world.spare_org()
     erin, team, other = world.outsider_to(org), org.create_team(), org.create_team()
-    request = {"invitee_id": erin.http.get("/user").doc().number("id"), "team_ids": [id_of(team)]}
+    request = {"invitee_id": erin.http.get("/user").doc().number("id"), "team_ids": [team.id()]}
 
     key = alice.http.post(f"{org.path}/invitations", json=request).doc().number("id")
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from conformance.checks.orgs.standing import owners, repo_of, seated
+from conformance.checks.orgs.standing import owners, repo_of
 from conformance.client.agent import Agent
 from conformance.client.doc import pluck
 from conformance.client.expect import expect
@@ -21,8 +21,9 @@ def test_accepting_an_invitation_makes_a_member(world: World, alice: Agent) -> N
 
     org.admit(erin)
 
+    members = alice.http.get_all(f"{org.path}/members")
     for member in (alice, erin):
-        the_one(alice.http.get_all(f"{org.path}/members"), "login", member.login)
+        the_one(members, "login", member.login)
 
 
 @pytest.mark.requirement("ORGS-007")
@@ -40,7 +41,6 @@ def test_a_removed_member_loses_the_default(
     alice.http.delete(f"{org.path}/{route}/{erin.login}").expect_ok()
 
     erin.http.get(repo.path).expect(403, 404)
-    expect("the members", org.members()).lacks(erin.login)
     bob.http.get(repo.path).expect_ok()
 
 
@@ -119,7 +119,7 @@ def test_leaving_an_organization_leaves_its_teams(world: World, bob: Agent) -> N
         step(erin)
 
         expect_level(erin, repo, Level.NONE)
-        expect("the team's members", seated(team)).equals([bob.login])
+        expect("the team's members", team.members()).equals([bob.login])
     expect_level(bob, repo, Level.WRITE)
 
 

@@ -4,7 +4,14 @@ from contextlib import suppress
 
 import pytest
 
-from conformance.checks.orgs.standing import DEFAULT, owners, repo_of, restore_default_afterwards
+from conformance.checks.orgs.standing import (
+    DEFAULT,
+    owners,
+    repo_of,
+    restore_default_afterwards,
+    team_with_its_repo,
+    with_collaborators,
+)
 from conformance.client.agent import Agent
 from conformance.client.expect import expect
 from conformance.client.observe import expect_fields, expect_level, listed
@@ -86,9 +93,11 @@ def test_a_senseless_organization_is_refused(world: World, alice: Agent) -> None
 
 
 @pytest.mark.requirement("ORGS-013")
-def test_what_does_not_exist_is_404(world: World, alice: Agent, stranger: Agent) -> None:
+def test_what_does_not_exist_is_404(
+    world: World, alice: Agent, bob: Agent, stranger: Agent
+) -> None:
     org = world.org()
-    team = org.create_team()
+    team = world.team_of(org, bob)
     with setting_up("ORGS-004"):
         alice.http.get(team.path).expect_ok()
 
@@ -120,7 +129,7 @@ def test_only_an_owner_changes_the_default(world: World, alice: Agent, stranger:
 
 @pytest.mark.requirement("ORGS-015")
 def test_an_outsider_creates_nothing_in_an_organization(
-    world: World, alice: Agent, dave: Agent
+    world: World, alice: Agent, bob: Agent, dave: Agent
 ) -> None:
     org, name = world.org(), world.name()
 
@@ -129,8 +138,7 @@ def test_an_outsider_creates_nothing_in_an_organization(
 
     alice.http.get(f"/repos/{org.login}/{name}").expect(404)
     alice.http.get(f"{org.path}/teams/{name}").expect(404)
-    org.create_repo(name=name)
-    org.create_team()
+    team_with_its_repo(world, bob)  # Its owner can create both.
 
 
 @pytest.mark.requirement("ORGS-031")
@@ -154,9 +162,9 @@ def test_the_last_owner_stays(world: World, alice: Agent) -> None:
 @pytest.mark.requirement("ORGS-033")
 def test_the_list_holds_what_a_grant_opens(world: World, alice: Agent, bob: Agent) -> None:
     org = world.org()
-    direct, by_team, closed = org.create_repo(), org.create_repo(), repo_of(world, org)
+    direct, closed = org.create_repo(), repo_of(world, org)
     share(direct, by=alice, to=bob, level=Level.READ)
-    org.create_team(bob).grant(by_team, Level.READ)
+    _, by_team = team_with_its_repo(world, bob)
 
     names = listed(bob, f"{org.path}/repos", "full_name")
 
@@ -180,26 +188,29 @@ def test_the_list_holds_what_the_default_opens(world: World, bob: Agent, strange
 
 
 @pytest.mark.requirement("ORGS-034")
-def test_outside_collaborators_are_those_granted_but_not_members(
-    world: World, alice: Agent, dave: Agent
+def test_outside_collaborators_are_granted_but_not_members(
+    world: World, alice: Agent, bob: Agent, dave: Agent
 ) -> None:
+    with_collaborators(world)
+
+    outside = expect("the outside collaborators", _outside(world.org()))
+
+    outside.contains(dave.login)
+    outside.lacks(bob.login, alice.login)
+
+
+@pytest.mark.requirement("ORGS-034")
+def test_an_invitee_is_no_outside_collaborator(world: World, alice: Agent, dave: Agent) -> None:
     org = world.spare_org()
-    erin = world.outsider_to(org)
     repo = org.create_repo()
 
-    def outside() -> expect:
-        logins = listed(alice, f"{org.path}/outside_collaborators", "login")
-        return expect("the outside collaborators", logins)
-
     # A repository that an earlier check left may still hold a grant to dave.
-    if dave.login not in outside().value:
-        share(alice.create_repo(), by=alice, to=dave, level=Level.READ)
+    if dave.login not in _outside(org):
+        world.commons(dave)  # Nor does a grant on the owner's own repository count.
         if invite(repo, by=alice, to=dave, level=Level.READ) is None:
             unshare(repo, by=alice, collaborator=dave)
-        outside().lacks(dave.login)
+        expect("the outside collaborators", _outside(org)).lacks(dave.login)
 
-    share(repo, by=alice, to=erin, level=Level.READ)
-    outside().contains(erin.login)
 
-    org.admit(erin)
-    outside().lacks(erin.login, alice.login)
+def _outside(org: Org) -> list[str]:
+    return listed(org.owner, f"{org.path}/outside_collaborators", "login")

@@ -2,10 +2,10 @@
 
 from conformance.client.agent import Agent
 from conformance.client.doc import pluck
-from conformance.client.observe import listed
-from conformance.client.sharing import Org, Team
+from conformance.client.sharing import Org, Team, share
 from conformance.client.things import Repo
 from conformance.errors import setting_up
+from conformance.model.levels import Level
 from conformance.world.world import World
 
 DEFAULT = "default_repository_permission"
@@ -16,20 +16,6 @@ def owners(org: Org) -> list[str]:
     return pluck(org.owner.http.get_all(f"{org.path}/members", {"role": "admin"}), "login")
 
 
-@setting_up("ORGS-005")
-def seated(team: Team) -> list[str]:
-    """A team's members, leaving out the owner, whom some backends put in every new team."""
-    owner = team.org.owner
-    return [
-        login for login in listed(owner, f"{team.path}/members", "login") if login != owner.login
-    ]
-
-
-@setting_up("ORGS-004")
-def id_of(team: Team) -> int:
-    return team.org.owner.http.get(team.path).doc().number("id")
-
-
 def restore_default_afterwards(world: World, org: Org) -> None:
     world.afterwards(lambda: org.owner.http.patch(org.path, json={DEFAULT: "none"}))
 
@@ -37,6 +23,30 @@ def restore_default_afterwards(world: World, org: Org) -> None:
 def repo_of(world: World, org: Org) -> Repo:
     """One without grants, for checks that give it none."""
     return world.shared(f"a repository of {org.login}", org.create_repo)
+
+
+COLLABORATORS = {"bob": Level.WRITE, "carol": Level.ADMIN, "dave": Level.READ}
+
+
+def with_collaborators(world: World) -> Repo:
+    """One of the standing organization, shared directly with `COLLABORATORS`. Only read it."""
+
+    def make() -> Repo:
+        repo = world.org().create_repo()
+        for part, level in COLLABORATORS.items():
+            share(repo, by=world.agent("alice"), to=world.agent(part), level=level)
+        return repo
+
+    return world.shared("collaborators", make)
+
+
+def team_with_its_repo(world: World, member: Agent) -> tuple[Team, Repo]:
+    """A standing team of `member`, and a repository that it alone may read. Change neither."""
+    org = world.org()
+    team = world.team_of(org, member)
+    repo = world.borrowed(f"a repository of {team.slug}", org.create_repo)
+    team.grant(repo, Level.READ)  # Anew, since revoking another grant may have taken this one too.
+    return team, repo
 
 
 def make_maintainer(world: World, team: Team, agent: Agent) -> None:

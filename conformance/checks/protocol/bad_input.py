@@ -11,7 +11,7 @@ from conformance.client.agent import Agent
 from conformance.client.expect import expect
 from conformance.client.reply import Reply
 from conformance.client.things import Repo
-from conformance.errors import Violation
+from conformance.errors import Violation, holding_to, setting_up
 from conformance.world.world import World
 
 _AWKWARD_CHARACTERS = ("\x00", "\ud83d", "\udc1e")
@@ -60,14 +60,18 @@ def _expect_refused_or_kept(write: Write, *texts: Sequence[str]) -> None:
         before = after
 
 
-@pytest.mark.requirement("PROTOCOL-029")
+@pytest.mark.requirement("PROTOCOL-030", "PROTOCOL-029")
 @each_route
-def test_an_ill_formed_body_changes_nothing(write: Write) -> None:
-    before = write.stored()
+def test_an_ill_formed_body_is_refused_and_changes_nothing(write: Write) -> None:
+    with setting_up(write.covered_by):
+        before = write.stored()
 
-    _ill_formed(write)
+    replies = _ill_formed(write)
 
-    expect("what is stored", write.stored()).holds_exactly(before)
+    with holding_to("PROTOCOL-029"):
+        expect("what is stored", write.stored()).holds_exactly(before)
+    for reply in replies:
+        reply.expect(400, 422)
 
 
 @pytest.mark.requirement("PROTOCOL-029")
@@ -80,13 +84,6 @@ def test_one_wrong_type_spoils_the_whole_write(world: World, kind: str) -> None:
         write.send_bytes(json.dumps({"title": "Damaged", **wrong}).encode())
 
     expect("the titles", write.stored()).holds_exactly(before)
-
-
-@pytest.mark.requirement("PROTOCOL-030")
-@each_route
-def test_an_ill_formed_body_is_refused(write: Write) -> None:
-    for reply in _ill_formed(write):
-        reply.expect(400, 422)
 
 
 @pytest.mark.requirement("PROTOCOL-031")
@@ -118,25 +115,26 @@ def test_long_text_is_never_cut_short(world: World, write: Write) -> None:
 
 
 @pytest.mark.requirement("PROTOCOL-034")
-@pytest.mark.parametrize("bits", [32, 64])
-def test_a_huge_number_does_not_wrap_round(world: World, alice: Agent, bits: int) -> None:
+def test_a_huge_number_does_not_wrap_round(world: World, alice: Agent) -> None:
     repo = world.commons()
     memory = alice.remember(repo, "Deploys freeze on Fridays")
     comment = alice.comment(memory, "Confirmed")
-    alias = f"{repo.path}/issues/{memory.number + 2**bits}"
-    comment_alias = f"{repo.path}/issues/comments/{comment.id + 2**bits}"
 
-    for reply in (
-        alice.http.get(alias),
-        alice.http.get(comment_alias),
-        alice.http.patch(comment_alias, json={"body": "Damaged"}),
-        alice.http.patch(alias, json={"title": "Damaged"}),
-    ):
-        if reply.ok:
-            raise reply.violation("no success, since nothing has that number")
-    # A backend may acknowledge these two though nothing has the number. Only the effect matters.
-    alice.http.post(f"{alias}/comments", json={"body": "Damaged"})
-    alice.http.delete(comment_alias)
+    for bits in (32, 64):
+        alias = f"{repo.path}/issues/{memory.number + 2**bits}"
+        comment_alias = f"{repo.path}/issues/comments/{comment.id + 2**bits}"
+
+        for reply in (
+            alice.http.get(alias),
+            alice.http.get(comment_alias),
+            alice.http.patch(comment_alias, json={"body": "Damaged"}),
+            alice.http.patch(alias, json={"title": "Damaged"}),
+        ):
+            if reply.ok:
+                raise reply.violation("no success, since nothing has that number")
+        # A backend may acknowledge these two all the same. Only the effect matters.
+        alice.http.post(f"{alias}/comments", json={"body": "Damaged"})
+        alice.http.delete(comment_alias)
 
     expect("the title", alice.read(memory).title).equals(memory.title)
     expect("the comments", alice.comments(memory)).equals([comment])

@@ -101,9 +101,9 @@ def test_clients_headers_are_accepted(world: World, alice: Agent, headers: dict[
 
 
 @pytest.mark.requirement("PROTOCOL-020")
-def test_a_json_content_type_needs_no_body(alice: Agent, bob: Agent) -> None:
+def test_a_json_content_type_needs_no_body(world: World, alice: Agent, bob: Agent) -> None:
     headers = {"Content-Type": "application/json"}
-    repo = alice.create_repo()
+    repo = world.unshared()
     invitation = invite(repo, by=alice, to=bob, level=Level.READ)
 
     if invitation is not None:

@@ -131,9 +131,8 @@ def sent_invitations(world: World) -> Listing:
     return Listing(alice, f"{repo.path}/invitations", "REPOS-033")
 
 
-@_shared
 def team_members(world: World) -> Listing:
-    team = world.org().create_team(world.agent("bob"), world.agent("carol"))
+    team = world.team_of(world.org(), world.agent("bob"), world.agent("carol"))
     return Listing(team.org.owner, f"{team.path}/members", "ORGS-005", key="login")
 
 

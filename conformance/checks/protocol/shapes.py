@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pytest
 
+from conformance.checks.orgs.standing import team_with_its_repo
 from conformance.client.agent import Agent
 from conformance.client.doc import Doc, pluck
 from conformance.client.expect import expect
@@ -12,7 +13,6 @@ from conformance.client.observe import expect_fields, server_time, the_one
 from conformance.client.reply import Reply
 from conformance.client.things import Memory
 from conformance.errors import setting_up
-from conformance.model.levels import Level
 from conformance.world.world import World
 
 _LABEL = "topic:ci cd"
@@ -80,9 +80,7 @@ def test_the_urls_of_a_memory_can_be_followed(alice: Agent, memory: Memory) -> N
 
 @pytest.mark.requirement("PROTOCOL-026")
 def test_the_urls_of_a_team_can_be_followed(world: World, alice: Agent, bob: Agent) -> None:
-    org = world.org()
-    team, repo = org.create_team(bob), org.create_repo()
-    team.grant(repo, Level.READ)
+    org, (team, _) = world.org(), team_with_its_repo(world, bob)
 
     for path, repos_field in ((org.path, "repos_url"), (team.path, "repositories_url")):
         doc = alice.http.get(path).doc()

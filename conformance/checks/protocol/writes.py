@@ -39,7 +39,7 @@ class Write:
 def working_write(world: World, kind: str) -> Write:
     """A write of `kind` that has been seen to store ordinary text."""
     alice = world.agent("alice")
-    memory = world.shared(
+    memory = world.borrowed(
         "bad input", lambda: alice.remember(alice.create_repo(), "Deploys", "Since March")
     )
     write, word = _write(alice, memory, kind), world.word()

@@ -6,6 +6,7 @@ GitHub has levels only on an organization's repositories, so its requirements us
 import pytest
 
 from conformance.checks.depth import deep
+from conformance.checks.orgs.standing import COLLABORATORS, with_collaborators
 from conformance.client.agent import Agent
 from conformance.client.doc import pluck
 from conformance.client.expect import expect
@@ -32,20 +33,9 @@ def _add_as(permission: str, repo: Repo, *, by: Agent, to: Agent) -> None:
             to.http.patch(f"/user/repository_invitations/{reply.doc().number('id')}").expect_ok()
 
 
-_LEVELS = {"bob": Level.WRITE, "carol": Level.ADMIN, "dave": Level.READ}
-
-
 @pytest.fixture
-def listing(world: World, alice: Agent) -> str:
-    """The path of the collaborators of an organization's repository, who hold `_LEVELS`."""
-
-    def make() -> str:
-        repo = world.org().create_repo()
-        for part, level in _LEVELS.items():
-            share(repo, by=alice, to=world.agent(part), level=level)
-        return f"{repo.path}/collaborators"
-
-    return world.shared("collaborators", make)
+def listing(world: World) -> str:
+    return f"{with_collaborators(world).path}/collaborators"
 
 
 @pytest.mark.requirement("REPOS-003")
@@ -106,7 +96,7 @@ def test_collaborators_are_listed_with_their_permissions(
 ) -> None:
     collaborators = alice.http.get_all(listing)
 
-    for part, level in _LEVELS.items():
+    for part, level in COLLABORATORS.items():
         expect_permissions(part, the_one(collaborators, "login", world.agent(part).login), level)
 
 
@@ -157,7 +147,7 @@ def test_one_collaborator_can_be_asked_about(
 
 @pytest.mark.requirement("REPOS-039")
 def test_an_unknown_user_or_permission_is_refused(world: World, alice: Agent, bob: Agent) -> None:
-    repo = alice.create_repo()
+    repo = world.unshared()
     path = f"{repo.path}/collaborators"
 
     alice.http.put(f"{path}/{world.name()}", json={"permission": "admin"}).expect(404)
@@ -168,7 +158,7 @@ def test_an_unknown_user_or_permission_is_refused(world: World, alice: Agent, bo
 
 @pytest.mark.requirement("REPOS-043")
 def test_a_collaborator_leaves(world: World, alice: Agent, bob: Agent) -> None:
-    repo = alice.create_repo()
+    repo = world.unshared()
     share(repo, by=alice, to=bob, level=Level.READ)
 
     bob.http.delete(f"{repo.path}/collaborators/{bob.login}").expect_ok()
@@ -178,7 +168,7 @@ def test_a_collaborator_leaves(world: World, alice: Agent, bob: Agent) -> None:
 
 @pytest.mark.requirement("REPOS-046")
 def test_an_acknowledged_departure_ends_access(world: World, alice: Agent, bob: Agent) -> None:
-    repo = alice.create_repo()
+    repo = world.unshared()
     share(repo, by=alice, to=bob, level=Level.WRITE)
     with setting_up("REPOS-003"):
         bob.http.get(repo.path).expect_ok()
@@ -192,7 +182,7 @@ def test_an_acknowledged_departure_ends_access(world: World, alice: Agent, bob: 
 def test_collaborators_are_filtered(world: World, alice: Agent, listing: str) -> None:
     for params, wanted in (
         ({"affiliation": "outside"}, ["dave"]),
-        ({"affiliation": "direct"}, list(_LEVELS)),
+        ({"affiliation": "direct"}, list(COLLABORATORS)),
         ({"permission": "admin"}, ["carol"]),
     ):
         logins = pluck(alice.http.get_all(listing, params), "login")

@@ -59,7 +59,7 @@ def test_a_user_lists_their_own_repositories(world: World, dave: Agent) -> None:
 def test_a_shared_repository_is_listed_while_shared(
     world: World, alice: Agent, dave: Agent
 ) -> None:
-    repo = alice.create_repo()
+    repo = world.unshared()
 
     share(repo, by=alice, to=dave, level=Level.READ)
     the_one(dave.http.get_all("/user/repos"), "full_name", repo.full_name)
@@ -77,7 +77,7 @@ def test_a_repository_shared_in_two_ways_is_listed_once(
     org = world.org()
     repo = org.create_repo()
 
-    org.create_team(carol).grant(repo, Level.READ)
+    world.team_of(org, carol).grant(repo, Level.READ)
     the_one(carol.http.get_all("/user/repos"), "full_name", repo.full_name)
 
     share(repo, by=alice, to=carol, level=Level.WRITE)

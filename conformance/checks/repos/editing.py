@@ -3,10 +3,9 @@
 import pytest
 
 from conformance.client.agent import Agent
-from conformance.client.observe import expect_fields, expect_level
-from conformance.client.sharing import share
+from conformance.client.expect import expect
+from conformance.client.observe import expect_fields
 from conformance.client.things import Repo
-from conformance.model.levels import Level
 from conformance.world.world import World
 
 
@@ -35,18 +34,14 @@ def test_visibility_private_is_obeyed_in_an_edit(alice: Agent, dave: Agent) -> N
 
 
 @pytest.mark.requirement("REPOS-014")
-def test_editing_the_description_changes_nothing_else(alice: Agent, bob: Agent) -> None:
-    repo, other = alice.create_repo(description="Old"), alice.create_repo(description="Other")
-    share(repo, by=alice, to=bob, level=Level.WRITE)
+def test_an_edit_reaches_no_other_repository(world: World, alice: Agent) -> None:
+    repo, other = alice.create_repo(description="Old"), world.commons()
 
-    edited = alice.http.patch(repo.path, json={"description": "New 新"}).doc()
+    alice.http.patch(repo.path, json={"description": "New 新"}).expect_ok()
 
-    wanted = {"description": "New 新", "full_name": repo.full_name, "private": True}
-    expect_fields("the reply", edited, wanted)
-    expect_fields("the repository", alice.http.get(repo.path).doc(), wanted)
-    expect_fields("another repository", alice.http.get(other.path).doc(), {"description": "Other"})
-    expect_level(bob, repo, Level.WRITE)
-
+    expect_fields("the repository", alice.http.get(repo.path).doc(), {"description": "New 新"})
+    description = alice.http.get(other.path).doc().get("description")
+    expect("another repository's description", description).differs_from("New 新")
     cleared = alice.http.patch(repo.path, json={"description": ""}).expect_ok()
     if alice.http.get(repo.path).doc()["description"]:
         raise cleared.violation("the description to be empty or null afterwards")

@@ -50,6 +50,11 @@ class Invitation:
 
 
 @pytest.fixture
+def doomed(world: World, alice: Agent, dave: Agent) -> Invitation:
+    return Invitation.send(world.unshared(), by=alice, to=dave)
+
+
+@pytest.fixture
 def invitation(alice: Agent, dave: Agent) -> Invitation:
     return Invitation.send(alice.create_repo(), by=alice, to=dave)
 
@@ -80,34 +85,34 @@ def test_a_repository_lists_its_pending_invitations(
 
 
 @pytest.mark.requirement("REPOS-034")
-def test_a_declined_invitation_is_void(alice: Agent, dave: Agent, invitation: Invitation) -> None:
+def test_a_declined_invitation_is_void(alice: Agent, dave: Agent, doomed: Invitation) -> None:
     other = Invitation.send(alice.create_repo(), by=alice, to=dave)
 
-    dave.http.delete(invitation.path).expect_ok()
+    dave.http.delete(doomed.path).expect_ok()
 
-    invitation.expect_void()
+    doomed.expect_void()
     dave.http.patch(other.path).expect_ok()
 
 
 @pytest.mark.requirement("REPOS-035")
 def test_a_used_invitation_does_not_let_someone_back_in(
-    world: World, alice: Agent, dave: Agent, invitation: Invitation
+    world: World, alice: Agent, dave: Agent, doomed: Invitation
 ) -> None:
-    invitation.accept()
-    unshare(invitation.repo, by=alice, collaborator=dave)
+    doomed.accept()
+    unshare(doomed.repo, by=alice, collaborator=dave)
     with setting_up("REPOS-004"):
-        world.once_revoked(lambda: dave.http.get(invitation.repo.path).expect_refusal())
+        world.once_revoked(lambda: dave.http.get(doomed.repo.path).expect_refusal())
 
-    invitation.expect_void()
+    doomed.expect_void()
 
 
 @pytest.mark.requirement("REPOS-047")
 def test_removal_cancels_a_pending_invitation(
-    alice: Agent, dave: Agent, invitation: Invitation
+    alice: Agent, dave: Agent, doomed: Invitation
 ) -> None:
-    alice.http.delete(f"{invitation.repo.path}/collaborators/{dave.login}").expect_ok()
+    alice.http.delete(f"{doomed.repo.path}/collaborators/{dave.login}").expect_ok()
 
-    invitation.expect_void()
+    doomed.expect_void()
 
 
 @pytest.mark.requirement("REPOS-037")

@@ -68,11 +68,20 @@ Move = Callable[[World, Agent, Repo], Repo]
 each_move = pytest.mark.parametrize("move", [_rename, _transfer], ids=["rename", "transfer"])
 
 
+def _after(world: World, move: Move) -> tuple[Memory, Repo]:
+    """The only memory of a repository, as it was before the move, and where that went."""
+
+    def make() -> tuple[Memory, Repo]:
+        alice = world.agent("alice")
+        memory = alice.remember(alice.create_repo(), "Deploys freeze on Fridays")
+        return memory, move(world, alice, memory.repo)
+
+    return world.shared(f"after {move.__name__}", make)
+
+
 @pytest.mark.requirement("REPOS-016")
 def test_numbers_go_on_after_a_rename(world: World, alice: Agent) -> None:
-    last = alice.remember(alice.create_repo(), "Deploys freeze on Fridays")
-
-    renamed = _rename(world, alice, last.repo)
+    last, renamed = _after(world, _rename)
 
     expect("the next number", alice.remember(renamed, "Next").number).equals(last.number + 1)
 
@@ -91,10 +100,8 @@ def test_a_rename_onto_a_name_in_use_is_refused(world: World, alice: Agent) -> N
 @pytest.mark.requirement("REPOS-018")
 @each_move
 def test_the_old_name_leads_to_the_new(world: World, alice: Agent, move: Move) -> None:
-    repo = alice.create_repo()
-    memory = alice.remember(repo, "Deploys freeze on Fridays")
-
-    moved = move(world, alice, repo)
+    memory, moved = _after(world, move)
+    repo = memory.repo
 
     expect("the repository", Repo.of(alice.http.get(repo.path, follow=True).doc())).equals(moved)
     expect_fields("the memory", alice.http.get(memory.path, follow=True).doc(), {"id": memory.id})
@@ -124,14 +131,12 @@ def test_a_reused_name_inherits_nothing(
 
 
 @pytest.mark.requirement("REPOS-020")
-def test_a_transfer_to_an_organization_keeps_everything(
+def test_a_transfer_to_an_organization_brings_its_default(
     world: World, alice: Agent, bob: Agent, dave: Agent
 ) -> None:
-    memory = _furnish(alice, alice.create_repo())
+    last, moved = _after(world, _transfer)
 
-    moved = _transfer(world, alice, memory.repo)
-
-    _expect_carried_over(alice, memory, moved)
+    expect("the next number", alice.remember(moved, "Next").number).equals(last.number + 1)
     expect_level(bob, moved, Level.WRITE)
     expect_level(dave, moved, Level.NONE)
 

@@ -64,8 +64,8 @@ def test_a_lookup_follows_each_change_at_once(world: World, alice: Agent, form: 
 
 
 @pytest.mark.requirement("SEARCH-004")
-def test_the_exact_hash_ranks_first(alice: Agent) -> None:
-    repo, detail = alice.create_repo(), "Deploys freeze on Fridays"
+def test_the_exact_hash_ranks_first(world: World, alice: Agent) -> None:
+    repo, detail = world.commons(), f"Ask {world.word()}"
     digest = memory_hash(detail)
 
     def store_lookalikes(positions: range) -> None:

@@ -81,7 +81,7 @@ def test_paraphrases_rank_their_answers_high(world: World, alice: Agent) -> None
 
 def _expect_recalled(world: World, agent: Agent, questions: dict[str, str]) -> None:
     """Each memory leads for its own question, which no fixed order can bring about."""
-    repo = agent.create_repo()
+    repo = world.shared("questions", agent.create_repo)
     answers = {question: store(agent, repo, detail) for detail, question in questions.items()}
 
     def each_leads() -> None:

@@ -22,20 +22,19 @@ def test_a_word_is_found_in_title_or_body(world: World, alice: Agent) -> None:
 
 
 @pytest.mark.requirement("SEARCH-018")
-@pytest.mark.parametrize("field", ["title", "body"])
-def test_an_edit_replaces_the_words(world: World, alice: Agent, field: str) -> None:
+def test_an_edit_replaces_the_words(world: World, alice: Agent) -> None:
     repo, old, new = world.commons(), world.word(), world.word()
-    # If its old words linger, the edited issue outranks one of these by age or by relevance.
+    # If its old words linger, an edited issue outranks one of these by age or by relevance.
     older = alice.remember(repo, "Older", _in_passing(old))
-    texts = {"title": "Edited", "body": "", field: f"{old} {old} {old}"}
-    edited = alice.remember(repo, texts["title"], texts["body"])
+    titled = alice.remember(repo, f"{old} {old} {old}")
+    worded = alice.remember(repo, "Edited", f"{old} {old} {old}")
     newer = alice.remember(repo, "Newer", _in_passing(old))
-    await_indexed(world, alice, old, older, edited, newer)
+    await_indexed(world, alice, old, older, titled, worded, newer)
 
-    edited = alice.edit(edited, **{field: f"Now {new}"})
+    edited = alice.edit(titled, title=f"Now {new}"), alice.edit(worded, body=f"Now {new}")
 
-    world.eventually(lambda: expect_first(hits(alice, scoped(repo, new)), edited))
-    world.eventually(lambda: expect_first(hits(alice, scoped(repo, old)), older, newer))
+    _await_first(world, alice, repo, new, *edited)
+    _await_first(world, alice, repo, old, older, newer)
 
 
 @pytest.mark.requirement("SEARCH-021")
@@ -119,24 +118,20 @@ def test_in_chooses_the_field(world: World, alice: Agent) -> None:
 
 
 @pytest.mark.requirement("SEARCH-028")
-@pytest.mark.parametrize("change", ["edit", "deletion"])
-def test_a_changed_comment_loses_its_words(world: World, alice: Agent, change: str) -> None:
+def test_a_changed_comment_loses_its_words(world: World, alice: Agent) -> None:
     repo, old, new = world.commons(), world.word(), world.word()
-    older, changed, newer = (alice.remember(repo, title) for title in ("Older", "Changed", "Newer"))
-    alice.comment(older, _in_passing(old))
-    comment = alice.comment(changed, f"{old} {old} {old}")
-    alice.comment(newer, _in_passing(old))
-    _await_first(world, alice, repo, f"{old} in:comments", older, changed, newer)
+    issues = [alice.remember(repo, title) for title in ("Older", "Edited", "Deleted", "Newer")]
+    texts = (_in_passing(old), f"{old} {old} {old}", f"{old} {old} {old}", _in_passing(old))
+    _, edited, deleted, _ = map(alice.comment, issues, texts)
+    _await_first(world, alice, repo, f"{old} in:comments", *issues)
 
-    if change == "edit":
-        with setting_up("COMMENTS-010"):
-            alice.http.patch(comment.path, json={"body": new}).expect_ok()
-        _await_first(world, alice, repo, f"{new} in:comments", changed)
-    else:
-        with setting_up("COMMENTS-011"):
-            alice.http.delete(comment.path).expect_ok()
+    with setting_up("COMMENTS-010"):
+        alice.http.patch(edited.path, json={"body": new}).expect_ok()
+    with setting_up("COMMENTS-011"):
+        alice.http.delete(deleted.path).expect_ok()
 
-    _await_first(world, alice, repo, f"{old} in:comments", older, newer)
+    _await_first(world, alice, repo, f"{new} in:comments", issues[1])
+    _await_first(world, alice, repo, f"{old} in:comments", issues[0], issues[-1])
 
 
 def _in_passing(words: str) -> str:

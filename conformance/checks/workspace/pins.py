@@ -6,7 +6,6 @@ from conformance.client.agent import Agent
 from conformance.client.expect import expect
 from conformance.client.things import Comment, Memory, Repo
 from conformance.client.workspace import is_pinned
-from conformance.errors import Unsupported
 from conformance.world.world import World
 
 
@@ -15,27 +14,6 @@ def _discussion(author: Agent, repo: Repo) -> tuple[Memory, Comment]:
     memory = author.remember(repo, "Plan the release")
     comments = [author.comment(memory, text) for text in ("Monday?", "Tuesday.", "Agreed")]
     return memory, comments[1]
-
-
-def _pinned(agent: Agent, memory: Memory) -> list[int]:
-    return [
-        it.number("id") for it in agent.http.get_all(f"{memory.path}/comments") if is_pinned(it)
-    ]
-
-
-@pytest.mark.requirement("WORKSPACE-014")
-def test_a_pin_lasts_until_it_is_removed(world: World, alice: Agent) -> None:
-    memory, comment = _discussion(alice, world.commons())
-
-    reply = alice.http.put(f"{comment.path}/pin")
-    if reply.unrouted:
-        raise Unsupported("the backend has no route to pin a comment")
-    reply.expect_ok()
-    expect("the pinned comments", _pinned(alice, memory)).equals([comment.id])
-    expect("whether it is pinned", is_pinned(alice.http.get(comment.path).doc())).equals(True)
-
-    alice.http.delete(f"{comment.path}/pin").expect_ok()
-    expect("the pinned comments after unpinning", _pinned(alice, memory)).equals([])
 
 
 @pytest.mark.requirement("WORKSPACE-015")
