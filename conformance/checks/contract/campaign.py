@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 
 from conformance.checks.contract import absences, guards, judging
 from conformance.checks.contract.generating import Input, example, generate
-from conformance.checks.contract.requests import Request, confine
+from conformance.checks.contract.requests import Request, as_sent, confine
 from conformance.checks.contract.rules import Breach, Findings, Rule
 from conformance.checks.contract.scene import Scene, Setting
 from conformance.checks.contract.targets import EXAMPLE_ONLY, REPEATABLE, sendable, targets
@@ -66,11 +66,14 @@ class Campaign:
                     absences.expect_missed(name, request, reply)
 
     def _fuzz(self, operation: Operation) -> None:
-        run = self._world.run
+        run, sent = self._world.run, {as_sent(operation, example(operation))}
         for kind, rules in _JUDGED_BY.items():
             if self._rules.isdisjoint(rules):
                 continue
             for generated in generate(operation, kind == "valid", run.selection.depth, run.seed):
+                if (key := as_sent(operation, generated)) in sent:
+                    continue
+                sent.add(key)
                 if request := self._prepare(operation, generated):
                     self._send(request, kind)
 
@@ -114,7 +117,8 @@ class Campaign:
         return [world.anonymous]
 
     def _prepare(self, operation: Operation, generated: Input) -> Request | None:
-        if self._scene.conflicts_with(targets(operation)[it] for it in operation.path_parameters):
+        aimed = targets(operation)
+        if self._scene.conflicts_with(aimed[it] for it in (*operation.path_parameters, "Login")):
             self._change_scene()
         try:
             return confine(operation, generated, self._scene)

@@ -2,7 +2,9 @@
 
 import json
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 from urllib.parse import quote
 
@@ -48,17 +50,31 @@ class Request:
 
 
 def confine(operation: Operation, generated: Input, scene: Scene, **given: object) -> Request:
-    """`given` outranks the scene, by the name of a path parameter or of a shared schema."""
-    aimed = targets(operation)
+    """`given` outranks the scene, by the name of a path parameter."""
+    aimed, real = targets(operation), partial(getattr, scene)
+    values = {it: given.get(it) or real(aimed[it]) for it in operation.path_parameters}
+    path = operation.path.format_map({name: _in_path(name, str(it)) for name, it in values.items()})
+    query, body = _aimed(operation, generated, real)
+    return Request(operation, real(aimed["caller"]).http, path, query, body)
 
-    def real(name: str) -> Any:
-        return given[name] if name in given else getattr(scene, aimed[name])
+
+def as_sent(operation: Operation, generated: Input) -> str:
+    """Equal for two inputs that differ only in what `confine` drops or replaces."""
+    sent = _aimed(operation, generated, lambda attribute: f"<{attribute}>")
+    return json.dumps(sent, sort_keys=True, default=lambda content: {"": repr(content)})
+
+
+def _aimed(
+    operation: Operation, generated: Input, real: Callable[[str], Any]
+) -> tuple[dict[str, str], Any]:
+    """The query and the body. `real` gives an attribute of the scene."""
+    aimed = targets(operation)
 
     def replace(name: str, value: Any) -> Any:
         if name == "Query":
-            scope = f"repo:{scene.owner}/{scene.repo} user:{scene.owner}"
+            scope = f"repo:{real('owner')}/{real('repo')} user:{real('owner')}"
             return f"{_SEARCH_SYNTAX.sub(' ', _as_text(value))} {scope}"
-        return real(name) if name in aimed or name in given else value
+        return real(aimed[name]) if name in aimed else value
 
     def confined(value: Any, schema: Json, fallback: Any) -> Any:
         if isinstance(value, dict) and isinstance(fallback, dict):
@@ -71,16 +87,12 @@ def confine(operation: Operation, generated: Input, scene: Scene, **given: objec
         name = schema.get("$ref", "").rpartition("/")[2]
         return name in aimed or (name == "Query" and not generated.query.get("q"))
 
-    path = operation.path.format_map(
-        {name: _in_path(name, str(real(name))) for name in operation.path_parameters}
-    )
     plain, body = example(operation), generated.body
     parameters = {"properties": {it["name"]: it["schema"] for it in operation.query}}
     query = confined(generated.query, parameters, plain.query)
     if operation.body and not isinstance(body, bytes):
         body = confined(body, operation.body["schema"], plain.body)
-    texts = {name: _as_text(value) for name, value in query.items()}
-    return Request(operation, real("caller").http, path, texts, body)
+    return {name: _as_text(value) for name, value in query.items()}, body
 
 
 def _in_path(name: str, value: str) -> str:

@@ -18,6 +18,12 @@ from conformance.world.world import World
 _LABEL = "topic:deploys"
 # What dave and erin can be. Neither can be two of these at once.
 _STANDINGS = {"collaborator", "invitation_id", "member", "org_invitation_id"}
+_NEEDS = {
+    **{standing: standing for standing in _STANDINGS},
+    "inviting_repo": "invitation_id",
+    "inviting_org": "org_invitation_id",
+    **dict.fromkeys(("newcomer", "outsider"), "no standing"),
+}
 
 
 class Setting:
@@ -56,7 +62,8 @@ class Setting:
 
     def clear(self) -> None:
         self.world.tidy()
-        vars(self).pop("repo", None)
+        for name in ("repo", "base_branch", "first_commit"):
+            vars(self).pop(name, None)
 
 
 class Scene:
@@ -72,7 +79,8 @@ class Scene:
 
     def conflicts_with(self, wanted: Iterable[str]) -> bool:
         """Whether those attributes need a scene of their own."""
-        return bool(_STANDINGS.intersection(vars(self)).difference(wanted))
+        needed = {_NEEDS[it] for it in wanted if it in _NEEDS}
+        return bool(needed and _STANDINGS.intersection(vars(self)) - needed)
 
     # Accounts
 
@@ -237,9 +245,9 @@ class Scene:
     def team_slug(self) -> str:
         return self.team.slug
 
-    @cached_property
+    @property
     def team_id(self) -> int:
-        return self.http.get(self.team.path).doc().number("id")
+        return self.team.id()
 
     @cached_property
     def teammate(self) -> str:

@@ -19,9 +19,9 @@ REPEATABLE = {
     *(f"issues/{it}" for it in ("add-labels", "set-labels", "add-assignees", "remove-assignees")),
     *("pulls/create-review", "wiki/add-labels", "wiki/set-labels", "read-state/mark"),
     *("presence/heartbeat", "presence/signal-typing", "repos/update-invitation"),
-    *("pulls/update", "issues/create", "issues/lock"),
+    *("pulls/update", "issues/create", "issues/lock", "repos/update", "teams/update-in-org"),
     *("orgs/set-membership-for-user", "teams/add-or-update-membership-for-user-in-org"),
-    "teams/add-or-update-repo-permissions-in-org",
+    *("teams/add-or-update-repo-permissions-in-org", "wiki/get-batch"),
 }
 
 # A generated value of one of these shared schemas is replaced.
