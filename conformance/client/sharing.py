@@ -93,11 +93,12 @@ class Org:
             self.owner.http.delete(f"{self.path}/memberships/{agent.login}").expect_ok()
 
     @setting_up("ORGS-007")
-    def shut_out(self, agent: Agent) -> None:
+    def shut_out(self, agent: Agent, *, verify: bool = True) -> None:
         """Leave `agent` neither a member nor invited, whichever it was."""
         if agent.login in self.members():
             self.remove(agent)
-            expect("the members after a removal", self.members()).lacks(agent.login)
+            if verify:
+                expect("the members after a removal", self.members()).lacks(agent.login)
         pending = self.owner.http.get(f"{self.path}/invitations", params={"per_page": 100})
         for invitation in pending.docs() if pending.ok else []:
             invitee = invitation.get("login") or invitation.get("invitee", {}).get("login")

@@ -56,6 +56,10 @@ class Organizations:
             self._lent["spare"] = org if self._emptied(org) else self._unspoilt("spare", Level.NONE)
         return self._lent["spare"]
 
+    def members_can_leave(self) -> bool:
+        """Whether the run has seen a removal work."""
+        return self._ledger.entries(_CAN_LEAVE, bool) == [True]
+
     def _shared(self, role: str, default: Level, members: list[Agent]) -> Org | None:
         """None where members cannot be removed."""
         if self._ledger.entries(_CAN_LEAVE, bool) == [False]:

@@ -193,7 +193,7 @@ class World:
         who = f"{agent.login} {org.login}"
 
         def restore() -> None:
-            org.shut_out(agent)
+            org.shut_out(agent, verify=not self._organizations.members_can_leave())
             self.ledger.add(_SHUT_OUT, (who, True))
 
         # If that failed, the next borrower tries again, and is the one to report a failure.

@@ -208,7 +208,7 @@ class Scene:
 
     @cached_property
     def erin(self) -> Agent:
-        self.at_exit.callback(self.setting.org.shut_out, erin := self.setting.erin)
+        self.at_exit.callback(self.setting.org.shut_out, erin := self.setting.erin, verify=False)
         return erin
 
     @property
