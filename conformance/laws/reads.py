@@ -75,7 +75,7 @@ def read(
         else:
             order.append(key)
             fields += at_a_door(key, expected[key], thing, _not_compared(scene, key))
-    due = (key for key, it in expected.items() if not it.get("is_optional"))
+    due = (key for key, it in expected.items() if not ("excused" in it and it["excused"](shown)))
     things += [Difference(key, "", *MISSING) for key in due if key not in order]
     if listing.total is not None and listing.total != len(listing.things or ()):
         fields.append(Difference(subject, "total", len(listing.things or ()), listing.total))

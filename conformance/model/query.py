@@ -11,7 +11,8 @@ from conformance.model.requests import Call, Document, Request, address
 from conformance.model.shapes import Shape, dig
 from conformance.model.state import OWNER, REPO, Fields, Key, State, resolved
 
-Things = Mapping[Key, Fields]  # One that `is_optional` may be left out of an answer.
+# A thing may be left out of an answer if it has `excused`, and that holds of the things shown.
+Things = Mapping[Key, Fields]
 Shows = Callable[[State, Key], Things]
 
 

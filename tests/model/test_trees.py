@@ -57,4 +57,4 @@ def test_gits_diff_is_accepted(git, changes, renames):
     for file in shown:
         key = Key("file", file["path"])
         assert list(at_a_door(key, expected.pop(key), file, ())) == []
-    assert all(it.get("is_optional") for it in expected.values())
+    assert all(it["excused"](shown) for it in expected.values())

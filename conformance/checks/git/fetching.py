@@ -14,6 +14,8 @@ from conformance.client.wire import Wire
 from conformance.errors import setting_up
 from conformance.world.world import World
 
+_FIRST_DAY, _DAY = 1_700_000_000, 86_400
+
 
 @pytest.mark.requirement("GIT-001")
 def test_a_clone_holds_what_was_pushed(notes: Notes) -> None:
@@ -73,11 +75,35 @@ def _shas(clone: Clone) -> list[str]:
 def test_a_shallow_clone_is_as_deep_as_asked(notes: Notes) -> None:
     shas = _three_commits(notes)
 
-    for depth in (1, 9):
-        clone = notes.git.try_clone(notes.repo, Store.CODE, f"--depth={depth}").expect_ok()
+    clone = notes.git.try_clone(notes.repo, Store.CODE, "--depth=1").expect_ok()
 
-        expect(f"the commits at depth {depth}", _shas(clone)).equals(shas[:depth])
-        expect("the files", clone.files()).equals(notes.work.files())
+    expect("the commits", _shas(clone)).equals(shas[:1])
+    expect("the files", clone.files()).equals(notes.work.files())
+
+
+def _daily_edits(days: int) -> bytes:
+    """For `git fast-import`. Git pushes these as deltas, and a server may keep them packed."""
+    script = ""
+    for day in range(1, days + 1):
+        steps = "".join(f"Step {n}{' done' * (n < day)}\n" for n in range(200 + day % 7 * 20))
+        script += "commit refs/heads/daily\n"
+        script += f"committer Ann <ann@example.invalid> {_FIRST_DAY + day * _DAY} +0000\n"
+        script += f"data 5\nEdit\nM 644 inline ops/playbook.md\ndata {len(steps)}\n{steps}\n"
+    return script.encode()
+
+
+@pytest.mark.requirement("GIT-005")
+def test_a_long_history_is_cut_where_asked(notes: Notes) -> None:
+    notes.work.try_local("fast-import", stdin=_daily_edits(40)).expect_ok()
+    notes.work.push("daily")
+    shas = [commit.sha for commit in notes.work.log("daily")]
+    since = f"--shallow-since={_FIRST_DAY + 30 * _DAY + _DAY // 2} +0000"
+
+    for option, count in (("--depth=3", 3), (since, 10), ("--depth=99", 40)):
+        attempt = notes.git.try_clone(notes.repo, Store.CODE, "--branch=daily", option)
+
+        if option != since or attempt.outcome.ok:  # A server need not offer to cut by date.
+            expect(f"the commits with {option}", _shas(attempt.expect_ok())).equals(shas[:count])
 
 
 @pytest.mark.requirement("GIT-006")

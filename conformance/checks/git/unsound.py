@@ -66,7 +66,7 @@ def _branches(named: dict[str, list[Loose]]) -> Iterator[Attempt]:
 
 _SOUND = _holding("note.md")
 _LONE_BLOB, _LONE_TREE = Loose("blob", b"Only a tag has this\n"), _holding("tagged.md")[1:]
-# The first is the control. A server may take any of the others that it can serve again.
+# The first is sound. A server may take any of the others that it can serve again.
 ODD = [
     *_branches(
         {
@@ -126,7 +126,7 @@ def _send(notes: Notes, attempts: list[Attempt]) -> dict[str, Reply]:
 
     options = ("--quiet", "--bare", "--config=protocol.version=0")
     notes.work.try_remote("clone", *options, url, "copy.git").expect_ok()
-    listing = notes.work.run("-C", "copy.git", "show-ref").splitlines()
+    listing = notes.work.run("--git-dir=copy.git", "show-ref").splitlines()
     expect("the refs in a clone", {ref: sha for sha, ref in map(str.split, listing)}).equals(wanted)
     return taken
 

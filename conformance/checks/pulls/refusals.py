@@ -50,7 +50,7 @@ def test_a_conflict_is_refused(world: World, notes: Notes) -> None:
     notes.work.push("--all")
     proposals, before = [opened(notes, kind) for kind in CONFLICTS], notes.refs()
 
-    # The methods share their way of merging, so the later kinds meet one each.
+    # To save requests, the later kinds meet one method each.
     every = world.effort(smoke=2, standard=2, deep=len(proposals))
     trials = [*product(proposals[:every], METHODS), *zip(proposals[every:], cycle(METHODS))]
     for proposal, method in trials:

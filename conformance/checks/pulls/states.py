@@ -74,7 +74,7 @@ def test_pushing_the_branch_to_the_base_merges(world: World, aside: Notes, bob: 
     expect_offered("PULLS-901", pull, {"merge_commit_sha": proposal.commits[-1]})
 
 
-@pytest.mark.requirement("PULLS-038")
+@pytest.mark.requirement("PULLS-038", "PULLS-903")
 @pytest.mark.parametrize("method", ["merge", deep("squash")])
 def test_a_merge_leaves_a_trail(world: World, aside: Notes, method: str) -> None:
     proposal = propose(aside, "draft", {"a.md": "A\n"}, {"b.md": "B\n"}, title="Two more notes")
@@ -85,13 +85,13 @@ def test_a_merge_leaves_a_trail(world: World, aside: Notes, method: str) -> None
     message = aside.http.get(f"{aside.repo.path}/commits/{sha}").doc().text("commit.message")
     expect("the message", message).contains(f"#{proposal.number}", "Two more notes")
 
-    def recorded() -> None:
+    def recorded() -> Doc:
         events = aside.http.get_all(f"{proposal.issue_path}/events")
-        expect_fields("the merged event", the_one(events, "event", "merged"), {"commit_id": sha})
         for kind in ("merged", "closed"):
             expect_fields(kind, the_one(events, "event", kind), {"actor.login": aside.owner.login})
+        return the_one(events, "event", "merged")
 
-    world.eventually(recorded)
+    expect_offered("PULLS-903", world.eventually(recorded), {"commit_id": sha})
 
 
 @pytest.mark.requirement("PULLS-039", "PULLS-901")

@@ -3,6 +3,7 @@
 from base64 import b64decode
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from conformance.model import diffs, history, shapes
@@ -147,6 +148,10 @@ def _either(one: Any, other: Any) -> Open:
     return Open(f"{one!r} or {other!r}", lambda it: matches(one, it) or matches(other, it))
 
 
+def _tells_of_a_rename(path: str, shown: list[Fields]) -> bool:
+    return any(it["path"] == path and it.get("status", "renamed") == "renamed" for it in shown)
+
+
 def described(old: Files, changes: Changes) -> Things:
     """A rename may show as one, or as a removal and an addition."""
     found = {path: _change(old.get(path), file) for path, file in changes.items()}
@@ -154,7 +159,7 @@ def described(old: Files, changes: Changes) -> Things:
         moved = _change(old[source], changes[path]) | {"status": "renamed"}
         found[path] = Fields({name: _either(it, moved[name]) for name, it in found[path].items()})
         found[path]["previous_filename"] = one_of(None, "", source)
-        found[source]["is_optional"] = True
+        found[source]["excused"] = partial(_tells_of_a_rename, path)
     return {Key("file", path): Fields(it, path=path) for path, it in found.items()}
 
 

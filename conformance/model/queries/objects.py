@@ -65,7 +65,7 @@ def _short(sha: str) -> str:
     return sha[:10]
 
 
-def _told_apart(path: str, **fields: str) -> Shows:
+def _file_with(path: str, **fields: str) -> Shows:
     def shows(state: State, key: Key) -> Things:
         return {it: Fields(file, **fields) for it, file in file_at(path)(state, key).items()}
 
@@ -84,6 +84,7 @@ def _given(name: str) -> shapes.Convert:
     return at(name, lambda text, _: "" + text)
 
 
+# A backend that calls these files lacks their types, and is not wrong about them.
 _SPECIAL = LISTED.but(
     "size", type=at("type", lambda it, _: {"symlink": it, "submodule": it, "dir": it}[it])
 )
@@ -103,7 +104,7 @@ KINDS_OF_FILE = [
     _content(
         "submodule",
         _SPECIAL.but(url=_given("submodule_git_url")).promising("GIT-081", "type", "sha", "url"),
-        _told_apart(MODULE, url=MODULE_URL),
+        _file_with(MODULE, url=MODULE_URL),
         MODULE,
         offer="GIT-081",
     ),
@@ -238,7 +239,8 @@ CHANGES = [*_CHANGES, *(replace(query, **git.AS_A_DIFF) for query in _CHANGES)]
 def _log(state: State, _: Key) -> Things:
     """Servers differ on which merges explain a file."""
     found = git.LIST_COMMITS.shows(state, _MAIN)
-    return {key: Fields(it, is_optional=len(it["parents"]) > 1) for key, it in found.items()}
+    merges = (key for key, it in found.items() if len(it["parents"]) > 1)
+    return {**found, **{key: Fields(found[key], excused=lambda _: True) for key in merges}}
 
 
 def _touching(path: str) -> Choice:
