@@ -1,7 +1,7 @@
 """Law 3: a read is right under any combination of its parameters, and changes nothing."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations, product
 
@@ -46,6 +46,19 @@ def _vary(scene: Scene, query: Query, kinds: Collection[str]) -> "_Trial | None"
     return trial
 
 
+def _together(parameters: Sequence[list[Choice]], *, whole: bool) -> Iterator[Sequence[Choice]]:
+    """An order is two parameters. Each filter meets each sort and each direction, not each both."""
+    for number, choices in enumerate(product(*parameters)):
+        last = parameters[-1]
+        sorts = list(dict.fromkeys(it.order.lstrip("-") for it in last))
+        if whole or len(sorts) < 2 or len(last) < 2 * len(sorts):
+            yield choices
+            continue
+        order = choices[-1].order
+        if (number // len(last) + sorts.index(order.lstrip("-"))) % 2 == order.startswith("-"):
+            yield choices
+
+
 def _words(text: str) -> set[str]:
     return set(re.findall(r"\w+", text))
 
@@ -63,7 +76,7 @@ class _Trial:
         combined = query.combined or query.for_reading
         for count in range(2, most_at_once + 1) if combined in self._scene.selected else ():
             for parameters in combinations(working, count):
-                for choices in product(*parameters):
+                for choices in _together(parameters, whole=most_at_once > 2):
                     self._judge(combined, choices)
         if query.paged and not query.shared:
             each = self._scene.world.effort(smoke=1, standard=2, deep=None)

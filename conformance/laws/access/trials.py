@@ -7,7 +7,7 @@ from conformance.laws.access import reads, writes
 from conformance.laws.access.attempts import Attempt, Record
 from conformance.laws.access.existence import compare_with_missing
 from conformance.laws.access.staging import Staging
-from conformance.laws.chapters import recording
+from conformance.laws.chapters import own_loans, recording
 from conformance.laws.findings import Breach, Findings
 from conformance.model.access.families import BASICS, DISPOSING, Case, Family
 from conformance.model.access.trials import (
@@ -34,7 +34,7 @@ def findings_of(world: World, trial: Trial) -> Findings:
 def _play(world: World, trial: Trial) -> Findings:
     findings = Findings()
     world.recast()
-    with recording(world, findings, trial.requirements):
+    with own_loans(world), recording(world, findings, trial.requirements):
         _Play(world, trial, findings).run()
     return findings
 
