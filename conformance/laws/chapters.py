@@ -122,7 +122,7 @@ def recording(world: World, findings: Findings, requirements: Iterable[str]) -> 
 
 def _play_steps(world: World, chapter: Chapter, findings: Findings) -> None:
     scene = furnished(world, chapter, findings)
-    wanted = chapter.neighbour in scene.selected
+    wanted = scene.selected.intersection(chapter.neighbour.values())
     neighbour = furnished(world, chapter, Findings()) if wanted else None
     if chapter.place is Place.SPARE_ORG:
         world.afterwards(lambda start=scene.state: furnish(scene, chapter.undoing(start), ()))  # type: ignore[misc]
@@ -177,11 +177,11 @@ def _failed_musts(scene: Scene) -> list[str]:
 def _judge_neighbour(scene: Scene, neighbour: Scene, chapter: Chapter) -> None:
     """It has the same names and numbers, so a write that forgets its repository lands there too."""
     before = neighbour.state
-    scene.findings.proven |= {chapter.neighbour} - scene.findings.blocked.keys()
+    scene.findings.proven |= {*chapter.neighbour.values()} - scene.findings.blocked.keys()
     observed = look(neighbour, before, chapter.kinds)
-    for change in between(before, before, observed)[:1]:
+    for change in between(before, before, observed):
         where = ", in a repository that no step was about,"
         scene.blame(
-            chapter.neighbour,
+            chapter.neighbour.get(change.key.kind, chapter.neighbour[""]),
             violation_for(change, before, neighbour.read_at.get(change.key), where),
         )

@@ -1,7 +1,7 @@
 """A part of the sweep: a scene to furnish, the writes to judge in it, and the doors to ask."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from conformance.model.command import Command
@@ -24,7 +24,8 @@ class Chapter:
     doors: Sequence[Query] = ()
     varied: Sequence[Query] = ()  # Asked at the end, in every combination of their parameters.
     levels: Sequence[str] = ()  # The requirements for the doors at which levels are tried.
-    neighbour: str = ""  # The requirement that a repository furnished alike stays as it is.
+    # The requirement that a repository furnished alike stays as it is, by kind or else under "".
+    neighbour: Mapping[str, str] = field(default_factory=dict)
     faces: bool = False  # Whether each object in its replies is also judged by itself.
     place: Place = Place.ALONE
     guests: Sequence[str] = ("bob",)
@@ -37,7 +38,7 @@ class Chapter:
 
     @property
     def requirements(self) -> set[str]:
-        found = {self.neighbour, *self.levels}
+        found = {*self.neighbour.values(), *self.levels}
         found = found.union(*(step.requirements for step in self.steps))
         found = found.union(*(query.requirements for query in (*self.doors, *self.varied)))
         return found.union(*(query.requirements_of_choices for query in self.varied)) - {""}

@@ -45,6 +45,7 @@ class _Play:
         self._selection = world.run.selection
         self._selected = {it.id for it in self._selection.requirements()}
         self._compares = trial.compares and bool({SAME_STATUS, SAME_WORDING} & self._selected)
+        self._has_personal_levels = self._selection.profile != "github"
         self._lacks_a_standing = False
         self._families = [
             family
@@ -65,23 +66,24 @@ class _Play:
                     record = self._open(record)
                 if record.staging.stand(turn):
                     self._play(record, turn)
-                else:  # It may have been the one to cover a brief turn.
+                else:  # It may have been the one to cover another.
                     self._lacks_a_standing = True
                 if self._compares and turn.part == STRANGER:
                     compare_with_missing(record)
         except SetupFailed as failure:  # Of a grant, perhaps. The turns before it still count.
             cause = failure.requirement, Breach.of(self._world, failure.violation)
             self._findings.blocked |= dict.fromkeys(self._trial.requirements, cause)
+        # The personal trial proves these refusals too, if the profile has levels there.
+        is_proven = self._trial.org in (Level.READ, Level.WRITE) and self._has_personal_levels
         if record:
-            _prove_refusals(record)
+            _prove_refusals(record, tries=not is_proven)
 
     def _turns(self) -> Iterator[Turn]:
         """Before a revocation, the turns that it takes to have used the grant."""
         trial = self._trial
         due = [it for it in trial.turns if any(self._is_due(it, each) for each in self._families)]
         is_revoked = any(turn.case is Case.REVOKED for turn in due)
-        # GitHub has no levels on a personal repository.
-        has_levels = trial.org is not None or self._selection.profile != "github"
+        has_levels = trial.org is not None or self._has_personal_levels
         for turn in trial.turns:
             is_held = turn.case is Case.TOO_LOW
             if (turn in due or (is_held and is_revoked)) and (
@@ -120,9 +122,11 @@ class _Play:
             if not demand or not (demand.allows or self._is_due(turn, family)):
                 continue
             reach = turn.reads if isinstance(act, Query) else turn.writes
-            is_brief = turn.brief and not (self._lacks_a_standing and turn.case is Case.OUTSIDE)
-            if self._selection.depth == "deep" or not (demand.allows or is_brief):
+            if self._selection.depth == "deep":
                 reach = Reach.ALL
+            elif not demand.allows:
+                is_uncovered = self._lacks_a_standing and turn.case is Case.OUTSIDE
+                reach = Reach.ALL if is_uncovered else turn.refusals
             elif demand.case is Case.GRANTED and (family, position) in record.allowed:
                 if family not in BASICS and not isinstance(act, Query):
                     continue
@@ -133,12 +137,12 @@ class _Play:
                 yield Attempt(turn, family, position, demand)
 
 
-def _prove_refusals(record: Record) -> None:
+def _prove_refusals(record: Record, *, tries: bool) -> None:
     """A refusal counts only if the same operation works for someone who is entitled."""
     proven, tried = record.scene.findings.proven, set(record.worked)
     for attempt, _ in sorted(record.refused, key=lambda it: it[0].operation not in record.worked):
         due = attempt.demand.requirements & record.scene.selected - proven
-        if due and attempt.operation not in tried:
+        if tries and due and attempt.operation not in tried:
             tried.add(attempt.operation)
             (reads if isinstance(attempt.act, Query) else writes).try_as_owner(record, attempt)
         if attempt.operation in record.worked:

@@ -1,7 +1,7 @@
 """Who tries the operations, in which order, and by which source of a grant.
 
 Every operation that should be refused is tried with every standing. One caller can hold several at
-once, since a leak by any of them then shows: a turn is `brief` if such a caller covers it. What a
+once, since a leak by any of them then shows: a turn leaves its refusals to such a caller. What a
 level allows hardly depends on its source, so some turns try only the core of that. At the deep
 depth every turn tries everything.
 """
@@ -67,7 +67,7 @@ class Turn:
     writes: Reach = ALL
     source: Source = "direct"
     invited: bool = False  # To the repository or, for a default, to the organization and a team.
-    brief: bool = False  # Its refusals reach no further than what it is allowed.
+    refusals: Reach = ALL  # Less, if another turn's caller stands like this one, and more.
 
     def demand(self, family: Family, act: Act) -> Demand | None:
         """None if it is not tried. What is allowed is also tried unjudged, to warm any cache."""
@@ -126,8 +126,9 @@ def _career(
     return [*held, Turn("bob", Case.REVOKED, NONE, reads, writes, source)]
 
 
-def _briefly(*turns: Turn) -> list[Turn]:
-    return [replace(turn, brief=True) for turn in turns]
+def _covered(*turns: Turn) -> list[Turn]:
+    """Each source has its own way to end a grant, and so to forget to."""
+    return [replace(it, refusals=FIRST if it.case is Case.REVOKED else NOTHING) for it in turns]
 
 
 def _needs_an_admin(family: Family) -> bool:
@@ -136,7 +137,7 @@ def _needs_an_admin(family: Family) -> bool:
 
 def _by_default(level: Level, families: Sequence[Family]) -> Trial:
     """Then by a team and a direct grant as well."""
-    alone = Turn("bob", Case.TOO_LOW, level, CORE, CORE, "default", brief=True)
+    alone = Turn("bob", Case.TOO_LOW, level, CORE, CORE, "default", refusals=NOTHING)
     together = Turn("bob", Case.TOO_LOW, level, NOTHING, NOTHING, "all")
     return Trial(f"default-{level.word}", [alone, together], org=level, families=families)
 
@@ -154,8 +155,8 @@ TRIALS = (
         "organization",
         [
             _INVITED,  # A member, too.
-            *_briefly(Turn("bob", Case.OUTSIDE, NONE, CORE, CORE)),
-            *_briefly(*_career("direct", FIRST, FIRST, (READ, ADMIN)), *_TEAM_LEVELS),
+            *_covered(Turn("bob", Case.OUTSIDE)),
+            *_covered(*_career("direct", FIRST, FIRST, (READ, ADMIN)), *_TEAM_LEVELS),
             _TEAM_REVOKED,
         ],
         org=NONE,

@@ -247,7 +247,7 @@ CHAPTERS = (
     replace(
         _FURNISHED,
         name="editing issues and milestones",
-        neighbour="ISSUES-901",
+        neighbour={"": "ISSUES-901"},
         faces=True,
         doors=(*DOORS, graphql.MILESTONES),
         steps=[
@@ -293,9 +293,22 @@ CHAPTERS = (
     ),
     replace(
         _FURNISHED,
-        name="labelling",
-        neighbour="LABELS-016",
+        name="commenting and labelling",
+        neighbour={"": "LABELS-016", "comment": "COMMENTS-901"},
         steps=[
+            *COMMENTING,
+            Unpin(PINNED),
+            Pin(LAST),
+            CreateComment(
+                Key("comment", "reply"), issue=OPEN.name, body="Quite", in_reply_to="new"
+            ).optional(),
+            EditComment(Key("comment", "reply"), body="Quite so"),
+            EditComment(LAST).refused(body=["Refused"]),
+            CreateComment(Key("comment", "stray"), issue=OPEN.name, body="Refused").refused(
+                in_reply_to=2**31 - 1
+            ),
+            DeleteComment(LAST),
+            Pin(PINNED),
             *RELABELLINGS,
             EditIssue(OPEN, labels=[]),
             AddLabels(OPEN, labels=[LESSON, SPARE]),
@@ -327,25 +340,6 @@ CHAPTERS = (
             SetLabels(OPEN, labels=LABEL_NAMES[1::2]).proving("LABELS-012"),
         ],
         doors=(issues.LIST_LABELS, issues.LIST_ISSUES, replace(graphql.LABELS, seldom=True)),
-    ),
-    replace(
-        _FURNISHED,
-        name="commenting",
-        neighbour="COMMENTS-901",
-        steps=[
-            *COMMENTING,
-            Unpin(PINNED),
-            Pin(LAST),
-            CreateComment(
-                Key("comment", "reply"), issue=OPEN.name, body="Quite", in_reply_to="new"
-            ).optional(),
-            EditComment(Key("comment", "reply"), body="Quite so"),
-            EditComment(LAST).refused(body=["Refused"]),
-            CreateComment(Key("comment", "stray"), issue=OPEN.name, body="Refused").refused(
-                in_reply_to=2**31 - 1
-            ),
-            DeleteComment(LAST),
-        ],
     ),
     Chapter(
         "hard texts",

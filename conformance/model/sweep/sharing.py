@@ -169,7 +169,7 @@ CHAPTERS = (
         faces=True,
         steps=[*GRANTING, Share(_DAVE, level=WRITE).refused(permission="owner")],
         doors=(GET_REPO, *GRANT_DOORS, *graphql.GRANT_DOORS),
-        neighbour="REPOS-901",
+        neighbour={"": "REPOS-901"},
     ),
     replace(
         SHARED,

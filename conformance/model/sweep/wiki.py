@@ -78,7 +78,7 @@ CHAPTERS = (
     replace(
         _FURNISHED,
         name="editing a wiki",
-        neighbour="WIKI-901",
+        neighbour={"": "WIKI-901"},
         steps=[
             *EDITS,
             *STALE_WRITES,
