@@ -40,6 +40,12 @@ def expect_offered(law: str, doc: Doc, wanted: Mapping[str, object]) -> None:
             expect(f'"{field}"', doc.get(field)).equals(value)
 
 
+def expect_filtered(law: str, subject: str, found: list[Any], wanted: list[Any]) -> None:
+    """A filter that is unknown gives too much, or nothing. One that loses a thing breaks `law`."""
+    with holding_to(law) if found and set(wanted) - set(found) else nullcontext():
+        expect(subject, found).holds_exactly(wanted)
+
+
 def expect_permissions(subject: str, doc: Doc, level: Level) -> None:
     for each in (Level.READ, Level.WRITE, Level.ADMIN):
         expect_fields(subject, doc, {f"permissions.{each.github_word}": level >= each})

@@ -2,16 +2,22 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 from conformance.errors import Unjudged
 
 T = TypeVar("T")
 _LONGEST_WAIT = 900
+
+
+@lru_cache(maxsize=256)  # Making one costs as much as taking it.
+def _lock_at(folder: Path, key: str) -> BaseFileLock:
+    return FileLock(folder / f"{key}.lock", timeout=_LONGEST_WAIT, is_singleton=True)
 
 
 class Ledger:
@@ -21,7 +27,7 @@ class Ledger:
     @contextmanager
     def lock(self, key: str) -> Iterator[None]:
         try:
-            with FileLock(self._folder / f"{key}.lock", timeout=_LONGEST_WAIT, is_singleton=True):
+            with _lock_at(self._folder, key):
                 yield
         except Timeout as error:
             raise Unjudged(f"another job held {key} for {_LONGEST_WAIT} s") from error

@@ -15,7 +15,7 @@ from conformance.client.agent import Agent
 from conformance.client.doc import pluck
 from conformance.client.expect import expect
 from conformance.client.reply import Reply
-from conformance.errors import Unsupported, setting_up
+from conformance.errors import Unsupported, holding_to, setting_up
 from conformance.world.cleanup import ADOPTED
 from conformance.world.provisioning import account_in
 from conformance.world.run import Account
@@ -170,7 +170,7 @@ def test_a_reset_replaces_every_token(world: World) -> None:
     ward.agent.http.get(adoption.repo_path).expect_ok()
 
 
-@pytest.mark.requirement("IDENTITY-107")
+@pytest.mark.requirement("IDENTITY-107", "IDENTITY-104")
 def test_the_human_can_end_a_binding(world: World, stranger: Agent) -> None:
     ward, _, _ = _bound(world)
     binding = f"/agent-bindings/{ward.agent.login}"
@@ -184,5 +184,6 @@ def test_the_human_can_end_a_binding(world: World, stranger: Agent) -> None:
         raise Unsupported("a binding cannot be ended")
     by_human.expect_ok()
     expect("the human's agents", _agents_of(ward.human)).lacks(ward.agent.login)
-    ward.reset(by=ward.human).expect_refusal()
+    with holding_to("IDENTITY-104"):
+        ward.reset(by=ward.human).expect_refusal()
     ward.agent.http.get("/user").expect_ok()

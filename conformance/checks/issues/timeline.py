@@ -9,6 +9,7 @@ from conformance.client.agent import Agent
 from conformance.client.doc import Doc, pluck
 from conformance.client.expect import expect
 from conformance.client.things import Memory
+from conformance.errors import holding_to
 from conformance.world.world import World
 
 
@@ -104,7 +105,7 @@ def test_a_number_is_read_whole_and_in_its_own_repository(world: World, alice: A
     _expect_referrers(alice, namesake)
 
 
-@pytest.mark.requirement("ISSUES-054")
+@pytest.mark.requirement("ISSUES-054", "ISSUES-070")
 def test_a_full_name_links_across_repositories(world: World, alice: Agent) -> None:
     team, own = alice.create_repo(), alice.create_repo()
     contract, namesake = alice.remember(team, "Team contract"), alice.remember(own, "Unrelated")
@@ -112,7 +113,8 @@ def test_a_full_name_links_across_repositories(world: World, alice: Agent) -> No
     note = alice.remember(own, "A note", f"Follows {team.full_name}#{contract.number}.")
 
     world.eventually(lambda: _expect_referrers(alice, contract, note))
-    _expect_referrers(alice, namesake)
+    with holding_to("ISSUES-070"):
+        _expect_referrers(alice, namesake)
 
 
 @pytest.mark.requirement("ISSUES-055")

@@ -1,5 +1,7 @@
 """Asking who belongs where, and which team has which repository."""
 
+from contextlib import nullcontext
+
 import pytest
 
 from conformance.client.agent import Agent
@@ -7,6 +9,7 @@ from conformance.client.doc import pluck
 from conformance.client.expect import expect
 from conformance.client.observe import expect_fields, listed
 from conformance.client.sharing import Team
+from conformance.errors import holding_to
 from conformance.world.world import World
 
 
@@ -73,7 +76,7 @@ def test_an_invitation_shows_its_teams(world: World, alice: Agent) -> None:
     alice.http.get(f"{other.path}/memberships/{erin.login}").expect(404)
 
 
-@pytest.mark.requirement("ORGS-063")
+@pytest.mark.requirement("ORGS-063", "ORGS-903")
 def test_only_the_invitee_is_pending(world: World, alice: Agent, stranger: Agent) -> None:
     org, other = world.spare_org(), world.org()
     erin, team = world.outsider_to(org), org.create_team()
@@ -84,5 +87,7 @@ def test_only_the_invitee_is_pending(world: World, alice: Agent, stranger: Agent
     for path in (org.path, team.path):
         pending = alice.http.get(f"{path}/memberships/{erin.login}").doc()
         expect_fields("erin's membership", pending, {"state": "pending"})
-        alice.http.get(f"{path}/memberships/{stranger.login}").expect(404)
-    alice.http.get(f"{other.path}/memberships/{erin.login}").expect(404)
+    for place, who in ((org, stranger), (team, stranger), (other, erin)):
+        reply = alice.http.get(f"{place.path}/memberships/{who.login}")
+        with holding_to("ORGS-903") if reply.ok else nullcontext():
+            reply.expect(404)

@@ -12,6 +12,7 @@ from conformance.client.doc import pluck
 from conformance.client.expect import expect
 from conformance.client.observe import (
     expect_fields,
+    expect_filtered,
     expect_level,
     expect_offered,
     expect_permissions,
@@ -156,14 +157,15 @@ def test_an_unknown_user_or_permission_is_refused(world: World, alice: Agent, bo
     expect_level(bob, repo, Level.NONE)
 
 
-@pytest.mark.requirement("REPOS-043")
+@pytest.mark.requirement("REPOS-043", "REPOS-901")
 def test_a_collaborator_leaves(world: World, alice: Agent, bob: Agent) -> None:
     repo = world.unshared()
     share(repo, by=alice, to=bob, level=Level.READ)
 
     bob.http.delete(f"{repo.path}/collaborators/{bob.login}").expect_ok()
 
-    world.once_revoked(lambda: bob.http.get(repo.path).expect_refusal())
+    with holding_to("REPOS-901"):
+        world.once_revoked(lambda: bob.http.get(repo.path).expect_refusal())
 
 
 @pytest.mark.requirement("REPOS-046")
@@ -178,7 +180,7 @@ def test_an_acknowledged_departure_ends_access(world: World, alice: Agent, bob: 
     world.once_revoked(lambda: expect_level(bob, repo, Level.NONE, "after leaving"))
 
 
-@pytest.mark.requirement("REPOS-044")
+@pytest.mark.requirement("REPOS-044", "REPOS-903")
 def test_collaborators_are_filtered(world: World, alice: Agent, listing: str) -> None:
     for params, wanted in (
         ({"affiliation": "outside"}, ["dave"]),
@@ -187,4 +189,5 @@ def test_collaborators_are_filtered(world: World, alice: Agent, listing: str) ->
     ):
         logins = pluck(alice.http.get_all(listing, params), "login")
         guests = [login for login in logins if login != alice.login]
-        expect("the collaborators", guests).holds_exactly(world.agent(it).login for it in wanted)
+        right = [world.agent(part).login for part in wanted]
+        expect_filtered("REPOS-903", "the collaborators", guests, right)

@@ -7,11 +7,13 @@ import pytest
 from conformance.client.agent import Agent
 from conformance.client.doc import pluck
 from conformance.client.expect import expect
+from conformance.client.observe import expect_filtered
 from conformance.client.things import Repo
+from conformance.errors import holding_to
 from conformance.world.world import World
 
 
-@pytest.mark.requirement("SEARCH-032")
+@pytest.mark.requirement("SEARCH-032", "SEARCH-903")
 def test_a_repository_is_found_by_name_or_description(world: World, alice: Agent) -> None:
     word, successor = world.word(), world.word()
     named = alice.create_repo(name=f"{world.name()}-{word}")
@@ -29,25 +31,30 @@ def test_a_repository_is_found_by_name_or_description(world: World, alice: Agent
 
     alice.http.patch(described.path, json={"description": f"Memories of {successor}"}).expect_ok()
 
-    world.eventually(lambda: expect_found(successor, described))
-    world.eventually(lambda: expect_found(word, named))
+    with holding_to("SEARCH-903"):
+        world.eventually(lambda: expect_found(successor, described))
+        world.eventually(lambda: expect_found(word, named))
 
 
-@pytest.mark.requirement("SEARCH-038")
+@pytest.mark.requirement("SEARCH-038", "SEARCH-903")
 def test_qualifiers_filter_repositories(world: World, alice: Agent) -> None:
     word, org = world.name().rpartition("-")[2] + world.word(), world.org()
     named = alice.create_repo(name=f"{world.name()}-{word}")
     public = alice.create_repo(private=False, description=f"Memories of {word}")
     shared = org.create_repo(description=f"Memories of {word}")
 
-    def expect_found(qualifiers: str, wanted: list[Repo]) -> None:
+    def found(qualifiers: str) -> list[str]:
         reply = alice.http.get("/search/repositories", params={"q": f"{word} {qualifiers}"})
-        names = pluck(reply.doc().docs("items"), "full_name")
-        expect("the repositories", names).holds_exactly(repo.full_name for repo in wanted)
+        return pluck(reply.doc().docs("items"), "full_name")
+
+    def expect_found(qualifiers: str, wanted: list[Repo]) -> None:
+        names = [repo.full_name for repo in wanted]
+        expect_filtered("SEARCH-903", "the repositories", found(qualifiers), names)
 
     own = f"user:{alice.login}"
+    both = [named.full_name, public.full_name]
+    world.eventually(lambda: expect("the repositories", found(own)).holds_exactly(both))
     for qualifiers, wanted in {
-        own: [named, public],
         f"{own} in:name": [named],
         f"{own} in:description": [public],
         f"{own} is:private": [named],

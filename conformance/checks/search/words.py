@@ -6,7 +6,7 @@ from conformance.checks.search.results import await_indexed, expect_first
 from conformance.client.agent import Agent
 from conformance.client.recall import hits, scoped
 from conformance.client.things import Memory, Repo
-from conformance.errors import setting_up
+from conformance.errors import holding_to, setting_up
 from conformance.world.world import World
 
 
@@ -117,7 +117,7 @@ def test_in_chooses_the_field(world: World, alice: Agent) -> None:
     _await_first(world, alice, repo, f"{word} in:title,body", title, body)
 
 
-@pytest.mark.requirement("SEARCH-028")
+@pytest.mark.requirement("SEARCH-028", "SEARCH-903")
 def test_a_changed_comment_loses_its_words(world: World, alice: Agent) -> None:
     repo, old, new = world.commons(), world.word(), world.word()
     issues = [alice.remember(repo, title) for title in ("Older", "Edited", "Deleted", "Newer")]
@@ -130,8 +130,9 @@ def test_a_changed_comment_loses_its_words(world: World, alice: Agent) -> None:
     with setting_up("COMMENTS-011"):
         alice.http.delete(deleted.path).expect_ok()
 
-    _await_first(world, alice, repo, f"{new} in:comments", issues[1])
-    _await_first(world, alice, repo, f"{old} in:comments", issues[0], issues[-1])
+    with holding_to("SEARCH-903"):
+        _await_first(world, alice, repo, f"{new} in:comments", issues[1])
+        _await_first(world, alice, repo, f"{old} in:comments", issues[0], issues[-1])
 
 
 def _in_passing(words: str) -> str:
