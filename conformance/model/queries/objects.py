@@ -209,10 +209,11 @@ SPELLINGS = [
         for way, name in _COMPARISONS.items()
     ),
 ]
+# Any of these would have to be made up. Not so a blob: every object has bytes, and GitHub's
+# documents do not say that those of a tree are refused.
 WRONG_KINDS = [
     _read(operation, f"{kind} made of another kind of object", _SHOWN, lambda *_: {}, _MAIN, path)
     for operation, kind, path in (
-        ("git/get-blob", "blob", {"file_sha": _tree()}),
         ("git/get-tree", "tree", {"tree_sha": _blob(PLAYBOOK)}),
         ("git/get-commit", "commit", {"commit_sha": _tree()}),
         ("git/get-tag", "tag", {"tag_sha": _blob(PLAYBOOK)}),
