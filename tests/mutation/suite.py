@@ -121,9 +121,10 @@ class Suite:
     def findings(self, check):
         """Each with the requirements that it is held against."""
         for phase in self.run(check):
-            charges = [([id], it) for id, it in phase.charges.items()]
-            found = [(requirements_of(self.items[check]), phase.finding), *charges]
-            yield from ((ids, finding) for ids, finding in found if finding)
+            if finding := phase.finding:
+                named = requirements_of(self.items[check])
+                yield [id for id in named if id != finding.spares], finding
+            yield from (([id], it) for id, it in phase.charges.items())
 
     @pytest.hookimpl
     def pytest_runtest_logreport(self, report):
