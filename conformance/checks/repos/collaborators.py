@@ -85,9 +85,10 @@ def test_githubs_words_name_levels(world: World, alice: Agent, dave: Agent) -> N
     for word in ("push", "pull", "maintain", "triage"):
         _add_as(word, repo, by=alice, to=dave)
         seen, meant = dave.http.get(repo.path).doc(), Level.called(word)
-        above = seen.flag(f"permissions.{Level(meant + 1).github_word}")
-        with holding_to("REPOS-901"):
-            expect(f'whether "{word}" gives more than {meant.word}', above).equals(False)
+        # The grant is at fault only if more is allowed too, and not merely reported.
+        if seen.flag(f"permissions.{Level(meant + 1).github_word}"):
+            with holding_to("REPOS-901"):
+                expect_level(dave, repo, meant, f'by "{word}"')
         expect_permissions("the repository", seen, meant)
 
 
