@@ -42,10 +42,9 @@ def test_milestones_are_listed_by_due_date(alice: Agent) -> None:
     for year in ("2041", "2040", "2042"):
         alice.http.post(path, json={"title": year, "due_on": f"{year}-03-04T12:00:00Z"}).expect_ok()
 
-    rising, falling = (alice.http.get(path + query).docs() for query in ("", "?direction=desc"))
-
-    expect("the milestones", pluck(rising, "title")).equals(["2040", "2041", "2042"])
-    expect("the milestones", pluck(falling, "title")).equals(["2042", "2041", "2040"])
+    rising = ["2040", "2041", "2042"]
+    for query, years in (("", rising), ("?direction=desc", rising[::-1])):
+        expect("the milestones", pluck(alice.http.get(path + query).docs(), "title")).equals(years)
 
 
 @pytest.mark.requirement("ISSUES-060")
