@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import datetime
+from functools import partial
 
 # The requirement that covers the step of set-up under way, if any.
 SETTING_UP: ContextVar[str | None] = ContextVar("setting_up", default=None)
@@ -36,6 +37,10 @@ class SetupFailed(Exception):
         self.violation = violation
 
 
+class WrongData(SetupFailed):
+    """A check of a SHOULD met what also breaks the MUST beside it."""
+
+
 class Unsupported(Exception):
     """Something optional is absent: a capability, a human's token or a client program."""
 
@@ -66,20 +71,20 @@ class CannotJudge(Exception):
 
 
 @contextmanager
-def setting_up(requirement: str) -> Iterator[None]:
+def setting_up(requirement: str, failure: type[SetupFailed] = SetupFailed) -> Iterator[None]:
     """Blame `requirement` for any violation inside. Works as a decorator too."""
     outer = SETTING_UP.set(requirement)
     try:
         yield
     except Violation as violation:
-        raise SetupFailed(requirement, violation) from violation
+        raise failure(requirement, violation) from violation
     finally:
         SETTING_UP.reset(outer)
 
 
 # For a check of a SHOULD that also names a MUST. A backend may lack what the SHOULD asks for, so
 # only a violation inside `holding_to(MUST)`, which is wrong data, counts against the MUST as well.
-holding_to = setting_up
+holding_to = partial(setting_up, failure=WrongData)
 
 
 @contextmanager

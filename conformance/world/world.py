@@ -22,7 +22,15 @@ from conformance.client.routes import is_crash
 from conformance.client.sharing import Org, Team, share
 from conformance.client.things import Repo
 from conformance.client.transcript import NEVER_CRASHES, STEP, Crash, Exchange, Transcript
-from conformance.errors import Dropped, QuotaSpent, SetupFailed, Unjudged, Unsupported, Violation
+from conformance.errors import (
+    Dropped,
+    QuotaSpent,
+    SetupFailed,
+    Unjudged,
+    Unsupported,
+    Violation,
+    WrongData,
+)
 from conformance.model.levels import Level
 from conformance.spec.catalogue import Capability
 from conformance.world import reach
@@ -290,7 +298,8 @@ class World:
             return False
         reply = self.transcript.reply_behind(violation.exchange)
         status = reply.status if reply else None
-        return not (is_last or is_crash(status)) and (error is violation or status == 404)
+        is_judged = isinstance(error, Violation | WrongData)
+        return not (is_last or is_crash(status)) and (is_judged or status == 404)
 
     def at_once(self, actions: Sequence[Callable[[], T]]) -> list[T]:
         """Start all of `actions` at the same instant, and return their results in order."""
