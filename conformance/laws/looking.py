@@ -156,9 +156,10 @@ class _Look:
         is_as_before = key in scene.state and not any(
             at_a_door(key, scene.state[key], got, skipped)
         )
+        is_written = is_as_before and expected != scene.state[key]
         for it in at_a_door(key, entry, got, skipped):
             is_meant = it.field == "sha" or expected.get(it.field) == it.expected
-            if symptom in scene.muted or (is_as_before and is_meant and it.expected):
+            if symptom in scene.muted or (is_written and is_meant and it.expected):
                 violation = violation_for(it, self.state, reading.answer.exchange)
                 scene.blame(query.for_data, violation, symptom=symptom)
                 shown = {name: value for name, value in entry.items() if value}
