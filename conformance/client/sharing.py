@@ -75,14 +75,14 @@ class Org:
             agent.http.patch(path, json={"state": "active"}).expect_ok()
 
     @setting_up("ORGS-002")
-    def invite(self, agent: Agent, team: "Team") -> int | None:
+    def invite(self, agent: Agent, *teams: "Team") -> int | None:
         """Return the invitation's id, or None where the backend admits a member at once."""
         http, path = self.owner.http, f"{self.path}/invitations"
-        teams = {"team_ids": [team.id()]}
-        reply = http.post(path, json={"invitee_login": agent.login, **teams})
+        seats = {"team_ids": [team.id() for team in teams]}
+        reply = http.post(path, json={"invitee_login": agent.login, **seats})
         if reply.status == 422:  # GitHub knows an invitee by id alone.
             id = agent.http.get("/user").doc().number("id")
-            reply = http.post(path, json={"invitee_id": id, **teams})
+            reply = http.post(path, json={"invitee_id": id, **seats})
         reply.expect_ok()
         return None if agent.login in self.members() else reply.doc().number("id")
 

@@ -2,14 +2,17 @@
 
 import threading
 
-from tests.doubles.aftermath import accounts, journaling
+from tests.doubles.aftermath import accounts, fetch, journaling, upto
 from tests.doubles.calls import answer
 from tests.doubles.tampering import (
     ISSUE,
+    ORG,
     REPO,
     WIKI,
+    altering_each,
     altering_reply,
     has_field,
+    has_param,
     keeping,
     on,
     refusing,
@@ -50,6 +53,20 @@ def _spoilt_by_a_nul(call):
     return answer(200, {}) if call.method == "GET" and call.path in call.state else call.forward()
 
 
+def _reads_in_an_organization(call):
+    return "organization" in str(fetch(call, upto(call, 3)).get("owner", {}).get("type")).lower()
+
+
+def _indexing_an_organization_late(call):
+    """It knows no `org:`, and at first finds only the repositories of people."""
+    words, _, org = call.params["q"].partition(" org:")
+    if not org:
+        return call.forward()
+    is_late = call.count("searches") == 1
+    scope = f" user:{fetch(call, '/user')['login']}" if is_late else ""
+    return call.with_params(q=words + scope).forward()
+
+
 NO_ORGANIZATIONS_OR_WIKI = on(
     ".+", rf"/orgs/.+|/user/org.+|{WIKI}(/.+)?|.+\.wiki\.git/.+", refusing(404)
 )
@@ -80,5 +97,15 @@ BACKENDS = {
     ],
     "no public repositories": [on("PATCH", REPO, refusing(422), has_field("private"))],
     "a label that spoils its list": [on("GET|POST", f"{REPO}/labels", _spoilt_by_a_nul)],
+    "no teams, and a leak": [
+        on(".+", f"{ORG}/teams.*", refusing(404)),
+        on("DELETE", f"{ISSUE}/lock", unguarded, _reads_in_an_organization),
+    ],
+    "a late index of repositories": [
+        on("GET", "/search/repositories", _indexing_an_organization_late, has_param("q"))
+    ],
+    "pages listed with another sha": [
+        on("GET", f"{WIKI}/pages", altering_each(lambda page: page.update(sha="1" * 40)))
+    ],
     "429 for ever": [on(".+", "/user/repos", _limited(1))],
 }

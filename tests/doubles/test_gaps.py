@@ -158,3 +158,24 @@ def test_what_a_failed_check_left_behind_fails_no_other(double):
     report = double.judge_only("PROTOCOL-032", "PROTOCOL-033")
 
     assert outcomes(report) == {"PROTOCOL-032": "failed", "PROTOCOL-033": "passed"}
+
+
+def test_refusals_are_not_left_to_a_standing_that_the_backend_lacks(double):
+    become(double, "no teams, and a leak")
+
+    assert double.result("ACCESS-006").outcome == "failed"
+    assert double.crashes() == []
+
+
+def test_wrong_data_beside_a_should_may_be_lag(double):
+    become(double, "a late index of repositories")
+
+    (result,) = double.judge_only("SEARCH-038", patience=Patience(lag=2)).requirements
+
+    assert result.findings[0].spares == "SEARCH-903"
+
+
+def test_a_wrong_list_does_not_make_a_right_read_stale(double):
+    become(double, "pages listed with another sha")
+
+    assert outcomes(double.judge_only("WIKI-002")) == {"WIKI-002": "passed"}

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from conformance.client.agent import Agent
@@ -84,7 +85,8 @@ class Staging:
         """Give the turn's part its standing. False where the backend has no such standing."""
         if turn.invited:
             return self._invite(turn)
-        if turn.case in (Case.TOO_LOW, Case.REVOKED):
+        has_it = turn.source == "default" and turn.part == "bob"  # He is a member all along.
+        if turn.case in (Case.TOO_LOW, Case.REVOKED) and not has_it:
             self._grant(turn)
             self.look(self.kinds(self.families) & {"grant", "invitation", "mark"})
         return True
@@ -92,8 +94,11 @@ class Staging:
     def _invite(self, turn: Turn) -> bool:
         scene, invitation = self.scene, Key("invitation", turn.part)
         if self.org and turn.source == "default":
-            self.team.grant(scene.repo(), Level.ADMIN)
-            return self.org.invite(scene.doors.agents[turn.part], self.team) is not None
+            teams = []
+            with suppress(SetupFailed):  # Without teams, there is still the default to withhold.
+                self.team.grant(scene.repo(), Level.ADMIN)
+                teams.append(self.team)
+            return self.org.invite(scene.doors.agents[turn.part], *teams) is not None
         furnish(scene, self._due([Share(invitation, level=int(Level.ADMIN))]), _SHARING)
         return scene.state.value(invitation, "id") is not None
 

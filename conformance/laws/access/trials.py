@@ -1,6 +1,7 @@
 """Plays a trial's turns, for the requirements that the run has selected."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from conformance.errors import SetupFailed
 from conformance.laws.access import reads, writes
@@ -46,7 +47,9 @@ class _Play:
         self._selected = {it.id for it in self._selection.requirements()}
         self._compares = trial.compares and bool({SAME_STATUS, SAME_WORDING} & self._selected)
         self._has_personal_levels = self._selection.profile != "github"
-        self._lacks_a_standing = False
+        self._record: Record | None = None
+        self._has_left_refusals = False
+        self._uncovered: set[Case] = set()  # Their turns can leave no refusal to another.
         self._families = [
             family
             for family in trial.families
@@ -59,24 +62,32 @@ class _Play:
         return is_compared or bool(turn.requirements(family) & self._selected)
 
     def run(self) -> None:
-        record = None
         try:
-            for turn in self._turns():
-                if not record or record.is_spoilt:
-                    record = self._open(record)
-                if record.staging.stand(turn):
-                    self._play(record, turn)
-                else:  # It may have been the one to cover another.
-                    self._lacks_a_standing = True
-                if self._compares and turn.part == STRANGER:
-                    compare_with_missing(record)
+            self._take_turns()
         except SetupFailed as failure:  # Of a grant, perhaps. The turns before it still count.
             cause = failure.requirement, Breach.of(self._world, failure.violation)
             self._findings.blocked |= dict.fromkeys(self._trial.requirements, cause)
+            if self._record and self._has_left_refusals:  # To a turn that cannot be played.
+                self._uncovered = set(Case)
+                self._record.is_spoilt = True
+                with suppress(SetupFailed):
+                    self._take_turns()
         # The personal trial proves these refusals too, if the profile has levels there.
         is_proven = self._trial.org in (Level.READ, Level.WRITE) and self._has_personal_levels
-        if record:
-            _prove_refusals(record, tries=not is_proven)
+        if self._record:
+            _prove_refusals(self._record, tries=not is_proven)
+
+    def _take_turns(self) -> None:
+        for turn in self._turns():
+            if not self._record or self._record.is_spoilt:
+                self._record = self._open(self._record)
+            if self._record.staging.stand(turn):
+                self._play(self._record, turn)
+                self._has_left_refusals |= turn.refusals < Reach.ALL
+            else:  # It may have been the one to cover another.
+                self._uncovered.add(turn.case)
+            if self._compares and turn.part == STRANGER:
+                compare_with_missing(self._record)
 
     def _turns(self) -> Iterator[Turn]:
         """Before a revocation, the turns that it takes to have used the grant."""
@@ -125,8 +136,7 @@ class _Play:
             if self._selection.depth == "deep":
                 reach = Reach.ALL
             elif not demand.allows:
-                is_uncovered = self._lacks_a_standing and turn.case is Case.OUTSIDE
-                reach = Reach.ALL if is_uncovered else turn.refusals
+                reach = Reach.ALL if turn.case in self._uncovered else turn.refusals
             elif demand.case is Case.GRANTED and (family, position) in record.allowed:
                 if family not in BASICS and not isinstance(act, Query):
                     continue
