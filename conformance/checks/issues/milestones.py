@@ -48,8 +48,8 @@ def test_milestones_are_listed_by_due_date(alice: Agent) -> None:
 
 
 @pytest.mark.requirement("ISSUES-060")
-def test_a_milestone_needs_a_title_of_its_own(alice: Agent) -> None:
-    repo = alice.create_repo()
+def test_a_milestone_needs_a_title_of_its_own(world: World, alice: Agent) -> None:
+    repo = world.unshared()  # No other check gives it milestones.
     path = f"{repo.path}/milestones"
     beta, launch = _milestone(alice, repo, "Beta"), _milestone(alice, repo, "Launch")
 

@@ -13,7 +13,7 @@ from conformance.world.world import World
 
 @pytest.mark.requirement("ISSUES-090")
 def test_a_removed_collaborator_is_unassigned(world: World, alice: Agent, bob: Agent) -> None:
-    repo = alice.create_repo()
+    repo = world.unshared()
     share(repo, by=alice, to=bob, level=Level.WRITE)
 
     def assignees() -> expect:

@@ -68,8 +68,8 @@ def test_simultaneous_additions_are_all_kept(world: World, alice: Agent) -> None
 
 
 @pytest.mark.requirement("LABELS-019")
-def test_an_unknown_label_is_created(alice: Agent) -> None:
-    repo = alice.create_repo()
+def test_an_unknown_label_is_created(world: World, alice: Agent) -> None:
+    repo = world.unshared()
     sent = {"title": "A note", "labels": ["topic:created"]}
 
     memory = Memory.of(repo, alice.http.post(f"{repo.path}/issues", json=sent).doc())

@@ -144,14 +144,14 @@ def test_escaped_json_means_the_same(world: World, alice: Agent) -> None:
 
 @pytest.mark.requirement("PROTOCOL-023")
 def test_what_is_unknown_is_ignored(world: World, alice: Agent) -> None:
-    repo, unknown = alice.create_repo(), world.word()
-    body = {"title": "Deploys freeze on Fridays", unknown: {"nested": [1]}}
+    repo, unknown = world.unshared(), world.word()
+    body = {"title": unknown, unknown: {"nested": [1]}}
 
     memory = Memory.of(repo, alice.http.post(f"{repo.path}/issues", json=body).doc())
 
     alice.http.patch(memory.path, json=body).expect_ok()
     issues = alice.http.get(f"{repo.path}/issues", params={unknown: "1"}).docs()
-    expect("the number of issues", len(issues)).equals(1)
+    expect("the issues with its title", [it["title"] for it in issues].count(unknown)).equals(1)
 
 
 @pytest.mark.requirement("PROTOCOL-024")

@@ -18,7 +18,7 @@ def test_a_repository_is_found_by_name_or_description(world: World, alice: Agent
     word, successor = world.word(), world.word()
     named = alice.create_repo(name=f"{world.name()}-{word}")
     described = alice.create_repo(description=f"Memories of {word}")
-    alice.create_repo(description="Unrelated")
+    world.commons()  # One that has none of the words.
 
     def expect_found(text: str, *wanted: Repo) -> None:
         reply = alice.http.get("/search/repositories", params={"q": f"{text} user:{alice.login}"})
