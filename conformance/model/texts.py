@@ -4,6 +4,7 @@ from itertools import count
 
 # Any backend should take these in any field, however short.
 MILD = "部署 café \u212b <b>&amp;</b> 100% C:\\new 'it''s' \"q\""
+LONG_LINE = " ".join([MILD] * 5)  # It fits the 255 characters of a common column.
 _UNICODE = (
     "Bug \U0001f41e fixed by \U0001f469\U0001f3fd\u200d\U0001f4bb \u2764\ufe0f :tada:"
     " 部署在周五冻结，𠮷野家の設定は変更しない。"

@@ -20,11 +20,13 @@ from tests.doubles.tampering import (
     defaulting,
     followed_by,
     has_field,
+    has_param,
     ignoring_field,
     ignoring_param,
     keeping,
     leave_room_for_a_race,
     on,
+    unguarded,
 )
 from tests.faults.graphql_tampering import altering_input, altering_values
 
@@ -66,8 +68,8 @@ def reopen(call, _reply):
     call.ask("PATCH", upto(call, 5), {"state": "open"})
 
 
-def cutting_bodies(comment):
-    comment["body"] = comment["body"][:8_000]
+def cutting(field, length):
+    return altering_each(lambda it: it.update({field: it[field] and it[field][:length]}))
 
 
 def noting_the_thread(call):
@@ -91,8 +93,8 @@ def sorting_in_place(call):
     return call.with_params(direction="desc").forward()
 
 
-def is_beside_labels(call):
-    return {"since", "labels"} <= set(call.params)
+def ignoring_beside(path, name, other):
+    return [on("GET", path, ignoring_param(name), has_param(other))]
 
 
 @amending
@@ -135,9 +137,7 @@ def leaving_a_branch_behind(call):
 
 # Each silently stores or returns wrong data, and must be caught with no check written for it.
 UNFORESEEN = {
-    "ISSUES-038: since is ignored beside labels": [
-        on("GET", ISSUES, ignoring_param("since"), is_beside_labels)
-    ],
+    "ISSUES-038: since is ignored beside labels": ignoring_beside(ISSUES, "since", "labels"),
     "LABELS-901: adding a label reopens a closed issue": [
         on("POST", f"{ISSUE}/labels", followed_by(reopen))
     ],
@@ -145,7 +145,7 @@ UNFORESEEN = {
         on("PATCH", LABEL, defaulting(description=""), has_field("new_name"))
     ],
     "COMMENTS-903: the repository's list cuts bodies at 8,000 characters": [
-        on("GET", f"{ISSUES}/comments", altering_each(cutting_bodies))
+        on("GET", f"{ISSUES}/comments", cutting("body", 8_000))
     ],
     "COMMENTS-022: a list still counts a deleted comment": [
         on("DELETE", COMMENT, noting_the_thread),
@@ -286,6 +286,20 @@ FAULTS = UNFORESEEN | {
     ],
     "WORKSPACE-903: the list of marks is cached": [
         on("GET", f"{ISSUE}/participants/read-state", cached)
+    ],
+    "ISSUES-029: a user's list of issues cuts bodies": [
+        on("GET", "/user/issues", cutting("body", 8_000))
+    ],
+    "PULLS-901: the list of reviews cuts their texts": [
+        on("GET", f"{PULL}/reviews", cutting("body", 1_000))
+    ],
+    "SEARCH-903: a repository's hit cuts its description": [
+        on("GET", "/search/repositories", cutting("description", 100))
+    ],
+    "GIT-903: path is ignored beside sha": ignoring_beside(f"{REPO}/commits", "path", "sha"),
+    "ORGS-903: type is ignored beside sort": ignoring_beside(f"{ORG}/repos", "type", "sort"),
+    "CONTRACT-008: anyone can list an invitation's teams": [
+        on("GET", rf"{ORG}/invitations/\d+/teams", unguarded)
     ],
     "LIFECYCLE-011: an edit writes back the label that it read": [
         on("PATCH", LABEL, writing_back_the_whole_label)

@@ -18,6 +18,7 @@ from tests.doubles.tampering import (
     ignoring_param,
     keeping,
     leave_room_for_a_race,
+    omitting,
     on,
     one_at_a_time,
     only_acknowledging,
@@ -151,6 +152,7 @@ def knowing_only_what_rest_wrote(call):
 FAULTS = {
     "WIKI-001: a write returns the commit's sha": [on("PUT", PAGE, giving_the_commits_sha)],
     "WIKI-002: a page is cached": [on("GET", PAGE, cached)],
+    "WIKI-002: a page has no title": [on("GET", PAGE, omitting("title"))],
     "WIKI-003: each part of the list repeats the end of the one before": [
         on("GET", PAGES, pages_overlap, has_param("page"))
     ],

@@ -5,6 +5,7 @@ from itertools import combinations, product
 
 import pytest
 
+from conformance.model.query import Choice
 from conformance.model.state import Missing
 from conformance.model.sweep import CHAPTERS
 from tests.model.imagined import state_after
@@ -29,6 +30,9 @@ def answer(state, query, *choices):
 
 
 def filters(parameter):
+    """A parameter that keeps everything is there only for others to be tried beside it."""
+    if all(choice.keeps is Choice.keeps for choice in parameter):
+        return []
     return [choice for choice in parameter[1:] if not choice.order]
 
 

@@ -173,5 +173,6 @@ GOVERNING = Family(
     {Case.OUTSIDE: ""},  # Only the contract speaks of these.
     subjects.members,
     (*_SHARING, "org", "member", "seat", "org-invitation"),
-    writes=writes.governing,
+    reads.INVITATIONS,
+    writes.governing,
 )

@@ -98,6 +98,7 @@ GRANTS = [
         ),
     )
 ]
+INVITATIONS = _named(ORG_DOORS, "orgs/list-invitation-teams")
 SEARCHES = [
     _searching(lambda state: f"{WORD} {scope(state)} is:issue", offer=None),
     _wherever(REPOSITORY_DOORS[2], offer=None),

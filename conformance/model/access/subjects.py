@@ -151,6 +151,8 @@ def members(now: Round) -> list[Command]:
         InviteMember(erin, role="member"),
         Join(erin),
         Seat(seat(READERS, "erin"), role="member"),
+        # With a team if there are any, since an empty list cannot be seen to leak.
+        InviteMember(GUEST_OF_THE_ORG, role="member", teams=[READERS.name]),
         InviteMember(GUEST_OF_THE_ORG, role="member"),
     ]
 

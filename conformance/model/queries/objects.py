@@ -267,5 +267,13 @@ LOG = _read(
     offer=None,
 )
 LOG_BY_PATH = replace(
-    LOG, shows=_log, parameters=[[Choice({}), *map(_touching, (PLAYBOOK, SCRIPT))]]
+    LOG,
+    shows=_log,
+    params={},  # A path may work on the default branch, and be ignored beside `sha`.
+    parameters=[
+        [Choice({}), *map(_touching, (PLAYBOOK, SCRIPT))],
+        [Choice({}), Choice({"sha": TRUNK}, offer="")],
+    ],
+    requirement="",
+    offer="",
 )

@@ -167,6 +167,10 @@ REPOSITORY_DOORS = [
         "repos",
         shapes.REPOSITORY,
         _if_owned_by("org", _the_repo),
+        parameters=[
+            [Choice({}), Choice({"type": "public"}, having(private=False), offer="")],
+            [Choice({}), Choice({"sort": "full_name"}, offer="")],  # A scene has only one to sort.
+        ],
         paged=True,
         shared=True,
     ),

@@ -84,7 +84,7 @@ class _Batch(Query):
 GET_PAGE = Query(
     "wiki/get-page",
     "wiki",
-    shapes.PAGE,
+    shapes.PAGE.promising("WIKI-002", "title"),
     about="page",
     single=True,
     requirement="WIKI-002",

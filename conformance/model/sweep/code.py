@@ -47,13 +47,14 @@ from conformance.model.sweep.furnishing import (
     TAG,
     proposal,
 )
-from conformance.model.texts import BODIES, MILD, TITLES
+from conformance.model.texts import BODIES, MILD, TITLES, long_text
 
 _STALE = "0123456789abcdef0123456789abcdef01234567"
 _SIDE, _RELEASE = branch("side"), branch("release")
 _SHORT_TAG = Key("ref", TAG.name[:-1])  # A deletion by prefix would take both.
 _SECOND, _THIRD, _FOURTH = (Key("pull", name) for name in ("second", "third", "fourth"))
 _PENDING = Key("review", "pending")
+_ESSAY = long_text(20_000)
 PULL_KINDS = ("repo", "label", "milestone", "ref", "pull", "review", "comment")
 _PULL_DOORS = (*pulls.DOORS, graphql.PULLS, issues.LIST_MILESTONES)
 _WITH_A_PULL = [*PERSONAL, *LABELS, *MILESTONES[1:2], *CODE, *PULL]
@@ -180,7 +181,7 @@ CHAPTERS = (
                 Key("review", "third"), pull=PROPOSAL.name, event="APPROVE", body="Now it is"
             ).by("bob"),
             Review(_PENDING, pull=PROPOSAL.name, body="To be said").optional(),
-            SubmitReview(_PENDING, pull=PROPOSAL.name, event="COMMENT", body="Said"),
+            SubmitReview(_PENDING, pull=PROPOSAL.name, event="COMMENT", body=_ESSAY),
             EditPull(PROPOSAL, title="Refused").refused(base="no-such-branch"),
             OpenPull(_THIRD, title="Refused", head="no-such-branch", base=TRUNK).refused(
                 "PULLS-021"
@@ -194,7 +195,9 @@ CHAPTERS = (
             Merge(PROPOSAL).inapplicable("PULLS-005"),
             ReopenPull(PROPOSAL),
             EditPull(_SECOND, base="release"),
-            OpenPull(_THIRD, title="A draft", head="side", base=TRUNK, draft=True).optional(),
+            OpenPull(
+                _THIRD, title="A draft", body=_ESSAY, head="side", base=TRUNK, draft=True
+            ).optional(),
             ClosePull(_THIRD),
             Merge(_SECOND).wholly("PULLS-028"),
             Pause(1.05),

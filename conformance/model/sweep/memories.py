@@ -350,7 +350,7 @@ CHAPTERS = (
             *(CreateComment(comment, issue=OPEN.name, body="Short") for comment in (OLD, LAST)),
         ],
         list(_texts()),
-        doors=(*_ISSUE_DOORS, *_COMMENT_DOORS),
+        doors=(*_ISSUE_DOORS, *_COMMENT_DOORS, *issues.OWN_ISSUES[:2]),
     ),
     replace(
         _FURNISHED,

@@ -53,7 +53,7 @@ from conformance.model.sweep.furnishing import (
     shared_with,
     team,
 )
-from conformance.model.texts import MILD
+from conformance.model.texts import LONG_LINE, MILD
 
 NONE, READ, WRITE, ADMIN = map(int, Level)
 LEVELS = ("LIFECYCLE-002", "LIFECYCLE-003", "LIFECYCLE-004")
@@ -129,7 +129,7 @@ CHAPTERS = (
             EditRepo(REPO, has_wiki=False).optional(may_be_ignored=True),
             EditRepo(REPO, has_issues=False).optional(may_be_ignored=True),
             EditRepo(REPO, description="").optional(),
-            EditRepo(REPO, description="The notes"),
+            EditRepo(REPO, description=LONG_LINE).optional(),
             EditRepo(REPO, private=False).proving("REPOS-015").optional("REPOS-048"),
             EditRepo(REPO, name=fresh("-renamed")),
             EditRepo(REPO, has_wiki=True).optional(may_be_ignored=True),
@@ -189,7 +189,10 @@ CHAPTERS = (
             ),
         ],
         doors=(*GRANT_DOORS[:2], *ORG_DOORS),
-        varied=[query for query in ORG_DOORS if query.parameters],
+        varied=[
+            *(query for query in ORG_DOORS if query.parameters),
+            replace(REPOSITORY_DOORS[4], area="orgs"),  # So that one last look serves all.
+        ],
     ),
     replace(
         SHARED,
