@@ -67,13 +67,19 @@ _REF = Shape(
     {"ref": at("ref", lambda name, _: name.removeprefix("refs/")), "sha": at("object.sha")},
     own_name=True,
 )
+
+
+def _signed(person: Any) -> Any:
+    """A null or an account in place of a signature is another shape, and no wrong value."""
+    return {} if "login" in person else person
+
+
 _COMMIT_OBJECT = shapes.COMMIT.but(
     message=at("message", lambda text, _: text.strip()),
-    # A person who is null is a shape of another kind, and no wrong value.
-    email=at("author", lambda it, _: it["email"]),
-    name=at("author", lambda it, _: it["name"]),
+    email=at("author", lambda it, _: _signed(it)["email"]),
+    name=at("author", lambda it, _: _signed(it)["name"]),
     authored_at=at("author", lambda it, state: shapes.instant(it["date"], state)),
-    committer_email=at("committer", lambda it, _: it["email"]),
+    committer_email=at("committer", lambda it, _: _signed(it)["email"]),
     committed_at=at("committer", lambda it, state: shapes.instant(it["date"], state)),
     tree=at("tree.sha"),
 )
