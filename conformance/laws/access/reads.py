@@ -9,6 +9,7 @@ from conformance.laws.findings import violation_for
 from conformance.laws.reads import Reading, ours, read
 from conformance.laws.writes import until
 from conformance.model.access.families import Case
+from conformance.model.access.trials import ANONYMOUS
 from conformance.model.derived import with_derived
 from conformance.model.differences import Difference
 from conformance.model.query import Query
@@ -38,6 +39,9 @@ class _Reader:
     def expect_shown(self) -> None:
         record, attempt = self._record, self._attempt
         reading = self._read(attempt.turn.part)
+        is_optional = attempt.turn.part == ANONYMOUS and self._query.offer is not None
+        if is_optional and reading.listing.answer.refused:
+            return  # A backend that may lack a read may also want a token for it.
         if _flaws(reading) and attempt.demand.requirements:
             owners = _flaws(self._read(OWNER)).keys()
             reading = self._read(attempt.turn.part, lambda it: _flaws(it).keys() <= owners)
