@@ -74,9 +74,10 @@ def test_links_keep_the_filter_and_end_with_it(alice: Agent) -> None:
 def test_a_page_of_a_hundred_is_full(world: World) -> None:
     listing = lists.many_labels(world)
 
-    first, second = (listing.items(listing.page(page=page, per_page=100)) for page in (1, 2))
-
+    first = listing.items(listing.page(page=1, per_page=100))
     expect("the length of the first page", len(first)).equals(100)
+
+    second = listing.items(listing.page(page=2, per_page=100))
     expect("the second page", second).satisfies("to hold the rest", bool)
     expect("the second page", second).lacks(*first)
 

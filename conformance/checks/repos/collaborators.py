@@ -89,6 +89,7 @@ def test_githubs_words_name_levels(world: World, alice: Agent, dave: Agent) -> N
         if seen.flag(f"permissions.{Level(meant + 1).github_word}"):
             with holding_to("REPOS-901"):
                 expect_level(dave, repo, meant, f'by "{word}"')
+            seen = dave.http.get(repo.path).doc()  # A failure names the last request.
         expect_permissions("the repository", seen, meant)
 
 
