@@ -98,6 +98,8 @@ def _play(world: World, chapter: Chapter) -> Findings:
     if not (chapter.steps or chapter.varied):
         return findings
     world.recast(without_orgs=chapter.place is Place.ALONE)
+    if chapter.place is not Place.ALONE:
+        world.recast_for_orgs()
     with own_loans(world), recording(world, findings, requirements_of(chapter)):
         if not chapter.capability or world.has(chapter.capability):  # type: ignore[arg-type]
             _play_steps(world, chapter, findings)

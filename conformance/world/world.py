@@ -91,6 +91,11 @@ class World:
         self._cast = cast_of(self.run, troupe)
         self._organizations = Organizations(self.run, troupe, self.agent)
 
+    def recast_for_orgs(self) -> None:
+        """Supplied organizations are the first account's, even in an area that seldom uses any."""
+        if self.run.orgs_supplied:
+            self.recast(0)
+
     def agent(self, part: str, *, called: str | None = None) -> Agent:
         """The standing account that plays `part` of CAST."""
         position = CAST.index(part)

@@ -37,7 +37,9 @@ def test_a_repository_is_found_by_name_or_description(world: World, alice: Agent
 
 
 @pytest.mark.requirement("SEARCH-038", "SEARCH-903")
-def test_qualifiers_filter_repositories(world: World, alice: Agent) -> None:
+def test_qualifiers_filter_repositories(world: World) -> None:
+    world.recast_for_orgs()
+    alice = world.agent("alice")
     word, org = world.name().rpartition("-")[2] + world.word(), world.org()
     named = alice.create_repo(name=f"{world.name()}-{word}")
     public = alice.create_repo(private=False, description=f"Memories of {word}")
