@@ -24,7 +24,7 @@ class History:
             if actions := self._sent(journal.leading_to(culprit)):
                 recent = _without_polling(actions)[-RECENT:]
                 names = set().union(*map(self._names, recent))
-                names |= self._logins_in(recent)
+                names |= self._logins_in(recent) | self._working_copies(names)
                 earlier = [it for it in actions if it.began < recent[0].began]
                 own = [*self._concerning(names, earlier, reads=True), *recent]
                 return [*self._shared(names, journal, own[-1].began), *own]
@@ -72,6 +72,12 @@ class History:
             return {action.folder, *self._name.findall(" ".join(words).lower())}
         text = f"{action.url} {(action.body or b'').decode(errors='replace')}".lower()
         return {*self._name.findall(text), *(it for it in self._logins if it in text)}
+
+    def _working_copies(self, names: set[str]) -> set[str]:
+        """Most of what is done in one names only its folder, and not the repository."""
+        things = names - self._logins - self._orgs
+        commands = (it for j in self._journals for it in j.actions if isinstance(it, GitCommand))
+        return {it.folder for it in commands if not things.isdisjoint(self._names(it))}
 
     def _logins_in(self, actions: list[Action]) -> set[str]:
         """Those who act, or whom a reply names."""
