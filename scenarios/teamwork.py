@@ -26,7 +26,8 @@ class Crew:
         self.story = story = Story(world)
         self.main = story.owner("main")
         self.workers = story.member("writer", HERMES), story.member("checker", OPENCLAW)
-        self.repo = world.borrowed("a crew's repository", world.org().create_repo)
+        org = world.org()
+        self.repo = world.borrowed(f"a crew's repository in {org.login}", org.create_repo)
         story.team(self.repo, Level.WRITE, *self.workers)
         self.terms = Note(
             f"Roles: {self.main.login} coordinates, and the others work. {story.sentence()}\n"

@@ -30,14 +30,15 @@ COLLABORATORS = {"bob": Level.WRITE, "carol": Level.ADMIN, "dave": Level.READ}
 
 def with_collaborators(world: World) -> Repo:
     """One of the standing organization, shared directly with `COLLABORATORS`. Only read it."""
+    org = world.org()  # Where members cannot be removed, it changes during a run.
 
     def make() -> Repo:
-        repo = world.org().create_repo()
+        repo = org.create_repo()
         for part, level in COLLABORATORS.items():
             share(repo, by=world.agent("alice"), to=world.agent(part), level=level)
         return repo
 
-    return world.shared("collaborators", make)
+    return world.shared(f"collaborators in {org.login}", make)
 
 
 def team_with_its_repo(world: World, member: Agent) -> tuple[Team, Repo]:

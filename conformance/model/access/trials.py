@@ -1,9 +1,9 @@
 """Who tries the operations, in which order, and by which source of a grant.
 
 Every operation that should be refused is tried with every standing. One caller can hold several at
-once, since a leak by any of them then shows: a turn leaves its refusals to such a caller. What a
-level allows hardly depends on its source, so some turns try only the core of that. At the deep
-depth every turn tries everything.
+once, and a turn leaves its refusals to such a caller. A leak by any of them then shows, unless a
+route's guard stops at the first grant that it finds. What a level allows hardly depends on its
+source, so some turns try only the core of that. At the deep depth every turn tries everything.
 """
 
 from collections.abc import Sequence
