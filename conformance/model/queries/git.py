@@ -267,6 +267,7 @@ LIST_COMMITS = _about_a_ref(
     ],
     paged=True,
     requirement="GIT-049",
+    by_field={"tree": "GIT-903"},
     offer=None,
 )
 CHANGES = [

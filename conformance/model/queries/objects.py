@@ -264,6 +264,7 @@ LOG = _read(
     single=False,
     params={"sha": TRUNK},
     requirement="GIT-049",
+    by_field={"tree": "GIT-903"},
     offer=None,
 )
 LOG_BY_PATH = replace(

@@ -87,6 +87,7 @@ LIST_COMMITS = Query(
     paged=True,
     lags=True,
     requirement="PULLS-007",
+    by_field={"tree": "PULLS-903"},
     offer=None,
 )
 IS_MERGED = Query(
