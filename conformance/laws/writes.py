@@ -67,7 +67,8 @@ def _carry_out(scene: Scene, given: Command) -> tuple[Command, Answer]:
 
 def _settle(scene: Scene, made: dict[Key, tuple[Command, Answer]], kinds: Collection[str]) -> None:
     expected = scene.state
-    observed = look(scene, expected, kinds)
+    is_pending = "grant" in kinds and expected.of("invitation")
+    observed = look(scene, expected, {*kinds, "invitation"} if is_pending else kinds)
     for key in expected.of("invitation"):
         if key not in observed and Key("grant", key.name) in observed:  # Some grant at once.
             expected = Accept(key).effect(expected)

@@ -34,7 +34,8 @@ class Chapter:
 
     @property
     def furnished_kinds(self) -> set[str]:
-        return {*self.kinds, *(command.subject.kind for command in self.furnishing), "grant"}
+        made = {command.subject.kind for command in self.furnishing} - {"invitation"}
+        return {*self.kinds, *made, "grant"}
 
     @property
     def requirements(self) -> set[str]:

@@ -70,6 +70,12 @@ def reads_through_a_team(call):
     return can_read(call) and any(team["id"] in granted for team in fetch(call, "/user/teams"))
 
 
+def reads_by_default_alone(call):
+    direct = fetch(call.as_owner(), f"{upto(call, 3)}/collaborators", affiliation="direct")
+    is_granted = caller(call) in str(direct) or reads_through_a_team(call)
+    return can_read(call) and fetch(call, upto(call, 3))["private"] and not is_granted
+
+
 def has_a_bad_token(call):
     return "Bad credentials" in fetch(call, "/user").get("message", "")
 
@@ -134,6 +140,9 @@ FAULTS = {
     ],
     "ACCESS-006: a team's reader can unlock": [
         on("DELETE", f"{ISSUE}/lock", as_owner, when=reads_through_a_team)
+    ],
+    "ACCESS-006: a reader by default, and by nothing else, can unlock": [
+        on("DELETE", f"{ISSUE}/lock", as_owner, when=reads_by_default_alone)
     ],
     "ACCESS-006: a reader can detach a label": [
         on("DELETE", f"{ISSUE}/labels/.+", unguarded, when=can_read)

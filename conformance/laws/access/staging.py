@@ -112,9 +112,6 @@ class Staging:
                 unshare(repo, by=owner, collaborator=agent)
             case "team" if level:
                 self.team.grant(repo, level)
-            case "all":
-                share(repo, by=owner, to=agent, level=level)
-                self.team.grant(repo, level)
             case "team":
                 self.team.revoke(repo)
             case "default" if self.org and not level:
@@ -134,7 +131,7 @@ class Staging:
         staging = Staging(self.world, self.trial, (), self.scene.findings)
         if turn.source == "team":
             staging.team = self.team
-        if turn.level and turn.source in ("direct", "team"):
+        if turn.level and turn.source != "default":
             staging.stand(turn)
         return staging
 

@@ -1,7 +1,6 @@
 """Plays a trial's turns, for the requirements that the run has selected."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 from conformance.errors import SetupFailed
 from conformance.laws.access import reads, writes
@@ -48,7 +47,6 @@ class _Play:
         self._compares = trial.compares and bool({SAME_STATUS, SAME_WORDING} & self._selected)
         self._has_personal_levels = self._selection.profile != "github"
         self._record: Record | None = None
-        self._has_left_refusals = False
         self._uncovered: set[Case] = set()  # Their turns can leave no refusal to another.
         self._families = [
             family
@@ -67,11 +65,6 @@ class _Play:
         except SetupFailed as failure:  # Of a grant, perhaps. The turns before it still count.
             cause = failure.requirement, Breach.of(self._world, failure.violation)
             self._findings.blocked |= dict.fromkeys(self._trial.requirements, cause)
-            if self._record and self._has_left_refusals:  # To a turn that cannot be played.
-                self._uncovered = set(Case)
-                self._record.is_spoilt = True
-                with suppress(SetupFailed):
-                    self._take_turns()
         # The personal trial proves these refusals too, if the profile has levels there.
         is_proven = self._trial.org in (Level.READ, Level.WRITE) and self._has_personal_levels
         if self._record:
@@ -83,7 +76,6 @@ class _Play:
                 self._record = self._open(self._record)
             if self._record.staging.stand(turn):
                 self._play(self._record, turn)
-                self._has_left_refusals |= turn.refusals < Reach.ALL
             else:  # It may have been the one to cover another.
                 self._uncovered.add(turn.case)
             if self._compares and turn.part == STRANGER:
@@ -138,7 +130,8 @@ class _Play:
             elif not demand.allows:
                 reach = Reach.ALL if turn.case in self._uncovered else turn.refusals
             elif demand.case is Case.GRANTED and (family, position) in record.allowed:
-                if family not in BASICS and not isinstance(act, Query):
+                # Reads are repeated at the highest level, so that any cache holds them at its end.
+                if turn.level < Level.ADMIN if isinstance(act, Query) else family not in BASICS:
                     continue
                 reach = min(reach, Reach.FIRST)
             if is_rationed:

@@ -1,13 +1,12 @@
 """Who tries the operations, in which order, and by which source of a grant.
 
-Every operation that should be refused is tried with every standing. One caller can hold several at
-once, and a turn leaves its refusals to such a caller. A leak by any of them then shows, unless a
-route's guard stops at the first grant that it finds. What a level allows hardly depends on its
+Every operation that should be refused is tried with every standing, and with each source alone: a
+route's guard may stop at the first grant that it finds. What a level allows hardly depends on its
 source, so some turns try only the core of that. At the deep depth every turn tries everything.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -30,7 +29,7 @@ TOKEN_NEEDED, GRANT_NEEDED = "CONTRACT-007", "CONTRACT-008"
 _CONTRACT = {ANONYMOUS: TOKEN_NEEDED, BAD_TOKEN: TOKEN_NEEDED, STRANGER: GRANT_NEEDED}
 SAME_STATUS, SAME_WORDING = "ACCESS-038", "ACCESS-039"
 NONE, READ, WRITE, ADMIN = Level
-Source = Literal["direct", "team", "default", "all"]
+Source = Literal["direct", "team", "default"]
 
 
 class Reach(IntEnum):
@@ -67,7 +66,7 @@ class Turn:
     writes: Reach = ALL
     source: Source = "direct"
     invited: bool = False  # To the repository or, for a default, to the organization and a team.
-    refusals: Reach = ALL  # Less, if another turn's caller stands like this one, and more.
+    refusals: Reach = ALL  # Less, if another turn tries them with such a standing.
 
     def demand(self, family: Family, act: Act) -> Demand | None:
         """None if it is not tried. What is allowed is also tried unjudged, to warm any cache."""
@@ -120,15 +119,11 @@ def _career(
     reads: Reach,
     writes: Reach,
     levels: Sequence[Level] = (READ, WRITE, ADMIN),
+    refusals: Reach = ALL,
 ) -> list[Turn]:
     """What is refused at its end was allowed before, so that any cache of the backend holds it."""
-    held = [Turn("bob", Case.TOO_LOW, level, reads, writes, source) for level in levels]
-    return [*held, Turn("bob", Case.REVOKED, NONE, reads, writes, source)]
-
-
-def _covered(*turns: Turn) -> list[Turn]:
-    """Each source has its own way to end a grant, and so to forget to."""
-    return [replace(it, refusals=FIRST if it.case is Case.REVOKED else NOTHING) for it in turns]
+    steps = [*((Case.TOO_LOW, level) for level in levels), (Case.REVOKED, NONE)]
+    return [Turn("bob", *step, reads, writes, source, refusals=refusals) for step in steps]
 
 
 def _needs_an_admin(family: Family) -> bool:
@@ -136,15 +131,12 @@ def _needs_an_admin(family: Family) -> bool:
 
 
 def _by_default(level: Level, families: Sequence[Family]) -> Trial:
-    """Then by a team and a direct grant as well."""
-    alone = Turn("bob", Case.TOO_LOW, level, CORE, CORE, "default", refusals=NOTHING)
-    together = Turn("bob", Case.TOO_LOW, level, NOTHING, NOTHING, "all")
-    return Trial(f"default-{level.word}", [alone, together], org=level, families=families)
+    turn = Turn("bob", Case.TOO_LOW, level, FIRST, CORE, "default")
+    return Trial(f"default-{level.word}", [turn], org=level, families=families)
 
 
 _INTRUDERS = [Turn(part, Case.OUTSIDE) for part in (STRANGER, ANONYMOUS, BAD_TOKEN)]
 _INVITED = Turn(INVITEE, Case.OUTSIDE, invited=True)
-*_TEAM_LEVELS, _TEAM_REVOKED = _career("team", ALL, CORE)
 TRIALS = (
     Trial(
         "personal",
@@ -154,10 +146,10 @@ TRIALS = (
     Trial(
         "organization",
         [
-            _INVITED,  # A member, too.
-            *_covered(Turn("bob", Case.OUTSIDE)),
-            *_covered(*_career("direct", FIRST, FIRST, (READ, ADMIN)), *_TEAM_LEVELS),
-            _TEAM_REVOKED,
+            _INVITED,  # A member too, so the next turn is for a backend that grants at once.
+            Turn("bob", Case.OUTSIDE, refusals=NOTHING),
+            *_career("direct", FIRST, FIRST, (READ, ADMIN), refusals=FIRST),  # Whole in the first.
+            *_career("team", ALL, CORE),
         ],
         org=NONE,
     ),

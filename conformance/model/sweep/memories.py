@@ -430,7 +430,8 @@ CHAPTERS = (
             CreateComment(Key("comment", "new"), issue=OPEN.name, body="News").by(BOB),
             DeleteComment(PINNED),
         ],
-        doors=(read_state.LIST_MARKS, read_state.COUNT_UNREAD),
+        # Reading a thread must not mark it as read.
+        doors=(read_state.LIST_MARKS, read_state.COUNT_UNREAD, issues.TIMELINE),
         capability="read-state",
     ),
     Chapter(
