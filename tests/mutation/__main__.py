@@ -26,6 +26,7 @@ def _commit():
 @click.option("--size", default=200, show_default=True, help="Mutants in the sample.")
 @click.option(
     "--allowances",
+    type=(float, float),
     default=(3, 60),
     show_default=True,
     help="The seconds of checks for each mutant, before the survivors are screened and after.",
