@@ -17,7 +17,7 @@ def tables_holding(store, word):
 
 
 def test_no_table_keeps_a_word_of_it(alice, store):
-    secret = unique("key").replace("-", "7")
+    secret = unique("key").replace("-", "7") + "7"  # The index would stem a final "e".
     alice.remember("Kept", labels=["topic"])
     leak = alice.remember(secret, f"{secret} belongs to #1", labels=["topic"])
     alice.post(f"{alice.path}/issues/2/comments", body=secret)
