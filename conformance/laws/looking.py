@@ -14,6 +14,7 @@ from conformance.model.events import event_in
 from conformance.model.levels import Level
 from conformance.model.queries import issues, pulls, read_state, sharing, wiki
 from conformance.model.query import Choice, Query
+from conformance.model.requests import Call
 from conformance.model.shapes import Shape, at
 from conformance.model.state import ORG, REPO, Fields, Key, Missing, State
 
@@ -156,7 +157,9 @@ class _Look:
         is_as_before = key in scene.state and not any(
             at_a_door(key, scene.state[key], got, skipped)
         )
-        is_written = is_as_before and expected != scene.state[key]
+        # That a push or a mutation shows through REST is part of its own promise.
+        is_by_rest = isinstance(scene.last_write, Call)
+        is_written = is_by_rest and is_as_before and expected != scene.state[key]
         for it in at_a_door(key, entry, got, skipped):
             is_meant = it.field == "sha" or expected.get(it.field) == it.expected
             if symptom in scene.muted or (is_written and is_meant and it.expected):

@@ -52,6 +52,7 @@ class Scene:
         self.disputed: set[tuple[Key, str]] = set()  # Fields that were not as they were written.
         self.read_at: dict[Key, int | None] = {}  # The exchange that last showed each thing.
         self.entries: dict[Key, Fields] = {}  # What its list last showed of each.
+        self.last_write: Request | None = None
         self._answers: dict[str, Answer] = {}  # Since the last write.
         self._graphql_ids: dict[tuple[Key, object], str] = {}
 
@@ -69,6 +70,7 @@ class Scene:
         self.ids |= {(key.kind, it["id"]) for key, it in state.items() if "id" in it}
 
     def write(self, request: Request, agent: Agent) -> Answer:
+        self.last_write = request
         try:
             answer = self.doors.send(request, agent)
         finally:

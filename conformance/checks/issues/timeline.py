@@ -113,8 +113,9 @@ def test_a_full_name_links_across_repositories(world: World, alice: Agent) -> No
     note = alice.remember(own, "A note", f"Follows {team.full_name}#{contract.number}.")
 
     world.eventually(lambda: _expect_referrers(alice, contract, note))
+    kinds = pluck(_timeline(alice, namesake), "event")
     with holding_to("ISSUES-070"):
-        _expect_referrers(alice, namesake)
+        expect("the events of the issue with the same number", kinds).lacks("cross-referenced")
 
 
 @pytest.mark.requirement("ISSUES-055")
