@@ -51,7 +51,7 @@ class Collector:
         )
 
     def pytest_configure(self, config: pytest.Config) -> None:
-        for mark in ("first", "last", "thorough", "deep", "has_example"):
+        for mark in ("first", "last", "thorough", "deep", "has_example", "cases"):
             config.addinivalue_line("markers", f"clawmem_{mark}: when one of ClawMem's checks runs")
 
     @pytest.hookimpl(tryfirst=True)
@@ -68,6 +68,18 @@ class Collector:
             for area in dict.fromkeys(["laws", *(it.area for it in self._requirements)]):
                 report.result.extend(_modules(collector, area))
         return report
+
+    def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
+        """The laws have a thousand cases, so only those of selected requirements are built."""
+        wanted = {requirement.id for requirement in self._requirements}
+        for mark in metafunc.definition.iter_markers("clawmem_cases"):
+            name, cases = mark.args
+            due = [(it, id) for it, id in cases if id in wanted] or cases[:1]  # None would skip.
+            params = [
+                pytest.param(it, id, marks=pytest.mark.requirement(id), id=f"{it.name}: {id}")
+                for it, id in due
+            ]
+            metafunc.parametrize((name, "requirement"), params)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:

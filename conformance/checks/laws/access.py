@@ -7,14 +7,7 @@ from conformance.model.access.trials import TRIALS, Trial
 from conformance.world.world import World
 
 
-@pytest.mark.parametrize(
-    ("trial", "requirement"),
-    [
-        pytest.param(trial, id, marks=pytest.mark.requirement(id), id=f"{trial.name}: {id}")
-        for trial in TRIALS
-        for id in sorted(trial.requirements)
-    ],
-)
+@pytest.mark.clawmem_cases("trial", [(it, id) for it in TRIALS for id in sorted(it.requirements)])
 def test_callers_can_do_what_their_level_allows(
     world: World, trial: Trial, requirement: str
 ) -> None:

@@ -11,14 +11,7 @@ from conformance.world.world import World
 
 
 @pytest.mark.clawmem_thorough
-@pytest.mark.parametrize(
-    ("chapter", "requirement"),
-    [
-        pytest.param(chapter, id, marks=pytest.mark.requirement(id), id=f"{chapter.name}: {id}")
-        for chapter in CHAPTERS
-        for id in requirements_of(chapter)
-    ],
-)
+@pytest.mark.clawmem_cases("chapter", [(it, id) for it in CHAPTERS for id in requirements_of(it)])
 def test_the_laws_hold(
     request: pytest.FixtureRequest, world: World, chapter: Chapter, requirement: str
 ) -> None:
