@@ -26,10 +26,10 @@ def _commit():
 @click.option("--size", default=200, show_default=True, help="Mutants in the sample.")
 @click.option(
     "--allowances",
-    type=(float, float),
-    default=(3, 60),
+    type=(float, float, float),
+    default=(2, 10, 60),
     show_default=True,
-    help="The seconds of checks for each mutant, before the survivors are screened and after.",
+    help="Seconds of checks for each mutant, by round. Survivors are screened before the last.",
 )
 @click.option("--jobs", default=2, show_default=True, help="Mutants that are judged at a time.")
 @click.option("--only", metavar="TEXT", multiple=True, help="Judge those whose names hold this.")
@@ -52,9 +52,10 @@ def main(seed, size, allowances, jobs, only, folder):
 
     def work(suite):
         coverage = _coverage(suite, sample, folder / "coverage.json")
-        rounds.judge_each(suite, coverage, allowances[0])
+        for allowance in allowances[:-1]:
+            rounds.judge_each(suite, coverage, allowance)
         rounds.screen(suite, coverage)
-        rounds.judge_each(suite, coverage, allowances[1])
+        rounds.judge_each(suite, coverage, allowances[-1])
 
     collected(work)
     click.echo(f"\n{len(verdicts)} of {len(everyone)} mutants, seed {seed}")

@@ -46,12 +46,12 @@ class Rounds:
             click.echo(f"{self.verdicts[name].fate:9} {name}")
 
     def screen(self, suite, coverage):
-        """Those that fail a SHOULD go together, since they would clear few checks for others."""
+        """One that disturbs checks would clear few for others, so it goes with its like."""
         due = [(it, verdict.fate) for it, verdict in self._open() if verdict.cleared is None]
         trials = {
             tuple(group): partial(cleared, suite, group, coverage, self.verdicts, seed=1)
-            for warned in (False, True)
-            for group in groups(it for it, fate in due if (fate == "warned") == warned)
+            for alike in ("survived", "warned")
+            for group in groups(it for it, fate in due if fate == alike)
         }
         for group, works in forked(trials, self._jobs, _LONGEST_SCREENING):
             click.echo(f"{len(works or ())} works find nothing in {len(group)} mutants together")
