@@ -48,12 +48,12 @@ def _vary(scene: Scene, query: Query, kinds: Collection[str]) -> "_Trial | None"
 
 def _together(parameters: Sequence[list[Choice]], *, whole: bool) -> Iterator[Sequence[Choice]]:
     """An order is two parameters. Each filter meets each sort and each direction, not each both."""
+    last = parameters[-1]
+    sorts = list(dict.fromkeys(it.order.lstrip("-") for it in last))
+    if whole or len(sorts) < 2 or len(last) < 2 * len(sorts):
+        yield from product(*parameters)
+        return
     for number, choices in enumerate(product(*parameters)):
-        last = parameters[-1]
-        sorts = list(dict.fromkeys(it.order.lstrip("-") for it in last))
-        if whole or len(sorts) < 2 or len(last) < 2 * len(sorts):
-            yield choices
-            continue
         order = choices[-1].order
         if (number // len(last) + sorts.index(order.lstrip("-"))) % 2 == order.startswith("-"):
             yield choices

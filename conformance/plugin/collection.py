@@ -43,12 +43,11 @@ class Collector:
     def __init__(self, selection: Selection, *, fail_fast: bool = False) -> None:
         self._fails_fast = fail_fast
         self._requirements = selection.requirements()
+        self._wanted = {requirement.id for requirement in self._requirements}
         self._is_deep = selection.depth == "deep"
         # At the smoke depth, `thorough` checks run only for what is named by id, or has no other.
         named = {id.strip().upper() for id in selection.ids}
-        self._thorough = (
-            named if selection.depth == "smoke" else {it.id for it in self._requirements}
-        )
+        self._thorough = named if selection.depth == "smoke" else self._wanted
 
     def pytest_configure(self, config: pytest.Config) -> None:
         for mark in ("first", "last", "thorough", "deep", "has_example", "cases"):
@@ -71,10 +70,10 @@ class Collector:
 
     def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
         """The laws have a thousand cases, so only those of selected requirements are built."""
-        wanted = {requirement.id for requirement in self._requirements}
         for mark in metafunc.definition.iter_markers("clawmem_cases"):
             name, cases = mark.args
-            due = [(it, id) for it, id in cases if id in wanted] or cases[:1]  # None would skip.
+            due = [(it, id) for it, id in cases if id in self._wanted]
+            due = due or cases[:1]  # None would skip.
             params = [
                 pytest.param(it, id, marks=pytest.mark.requirement(id), id=f"{it.name}: {id}")
                 for it, id in due
@@ -83,7 +82,7 @@ class Collector:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        wanted = {requirement.id for requirement in self._requirements}
+        wanted = self._wanted
         quick = (it for it in items if not it.get_closest_marker("clawmem_thorough"))
         with_example = {id for item in quick for id in requirements_of(item)}
         thorough = wanted & self._thorough | wanted - with_example

@@ -46,7 +46,6 @@ class _Play:
         self._selected = {it.id for it in self._selection.requirements()}
         self._compares = trial.compares and bool({SAME_STATUS, SAME_WORDING} & self._selected)
         self._has_personal_levels = self._selection.profile != "github"
-        self._record: Record | None = None
         self._uncovered: set[Case] = set()  # Their turns can leave no refusal to another.
         self._families = [
             family
@@ -60,26 +59,24 @@ class _Play:
         return is_compared or bool(turn.requirements(family) & self._selected)
 
     def run(self) -> None:
+        record = None
         try:
-            self._take_turns()
+            for turn in self._turns():
+                if not record or record.is_spoilt:
+                    record = self._open(record)
+                if record.staging.stand(turn):
+                    self._play(record, turn)
+                else:  # It may have been the one to cover another.
+                    self._uncovered.add(turn.case)
+                if self._compares and turn.part == STRANGER:
+                    compare_with_missing(record)
         except SetupFailed as failure:  # Of a grant, perhaps. The turns before it still count.
             cause = failure.requirement, Breach.of(self._world, failure.violation)
             self._findings.blocked |= dict.fromkeys(self._trial.requirements, cause)
         # The personal trial proves these refusals too, if the profile has levels there.
         is_proven = self._trial.org in (Level.READ, Level.WRITE) and self._has_personal_levels
-        if self._record:
-            _prove_refusals(self._record, tries=not is_proven)
-
-    def _take_turns(self) -> None:
-        for turn in self._turns():
-            if not self._record or self._record.is_spoilt:
-                self._record = self._open(self._record)
-            if self._record.staging.stand(turn):
-                self._play(self._record, turn)
-            else:  # It may have been the one to cover another.
-                self._uncovered.add(turn.case)
-            if self._compares and turn.part == STRANGER:
-                compare_with_missing(self._record)
+        if record:
+            _prove_refusals(record, tries=not is_proven)
 
     def _turns(self) -> Iterator[Turn]:
         """Before a revocation, the turns that it takes to have used the grant."""
@@ -133,7 +130,7 @@ class _Play:
                 # Reads are repeated at the highest level, so that any cache holds them at its end.
                 if turn.level < Level.ADMIN if isinstance(act, Query) else family not in BASICS:
                     continue
-                reach = min(reach, Reach.FIRST)
+                reach = Reach.FIRST
             if is_rationed:
                 reach = Reach.FIRST if turn.part == BAD_TOKEN else Reach.CORE
             if reach_for(family, position) <= reach:
