@@ -11,6 +11,7 @@ from unittest.mock import patch
 
 import pytest
 from msgspec.structs import replace
+from platformdirs import user_cache_dir
 
 from conformance.client.redaction import visible
 from conformance.errors import CannotJudge
@@ -25,6 +26,8 @@ from conformance.world.run import Run
 from conformance.world.session import Session
 
 _ISOLATION = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": ""}
+# Hypothesis takes seconds to work out its tables of Unicode, so runs share them.
+_CACHE = {"HYPOTHESIS_STORAGE_DIRECTORY": user_cache_dir("clawmem-conformance")}
 _UNUSED_PLUGINS = (
     *("terminal", "cacheprovider", "faulthandler", "logging", "junitxml", "stepwise"),
     "unraisableexception",
@@ -103,5 +106,5 @@ def _pytest(run: Run, jobs: int, controller: Controller) -> int:
     arguments += ["-pclawmem_conformance", "--clawmem", "--continue-on-collection-errors"]
     if jobs > 1:
         arguments += ["-pxdist.plugin", f"--numprocesses={jobs}", "--dist=worksteal"]
-    with chdir(run.folder), patch.dict(os.environ, _ISOLATION):
+    with chdir(run.folder), patch.dict(os.environ, _ISOLATION | _CACHE):
         return pytest.main(arguments, plugins=[controller])

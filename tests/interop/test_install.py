@@ -4,7 +4,6 @@ Each dependency is at the lowest version that is declared. The other tests have 
 """
 
 import os
-import re
 import shutil
 import sys
 import tomllib
@@ -33,26 +32,17 @@ def succeed(folder, *command):
 
 
 @pytest.fixture(scope="module")
-def venv(tmp_path_factory):
-    """Both sources share it, so that the dependencies are installed once."""
-    folder = tmp_path_factory.mktemp("venv", numbered=False)
-    succeed(folder, sys.executable, "-m", "venv", "--without-pip", folder)
-    declared = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["dependencies"]
-    floors = [re.match(r"([\w-]+)[^>]*>=([\d.]+)", it).expand(r"\1==\2") for it in declared]
-    (folder / "floors.txt").write_text("\n".join(floors))
-    return folder
-
-
-@pytest.fixture(scope="module")
-def programs(venv, request):
-    pip = [sys.executable, "-m", "pip", "--python", venv]
+def programs(tmp_path_factory, request):
+    folder, uv = tmp_path_factory.mktemp("installed"), [sys.executable, "-m", "uv"]
+    succeed(folder, *uv, "venv", "--python", sys.executable, "venv")
     source = f"git+{CHECKOUT.as_uri()}"
     if request.param == "wheel":
-        succeed(venv, sys.executable, "-m", "pip", "wheel", "--no-deps", CHECKOUT)
-        [source] = venv.glob("*.whl")
-    succeed(venv, *pip, "install", "--no-compile", "--constraint", "floors.txt", source)
-    yield venv / "bin"
-    succeed(venv, *pip, "uninstall", "--yes", "clawmem-conformance")
+        succeed(folder, *uv, "build", "--wheel", "--out-dir=.", CHECKOUT)
+        [source] = folder.glob("*.whl")
+    declared = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["dependencies"]
+    lowest = ["--resolution=lowest-direct", *declared]
+    succeed(folder, *uv, "pip", "install", "--python=venv", *lowest, source)
+    return folder / "venv" / "bin"
 
 
 def installed_from(*sources):
