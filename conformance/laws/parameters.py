@@ -14,8 +14,6 @@ from conformance.model.differences import between
 from conformance.model.query import Choice, Query
 from conformance.model.state import Key, Missing, resolved
 
-_SMALL_PAGE = 2
-
 
 def judge_parameters(scene: Scene, queries: Sequence[Query], kinds: Collection[str]) -> None:
     """The queries are of one area, so one look at the end tells whether any changed the state."""
@@ -123,13 +121,14 @@ class _Trial:
     def _judge_pages(self, working: list[Choice]) -> None:
         query = self._query
         requirement = query.paging or query.for_reading
+        small = 2 if len(self._plain.expected) > 2 else 1
         # A backend that lacks paging has requirements of its own for that.
-        if self._read([], _SMALL_PAGE).listing.longest_page > _SMALL_PAGE:
+        if self._read([], small).listing.longest_page > small:
             return
-        self._judge(requirement, [], _SMALL_PAGE)
+        self._judge(requirement, [], small)
         # If only filtered pages are wrong, the filter is applied after the list is cut.
         is_sound = requirement not in self._scene.findings.breaches
-        half = max(len(self._plain.expected) // 2, _SMALL_PAGE + 1)
+        half = max(len(self._plain.expected) // 2, small + 1)
         for choice in working:
             is_own = is_sound and query.combined in self._scene.selected and not choice.order
             self._judge(query.combined if is_own else requirement, [choice], half)

@@ -16,9 +16,9 @@ from conformance.model import events
 from conformance.model.command import EFFECT, Command, Pause, law
 from conformance.model.commands.repos import Accept
 from conformance.model.derived import level_of
-from conformance.model.differences import Difference, between
+from conformance.model.differences import Difference, between, matches
 from conformance.model.requests import Call, address
-from conformance.model.state import ANYTHING, OWNER, REPO, SCENE, Key, Missing, State
+from conformance.model.state import ANYTHING, OWNER, REPO, SCENE, Key, Missing, Open, State
 from conformance.spec.catalogue import catalogue
 
 T = TypeVar("T")
@@ -289,6 +289,7 @@ class Step:
         if command.subject.kind not in scene.lacking:
             scene.findings.proven |= claims
             self._expect_shown(command, answer, expected)
+            self._judge_shoulds(command, answer, expected)
             judge_reply(scene, command, answer)
 
     def _expect_shown(self, command: Command, answer: Answer, expected: State) -> None:
@@ -304,6 +305,16 @@ class Step:
                 absent = Difference(key, field, wanted, None)
                 violation = violation_for(absent, scene.state, scene.read_at.get(key))
                 scene.blame(requirement, violation, answer.exchange, symptom=f"no {field}")
+
+    def _judge_shoulds(self, command: Command, answer: Answer, expected: State) -> None:
+        scene, key = self._scene, command.subject
+        for field, should in command.shoulds.items():
+            wanted, got = (it.value(key, field) for it in (expected, scene.state))
+            if (wanted and not got) or not matches(wanted, got):
+                rule = wanted if got else Open("given", bool)
+                unmet = Difference(key, field, rule, got)
+                violation = violation_for(unmet, scene.state, scene.read_at.get(key))
+                scene.blame(should, violation, cause=answer.exchange)
 
     def _differences(
         self, expected: State, observed: State, subject: Key | None

@@ -48,6 +48,7 @@ class Command:
     refusal: str | None = None  # It is wrong: the requirement to refuse it, or "" if there is none.
     is_untimely = False  # It is wrong only while it does not apply.
     extra: Mapping[str, Any] = {}  # Added to the body, as it is.
+    shoulds: Mapping[str, str] = {}  # By field of its subject: the SHOULD that asks for a value.
 
     def __init__(self, subject: Key, /, **fields: Any) -> None:
         self.subject, self.fields = subject, fields
@@ -141,6 +142,10 @@ class Command:
             self.proves or law(self.area, EFFECT)
         )
 
+    def showing(self, should: str, *fields: str) -> Self:
+        """The laws let a backend leave these empty, and `should` does not."""
+        return self.but(shoulds={**self.shoulds, **dict.fromkeys(fields, should)})
+
     def graphql(self) -> Self:
         """The mutations that clients need have requirements of their own, that they are there."""
         return self.wholly(law("graphql", EFFECT)).but(over_graphql=True, offer="")
@@ -198,7 +203,7 @@ class Command:
         own |= {self.for_effect()} if self.creates or not self.fields else set()
         replied = self.for_reply if self.reply and not self.over_graphql else ""
         kept = map(self.for_frame, ("", *self.keeps))
-        return {*own, *kept, self.offer or "", replied} - {""}
+        return {*own, *kept, *self.shoulds.values(), self.offer or "", replied} - {""}
 
     @property
     def requirements(self) -> set[str]:

@@ -51,3 +51,6 @@ def long_text(length: int) -> str:
         lines.append(f"{next(numbers)} {'记忆必须完整保存🧠' * 6}\n")
         total += len(lines[-1])
     return "".join(lines)[: length - 1] + "."
+
+
+ESSAY = long_text(20_000)

@@ -66,24 +66,6 @@ def test_replies_are_listed(world: World, alice: Agent) -> None:
         )
 
 
-@pytest.mark.requirement("COMMENTS-017")
-def test_a_reply_names_its_parent(world: World, alice: Agent) -> None:
-    session = _session(world)
-    question = alice.comment(session, "Which region?")
-    alice.comment(session, "An aside")
-
-    _post(alice, session, "Frankfurt", in_reply_to=question.id).expect_ok()
-
-    elsewhere = alice.comment(_session(world), "Which zone?")
-    _post(alice, session, "The first", in_reply_to=elsewhere.id).expect_refusal()
-
-    comments = alice.http.get(f"{session.path}/comments").docs()
-    parents = {c.text("body"): c.get("in_reply_to_id") or c.get("in_reply_to") for c in comments}
-    expect("each comment's in_reply_to_id", parents).equals(
-        {"Which region?": None, "An aside": None, "Frankfurt": question.id}
-    )
-
-
 @pytest.mark.requirement("COMMENTS-018")
 def test_an_empty_comment_is_refused(world: World, alice: Agent) -> None:
     session = _session(world)

@@ -32,17 +32,5 @@ def test_a_comment_is_read_under_its_own_repository_only(world: World, alice: Ag
     alice.http.get(f"{world.unshared().path}/issues/comments/{comment.id}").expect(404)
 
 
-@pytest.mark.requirement("COMMENTS-020")
-def test_a_repository_lists_all_its_comments(world: World, alice: Agent) -> None:
-    repo = alice.create_repo()
-    first, second = alice.remember(repo, "A session"), alice.remember(repo, "Another")
-    alice.comment(alice.remember(world.commons(), "Elsewhere"), "Said elsewhere")
-    ids = [alice.comment(issue, "A turn").id for issue in (second, first, second)]
-
-    comments = alice.http.get(f"{repo.path}/issues/comments").docs()
-
-    expect("the ids", pluck(comments, "id")).equals(ids)
-
-
 def _bodies(agent: Agent, issue: Memory, **params: str | int) -> list[str]:
     return pluck(agent.http.get(f"{issue.path}/comments", params=params).docs(), "body")

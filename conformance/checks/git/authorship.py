@@ -11,14 +11,14 @@ from conformance.checks.git.notes import (
 from conformance.client.agent import Agent
 from conformance.client.doc import Doc, pluck
 from conformance.client.expect import expect
-from conformance.client.observe import expect_fields
+from conformance.client.observe import expect_fields, expect_offered
 from conformance.client.things import Repo
 
 ZOE = {"name": "Zoe", "email": "zoe@example.invalid", "date": "2021-03-04T05:06:07Z"}
 YAN = {"name": "Yan", "email": "yan@example.invalid", "date": "2023-03-04T05:06:07Z"}
 
 
-@pytest.mark.requirement("GIT-054")
+@pytest.mark.requirement("GIT-054", "GIT-901")
 def test_a_write_is_signed_as_asked(alice: Agent) -> None:
     repo = alice.create_repo(auto_init=True)
 
@@ -26,7 +26,8 @@ def test_a_write_is_signed_as_asked(alice: Agent) -> None:
         commit = _write(alice, repo, **people).doc("commit")
         for part, person in (("author", author), ("committer", YAN)):
             signed = commit.doc(part)
-            expect_fields(f"the {part}", signed, {key: person[key] for key in ("name", "email")})
+            expect_fields(f"the {part}", signed, {"email": person["email"]})
+            expect_offered("GIT-901", signed, {"name": person["name"]})
             expect("the date", signed.time("date")).equals(datetime.fromisoformat(person["date"]))
     expect_fields("an unsigned write", _write(alice, repo), {"author.login": alice.login})
 

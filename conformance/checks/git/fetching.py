@@ -3,7 +3,9 @@
 import pytest
 
 from conformance.checks.git.notes import (
+    DAY,
     FILES,
+    FIRST_DAY,
     Notes,
     seeded_notes,  # noqa: F401
 )
@@ -13,8 +15,6 @@ from conformance.client.git import Clone, Git, Store
 from conformance.client.wire import Wire
 from conformance.errors import setting_up
 from conformance.world.world import World
-
-_FIRST_DAY, _DAY = 1_700_000_000, 86_400
 
 
 @pytest.mark.requirement("GIT-001")
@@ -81,23 +81,12 @@ def test_a_shallow_clone_is_as_deep_as_asked(notes: Notes) -> None:
     expect("the files", clone.files()).equals(notes.work.files())
 
 
-def _daily_edits(days: int) -> bytes:
-    """For `git fast-import`. Git pushes these as deltas, and a server may keep them packed."""
-    script = ""
-    for day in range(1, days + 1):
-        steps = "".join(f"Step {n}{' done' * (n < day)}\n" for n in range(200 + day % 7 * 20))
-        script += "commit refs/heads/daily\n"
-        script += f"committer Ann <ann@example.invalid> {_FIRST_DAY + day * _DAY} +0000\n"
-        script += f"data 5\nEdit\nM 644 inline ops/playbook.md\ndata {len(steps)}\n{steps}\n"
-    return script.encode()
-
-
 @pytest.mark.requirement("GIT-005")
 def test_a_long_history_is_cut_where_asked(notes: Notes) -> None:
-    notes.work.try_local("fast-import", stdin=_daily_edits(40)).expect_ok()
+    notes.edit_daily(40)
     notes.work.push("daily")
     shas = [commit.sha for commit in notes.work.log("daily")]
-    since = f"--shallow-since={_FIRST_DAY + 30 * _DAY + _DAY // 2} +0000"
+    since = f"--shallow-since={FIRST_DAY + 30 * DAY + DAY // 2} +0000"
 
     for option, count in (("--depth=3", 3), (since, 10), ("--depth=99", 40)):
         attempt = notes.git.try_clone(notes.repo, Store.CODE, "--branch=daily", option)

@@ -15,6 +15,7 @@ from conformance.errors import setting_up
 from conformance.world.world import World
 
 _ADVERTISED = re.compile(r"([0-9a-f]{40}) (refs/(?:heads|tags)/[^\0\n]+)")
+FIRST_DAY, DAY = 1_700_000_000, 86_400
 FILES = {"notes.md": "Deploy any day\n", "ops/rota.md": "Alice, then Bob\n"}
 
 
@@ -71,6 +72,16 @@ class Notes:
     def extend(self, branch: str, *commits: Changes) -> list[str]:
         self.work.switch(branch)
         return self._push_commits(commits)
+
+    def edit_daily(self, days: int) -> None:
+        """On the local branch `daily`. Git pushes these as deltas, which a server may keep so."""
+        script = ""
+        for day in range(1, days + 1):
+            steps = "".join(f"Step {n}{' done' * (n < day)}\n" for n in range(200 + day % 7 * 20))
+            script += "commit refs/heads/daily\n"
+            script += f"committer Ann <ann@example.invalid> {FIRST_DAY + day * DAY} +0000\n"
+            script += f"data 5\nEdit\nM 644 inline ops/playbook.md\ndata {len(steps)}\n{steps}\n"
+        self.work.try_local("fast-import", stdin=script.encode()).expect_ok()
 
     @setting_up("GIT-001")
     def refs(self) -> dict[str, str]:

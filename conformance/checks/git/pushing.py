@@ -44,10 +44,10 @@ def test_a_push_moves_the_branch_that_it_names(notes: Notes) -> None:
     )
 
     newest = notes.work.commit({"notes.md": "Not on Fridays\n"})
-    notes.work.try_push().expect_ok()
-    expect("the refs", notes.refs()).equals(
-        {notes.base_ref: newest, "refs/heads/alice/草案": draft}
-    )
+    notes.edit_daily(40)
+    notes.work.try_push(notes.base, "daily").expect_ok()
+    others = {"refs/heads/alice/草案": draft, "refs/heads/daily": notes.work.sha("daily")}
+    expect("the refs", notes.refs()).equals({notes.base_ref: newest, **others})
 
 
 @pytest.mark.requirement("GIT-007")

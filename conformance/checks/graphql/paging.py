@@ -1,6 +1,7 @@
 """Cursors."""
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 
 import pytest
 
@@ -20,7 +21,7 @@ from conformance.client.doc import Doc, pluck
 from conformance.client.expect import expect
 from conformance.client.graphql import Graph
 from conformance.client.things import Repo
-from conformance.errors import Unsupported, Violation
+from conformance.errors import Unsupported, Violation, holding_to
 from conformance.world.world import World
 
 _GHS_PAGE_OF_COMMENTS = 100
@@ -71,7 +72,7 @@ def test_cursors_lead_through_comments(world: World, alice: Agent, graph: Graph)
     expect("the comments", bodies).holds_exactly(said)
 
 
-@pytest.mark.requirement("GRAPHQL-016")
+@pytest.mark.requirement("GRAPHQL-016", "GRAPHQL-903")
 def test_last_and_before_page_backwards(world: World, alice: Agent, graph: Graph) -> None:
     repo = world.commons()
     memory = alice.remember(repo, "A session")
@@ -93,7 +94,10 @@ def test_last_and_before_page_backwards(world: World, alice: Agent, graph: Graph
     for bodies, more in ((["b", "c"], True), (["a"], False)):
         found = graph.run(document, **within(repo), number=memory.number, before=before)
         page = found.doc("repository.issue.comments")
-        expect("the comments", pluck(page.docs("nodes"), "body")).equals(bodies)
+        shown = pluck(page.docs("nodes"), "body")
+        with holding_to("GRAPHQL-903") if before else nullcontext():  # Its first page was right.
+            expect("the comments", shown).is_one_of(bodies, ["b", "c"])
+        expect("the comments", shown).equals(bodies)
         expect("hasPreviousPage", page.flag("pageInfo.hasPreviousPage")).equals(more)
         before = page.text("pageInfo.startCursor")
 

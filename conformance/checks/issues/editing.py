@@ -5,7 +5,6 @@ import pytest
 from conformance.checks.clock import next_second
 from conformance.client.agent import Agent
 from conformance.client.expect import expect
-from conformance.client.observe import expect_fields
 from conformance.errors import Violation
 from conformance.world.world import World
 
@@ -46,20 +45,3 @@ def test_an_unknown_state_refuses_the_whole_edit(world: World, alice: Agent) -> 
     alice.http.patch(memory.path, json={"title": "Use spaces", "state": "stale"}).expect(422)
 
     expect("the issue", alice.read(memory)).equals(memory)
-
-
-@pytest.mark.requirement("ISSUES-065")
-def test_an_edit_keeps_the_reasons_for_closing_and_locking(world: World, alice: Agent) -> None:
-    task = alice.remember(world.commons(), "Draft")
-    alice.edit(task, state="closed", state_reason="not_planned")
-    alice.http.put(f"{task.path}/lock", json={"lock_reason": "resolved"}).expect_ok()
-
-    alice.edit(task, title="Final")
-
-    wanted: dict[str, object] = {
-        "state_reason": "not_planned",
-        "closed_by.login": alice.login,
-        "locked": True,
-        "active_lock_reason": "resolved",
-    }
-    expect_fields("the issue", alice.http.get(task.path).doc(), wanted)

@@ -90,32 +90,6 @@ def test_each_repository_counts_from_one(alice: Agent) -> None:
     expect("the numbers in two repositories", numbers).equals([1, 2, 1, 3])
 
 
-@pytest.mark.requirement("ISSUES-018")
-def test_closing_is_dated_and_signed(world: World, alice: Agent, bob: Agent) -> None:
-    repo = world.commons(bob)
-    memory = alice.remember(repo, "Use the old API")
-    expect("closed_at while open", alice.http.get(memory.path).doc()["closed_at"]).equals(None)
-
-    bob.forget(memory)
-    closed = alice.http.get(memory.path).doc()
-    expect("closed_by", closed.text("closed_by.login")).equals(bob.login)
-    expect("closed_at", closed.time("closed_at")).satisfies(
-        "not to precede created_at", lambda instant: instant >= closed.time("created_at")
-    )
-
-    alice.edit(memory, state="open")
-    expect("closed_at once reopened", alice.http.get(memory.path).doc()["closed_at"]).equals(None)
-
-
-@pytest.mark.requirement("ISSUES-020")
-def test_reasons_have_defaults(world: World, alice: Agent) -> None:
-    memory = alice.remember(world.commons(), "Migrate the queue")
-
-    for state, reason in (("closed", "completed"), ("open", "reopened"), ("closed", "completed")):
-        alice.edit(memory, state=state)
-        expect("state_reason", _reason(alice, memory)).equals(reason)
-
-
 @pytest.mark.requirement("ISSUES-022")
 def test_statuses_are_githubs(world: World, alice: Agent) -> None:
     repo = world.commons()
@@ -136,7 +110,3 @@ def test_a_title_is_required(alice: Agent) -> None:
         alice.http.post(f"{repo.path}/issues", json={"body": "Only a body", **title}).expect(422)
 
     expect("the issues", alice.issues(repo, state="all")).equals([])
-
-
-def _reason(agent: Agent, memory: Memory) -> str:
-    return agent.http.get(memory.path).doc().text("state_reason")

@@ -2,11 +2,10 @@
 
 import pytest
 
-from conformance.checks.issues.listing import expect_listed, listed
 from conformance.client.agent import Agent
 from conformance.client.doc import pluck
 from conformance.client.expect import expect
-from conformance.client.things import label_names
+from conformance.client.things import Memory, Repo, label_names
 from conformance.world.world import World
 
 
@@ -14,7 +13,7 @@ from conformance.world.world import World
 def test_a_list_holds_the_repositorys_own_issues(world: World, alice: Agent) -> None:
     repo = alice.create_repo()
     alice.remember(world.commons(), "Kept elsewhere")
-    expect_listed(alice, repo)
+    _expect_listed(alice, repo)
     memories = [
         alice.remember(repo, "Use tabs", labels=["type:memory", "kind:convention"]),
         alice.remember(repo, "Likes tea", labels=["type:memory"]),
@@ -39,24 +38,12 @@ def test_labels_select_issues_that_have_them_all(alice: Agent) -> None:
     alice.remember(repo, "type:memory topic:api", "Named in its text, and not labelled")
     alice.create_labels(repo, "topic:unused")
 
-    expect_listed(alice, repo, both, more, longer, labels="type:memory")
-    expect_listed(alice, repo, both, more, topic, labels="topic:api")
-    expect_listed(alice, repo, both, more, labels="type:memory,topic:api")
-    expect_listed(alice, repo, more, labels="topic:api,kind:lesson,type:memory")
+    _expect_listed(alice, repo, both, more, longer, labels="type:memory")
+    _expect_listed(alice, repo, both, more, topic, labels="topic:api")
+    _expect_listed(alice, repo, both, more, labels="type:memory,topic:api")
+    _expect_listed(alice, repo, more, labels="topic:api,kind:lesson,type:memory")
     for labels in ("type:memory,topic:unused", "topic:absent", "type:memory,topic:absent"):
-        expect_listed(alice, repo, labels=labels)
-
-
-@pytest.mark.requirement("ISSUES-040")
-def test_the_newest_comes_first(world: World, alice: Agent) -> None:
-    repo = world.commons()
-    memories = [
-        alice.remember(repo, f"Note {n}") for n in range(world.effort(smoke=4, standard=4, deep=11))
-    ]
-    alice.edit(memories[1], body="An edit does not move it")
-
-    newest = listed(alice, repo)[: len(memories)]
-    expect("the order", newest).equals([memory.number for memory in memories[::-1]])
+        _expect_listed(alice, repo, labels=labels)
 
 
 @pytest.mark.requirement("ISSUES-057")
@@ -73,3 +60,8 @@ def test_a_users_issues_span_repositories(world: World, alice: Agent) -> None:
             expect(f"the ids of the issues {chosen}", pluck(issues, "id")).holds_exactly(
                 memory.id for memory in wanted
             )
+
+
+def _expect_listed(agent: Agent, repo: Repo, *wanted: Memory, **params: str) -> None:
+    numbers = pluck(agent.http.get(f"{repo.path}/issues", params=params).docs(), "number")
+    expect("the numbers listed", numbers).holds_exactly(memory.number for memory in wanted)

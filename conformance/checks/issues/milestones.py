@@ -4,47 +4,10 @@ import pytest
 
 from conformance.checks.clock import next_second
 from conformance.client.agent import Agent
-from conformance.client.doc import Doc, pluck
 from conformance.client.expect import expect
-from conformance.client.observe import expect_fields, listed
+from conformance.client.observe import listed
 from conformance.client.things import Repo
 from conformance.world.world import World
-
-
-@pytest.mark.requirement("ISSUES-058")
-def test_a_milestone_keeps_what_an_edit_leaves_out(world: World, alice: Agent) -> None:
-    milestones = f"{world.commons().path}/milestones"
-    wanted = {"description": "Invited", "state": "closed", "due_on": "2040-03-04T12:00:00Z"}
-    created = alice.http.post(milestones, json={"title": world.word(), **wanted}).doc()
-    path = f"{milestones}/{created.number('number')}"
-
-    def expect_as_wanted(it: Doc) -> None:
-        expect_fields("the milestone", it, {key: wanted[key] for key in ("description", "state")})
-        # GitHub keeps the day and picks the hour.
-        expect("the day due", it.text("due_on")[:10]).equals(wanted["due_on"][:10])
-        expect("having closed_at", bool(it["closed_at"])).equals(wanted["state"] == "closed")
-
-    expect_as_wanted(created)
-    for edit in (
-        {"description": "Everyone"},
-        {"state": "open"},
-        {"due_on": "2041-05-06T12:00:00Z"},
-        {"state": "closed"},
-    ):
-        alice.http.patch(path, json=edit).expect_ok()
-        wanted |= edit
-        expect_as_wanted(alice.http.get(path).doc())
-
-
-@pytest.mark.requirement("ISSUES-059")
-def test_milestones_are_listed_by_due_date(alice: Agent) -> None:
-    path = f"{alice.create_repo().path}/milestones"
-    for year in ("2041", "2040", "2042"):
-        alice.http.post(path, json={"title": year, "due_on": f"{year}-03-04T12:00:00Z"}).expect_ok()
-
-    rising = ["2040", "2041", "2042"]
-    for query, years in (("", rising), ("?direction=desc", rising[::-1])):
-        expect("the milestones", pluck(alice.http.get(path + query).docs(), "title")).equals(years)
 
 
 @pytest.mark.requirement("ISSUES-060")

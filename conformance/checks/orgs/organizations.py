@@ -17,7 +17,7 @@ from conformance.client.expect import expect
 from conformance.client.observe import expect_fields, expect_level, listed
 from conformance.client.reply import Reply
 from conformance.client.sharing import Org, invite, share, unshare
-from conformance.errors import Unjudged, Unsupported, Violation, setting_up
+from conformance.errors import Unjudged, Unsupported, Violation, holding_to, setting_up
 from conformance.model.levels import Level
 from conformance.world.world import World
 
@@ -70,6 +70,25 @@ def test_an_organization_owns_its_repository(world: World, alice: Agent, private
     wanted = given | {"full_name": full_name, "owner.login": org.login}
     expect_fields("the reply", created, wanted)
     expect_fields("the repository", alice.http.get(f"/repos/{full_name}").doc(), wanted)
+
+
+@pytest.mark.requirement("ORGS-081", "ORGS-903")
+def test_public_repositories_are_counted(world: World, alice: Agent) -> None:
+    org = world.spare_org()
+    start = alice.http.get(org.path).doc().number("public_repos")
+
+    def expect_more(count: int) -> None:
+        wanted = {"public_repos": start + count}
+        world.eventually(lambda: expect_fields(org.login, alice.http.get(org.path).doc(), wanted))
+
+    hidden, deleted = (org.create_repo(private=False) for _ in range(2))
+    expect_more(2)
+    with setting_up("REPOS-048"):
+        alice.http.patch(hidden.path, json={"private": True}).expect_ok()
+    with setting_up("REPOS-025"):
+        alice.http.delete(deleted.path).expect_ok()
+    with holding_to("ORGS-903"):
+        expect_more(0)
 
 
 @pytest.mark.requirement("ORGS-010")

@@ -84,20 +84,6 @@ def test_a_proposal_is_not_recalled_as_a_memory(world: World, alice: Agent, note
     world.eventually(expect_apart)
 
 
-@pytest.mark.requirement("PULLS-032")
-def test_the_list_is_sorted(notes: Notes) -> None:
-    older, newer = propose(notes, "older"), propose(notes, "newer")
-    notes.http.post(f"{older.issue_path}/comments", json={"body": "Popular"}).expect_ok()
-
-    for query, wanted in {
-        "": [newer, older],
-        "?direction=asc": [older, newer],
-        "?sort=popularity&direction=desc": [older, newer],
-    }.items():
-        numbers = pluck(notes.http.get(f"{notes.repo.path}/pulls{query}").docs(), "number")
-        expect("the pull requests", numbers).equals([it.number for it in wanted])
-
-
 @pytest.mark.requirement("PULLS-040")
 def test_a_head_may_name_its_owner_and_needs_a_commit(notes: Notes) -> None:
     notes.work.push(f"{notes.base}:refs/heads/idle")

@@ -63,6 +63,12 @@ class Shown:
     context: Mapping[str, Any]  # What the request, and the objects around it, say.
     abridged: bool
 
+    @property
+    def sort(self) -> tuple[object, ...]:
+        """The same for objects with the same fields, the same ones empty, and the same words."""
+        words = (str(self.doc.get(name)) for name in self.face.words)
+        return *self.doc, *map(bool, self.doc.values()), *words
+
     def absent(self) -> Iterator[str]:
         names = (*sorted(self.face.required), *self.face.usual.split())
         for name in () if self.abridged else names:

@@ -33,15 +33,14 @@ _IDENTITIES = ("sha", "slug", "number", "ref", "id", "role")
 class Faces:
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
-        self._replies: Counter[str] = Counter()
+        self._sorts: Counter[object] = Counter()
         self._followed: set[tuple[str, str]] = set()
 
     def judge(self, call: Call, agent: Agent, answer: Answer) -> None:
-        """An operation's first reply, its second, fourth, eighth and so on."""
+        """Of each sort of object from an operation, the first, second, fourth and so on."""
         if isinstance(answer.reply, Reply) and "page" in call.params:
             self._judge_paging(call.params["page"], answer.reply)
-        self._replies[sort := call.operation + call.accept] += 1
-        if self._replies[sort].bit_count() > 1 or not (name := _face_of(call.operation)):
+        if not (name := _face_of(call.operation)):
             return
         path = operations()[call.operation].path
         context = {it: unquote(str(call.path[it])) for it in re.findall(r"\{(\w+)\}", path)}
@@ -49,7 +48,9 @@ class Faces:
             context["repo"] = f"{context['owner']}/{context['repo']}"
         for shown in shown_in(answer.data, name, context):
             self._scene.findings.proven |= REQUIREMENTS
-            self._judge_object(shown, agent, answer)
+            self._sorts[sort := (call.operation, shown.sort)] += 1
+            if self._sorts[sort].bit_count() == 1:
+                self._judge_object(shown, agent, answer)
 
     def _judge_paging(self, page: int, reply: Reply) -> None:
         """A link may be absent, or hold a cursor in place of a number."""

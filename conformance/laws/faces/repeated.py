@@ -104,6 +104,10 @@ REPEATED: Rules = {
         "stats.total": lambda doc, _: doc["stats"]["additions"] + doc["stats"]["deletions"],
     },
     "git-ref": {"object.type": lambda doc, _: {"heads": "commit"}[doc["ref"].split("/")[1]]},
+    "participant": {
+        "user_id": lambda doc, state: _account({"login": doc["user_login"]}, state)["id"]
+    },
+    "wiki-catalog-entry": {"type": _like("kind")},
     "organization-full": {"type": lambda *_: "Organization"},
     "organization-invitation": {"team_count": lambda doc, _: len(doc["team_ids"])},
 }

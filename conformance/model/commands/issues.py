@@ -6,10 +6,26 @@ from typing import Any, ClassVar
 from conformance.model import shapes
 from conformance.model.command import Command, Deletion
 from conformance.model.levels import Level
-from conformance.model.state import ANYTHING, OWNER, REPO, Key, State, as_set, login, one_of, person
+from conformance.model.state import (
+    ANYTHING,
+    OWNER,
+    REPO,
+    Key,
+    Open,
+    State,
+    as_set,
+    login,
+    one_of,
+    person,
+)
 
 EMPTY = dict(body="", labels=(), assignees=(), milestone=None, locked=False, closed_at=None)  # noqa: C408
 _CLOSED_BECAUSE = {"state_reason": "ISSUES-019", **dict.fromkeys(("closed_at", "closed_by"), "")}
+
+
+def since_creation(state: State, key: Key) -> Open:
+    created = state.value(key, "created_at") or ""
+    return Open("no earlier than its creation", lambda it: not it or it >= created)
 
 
 def entering(
@@ -22,12 +38,8 @@ def entering(
         reopened = one_of(None, "reopened")
         return {"state": phase, "state_reason": reopened, "closed_at": None, "closed_by": ANYTHING}
     why = reason or one_of(None, "completed")
-    return {
-        "state": phase,
-        "state_reason": why,
-        "closed_at": ANYTHING,
-        "closed_by": one_of(None, by),
-    }
+    when = since_creation(state, key)
+    return {"state": phase, "state_reason": why, "closed_at": when, "closed_by": one_of(None, by)}
 
 
 def names_exist(state: State, fields: Mapping[str, Any]) -> bool:
@@ -226,7 +238,8 @@ class EditMilestone(Command):
 
     def effect(self, state: State) -> State:
         if phase := self.fields.get("state"):
-            state = state.put(self.subject, closed_at=ANYTHING if phase == "closed" else None)
+            when = since_creation(state, self.subject) if phase == "closed" else None
+            state = state.put(self.subject, closed_at=when)
         return super().effect(state)
 
     def body(self, state: State) -> Any:

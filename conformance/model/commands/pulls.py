@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from conformance.model import history, shapes
 from conformance.model.command import Command
 from conformance.model.commands.git import committed, merging
-from conformance.model.commands.issues import EMPTY, entering
+from conformance.model.commands.issues import EMPTY, entering, since_creation
 from conformance.model.history import branch, tip
 from conformance.model.state import ANYTHING, REPO, Key, Open, State, one_of
 
@@ -121,12 +121,9 @@ class Merge(Command):
                 f"{title!r}, then {text!r}", lambda it: it.startswith(title) and text in it
             ),
         )
-        details = {
-            "merged_by": one_of(None, self.caller),
-            "merged_at": ANYTHING,
-            "closed_at": ANYTHING,
-        }
-        return state.put(self.subject, state="closed", merged=True, **details)
+        times = dict.fromkeys(("merged_at", "closed_at"), since_creation(state, self.subject))
+        by = one_of(None, self.caller)
+        return state.put(self.subject, state="closed", merged=True, merged_by=by, **times)
 
     def body(self, state: State) -> Any:
         return self.fields
@@ -152,7 +149,7 @@ class Review(Command):
     def effect(self, state: State) -> State:
         verdict = _VERDICTS.get(self.fields.get("event", ""), one_of("PENDING", "COMMENTED"))
         head = one_of(None, tip(state, state[self.about(state)[0]]["head"]))
-        kept = {name: self.fields[name] for name in ("pull", "body")}
+        kept = {name: self.fields.get(name, "") for name in ("pull", "body")}
         return state.put(self.subject, **kept, state=verdict, author=self.caller, commit_id=head)
 
     def body(self, state: State) -> Any:

@@ -46,6 +46,7 @@ CHANGE = Shape(
     },
     own_name=True,
 )
+OWN_CHANGE = CHANGE.promising("GIT-051", "status")
 AS_A_DIFF: dict[str, Any] = {
     "shape": replace(
         CHANGE.but(
@@ -273,7 +274,7 @@ LIST_COMMITS = _about_a_ref(
 CHANGES = [
     _about_a_ref(
         "repos/get-commit",
-        CHANGE.promising("GIT-051", "status"),
+        OWN_CHANGE,
         own_changes,
         items="files",
         offer="GIT-051",

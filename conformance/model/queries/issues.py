@@ -47,6 +47,15 @@ def orders(
     ]
 
 
+def by_default(order: str, should: str) -> list[Choice]:
+    """The order without `sort`, and its reverse with `direction` alone."""
+    reverse, way = (order[1:], "asc") if order[0] == "-" else (f"-{order}", "desc")
+    return [
+        Choice({}, order=order, offer=should, alone=True),
+        Choice({"direction": way}, order=reverse, offer=should, alone=True),
+    ]
+
+
 def phases(requirement: str = "", offer: str | None = None) -> list[Choice]:
     return [
         Choice({"state": "all"}),
@@ -125,7 +134,7 @@ LIST_ISSUES = Query(
             Choice({"milestone": "none"}, having(milestone=None), offer="ISSUES-046"),
             Choice({"milestone": "*"}, lambda it, _: bool(it["milestone"]), offer="ISSUES-046"),
         ],
-        orders(BY_ACTIVITY, "ISSUES-039"),
+        [*orders(BY_ACTIVITY, "ISSUES-039"), by_default("-number", "ISSUES-040")[0]],
     ],
     paged=True,
     requirement="ISSUES-005",
@@ -196,7 +205,10 @@ LIST_MILESTONES = Query(
     "issues",
     shapes.MILESTONE,
     all_of("milestone"),
-    parameters=[phases(offer="ISSUES-044"), orders({"due_on": "due_on"}, offer="ISSUES-059")],
+    parameters=[
+        phases(offer="ISSUES-044"),
+        [*orders({"due_on": "due_on"}, offer="ISSUES-059"), *by_default("due_on", "ISSUES-059")],
+    ],
     paged=True,
     offer="ISSUES-044",
 )
@@ -226,7 +238,10 @@ ALL_COMMENTS = Query(
     "comments",
     shapes.COMMENT,
     all_of("comment"),
-    parameters=[since("comment", "", ""), orders(BY_TIME, offer="")],
+    parameters=[
+        since("comment", "", ""),
+        [*orders(BY_TIME, offer=""), by_default("created_at", "COMMENTS-020")[0]],
+    ],
     paged=True,
     offer="COMMENTS-020",
 )

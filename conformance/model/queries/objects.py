@@ -227,7 +227,16 @@ def _since_the_mark(state: State, key: Key) -> Things:
 
 
 _CHANGES = [
-    _read(operation, "file", git.CHANGE, shows, ref, path, items="files", single=False)
+    _read(
+        operation,
+        "file",
+        git.OWN_CHANGE,
+        shows,
+        ref,
+        path,
+        items="files",
+        single=False,
+    )
     for operation, shows, ref, path in (
         ("repos/get-commit", git.own_changes, SIDE, {"ref": _commit(SIDE)}),
         ("repos/get-commit", git.own_changes, _DRAFT, {"ref": _commit(_DRAFT)}),

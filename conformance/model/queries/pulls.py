@@ -5,7 +5,7 @@ from dataclasses import replace
 from conformance.model import history, shapes
 from conformance.model.history import tip
 from conformance.model.queries.git import CHANGE, changed_since_fork, commits
-from conformance.model.queries.issues import BY_TIME, LIST_COMMENTS, orders, phases
+from conformance.model.queries.issues import BY_TIME, LIST_COMMENTS, by_default, orders, phases
 from conformance.model.queries.search import SEARCH_ISSUES, scope
 from conformance.model.query import Choice, Query, Things, all_of, having
 from conformance.model.shapes import Shape
@@ -47,7 +47,10 @@ LIST_PULLS = Query(
         phases("PULLS-002"),
         [Choice({}), Choice({"head": _from_draft}, having(head="draft"), "", "PULLS-003")],
         [Choice({}), Choice({"base": "main"}, having(base="main"), "", "PULLS-003")],
-        orders(BY_TIME, offer=""),
+        [
+            *orders(BY_TIME | {"popularity": "comments"}, offer="PULLS-032"),
+            *by_default("-created_at", "PULLS-032"),
+        ],
     ],
     paged=True,
     lags=True,

@@ -47,14 +47,13 @@ from conformance.model.sweep.furnishing import (
     TAG,
     proposal,
 )
-from conformance.model.texts import BODIES, MILD, TITLES, long_text
+from conformance.model.texts import BODIES, ESSAY, MILD, TITLES
 
 _STALE = "0123456789abcdef0123456789abcdef01234567"
 _SIDE, _RELEASE = branch("side"), branch("release")
 _SHORT_TAG = Key("ref", TAG.name[:-1])  # A deletion by prefix would take both.
 _SECOND, _THIRD, _FOURTH = (Key("pull", name) for name in ("second", "third", "fourth"))
 _PENDING = Key("review", "pending")
-_ESSAY = long_text(20_000)
 PULL_KINDS = ("repo", "label", "milestone", "ref", "pull", "review", "comment")
 _PULL_DOORS = (*pulls.DOORS, graphql.PULLS, issues.LIST_MILESTONES)
 _WITH_A_PULL = [*PERSONAL, *LABELS, *MILESTONES[1:2], *CODE, *PULL]
@@ -128,7 +127,7 @@ CHAPTERS = (
             WriteFile(
                 DRAFT, path=README, text=f"{TITLES['syntax']}\r\n{MILD}\n", message="Retitle"
             ),
-            DeleteFile(DRAFT, path=NOTE, message="Drop a note"),
+            DeleteFile(DRAFT, path=NOTE, message=f"Drop a note\n\n{ESSAY[:9_000]}."),
             *(
                 WriteFile(MAIN, path=NOTE, text="Refused\n", message="Refused").refused(
                     "GIT-032", sha=sha
@@ -170,18 +169,18 @@ CHAPTERS = (
             ).by("bob"),
             EditPull(PROPOSAL, title=TITLES["syntax"]),
             EditPull(PROPOSAL, body=BODIES["unicode-and-syntax"]),
-            PushCommit(DRAFT, changes={README: "Our notes\n", NOTE: None}, message="Tidy"),
+            PushCommit(
+                DRAFT, changes={README: "Our notes\n", NOTE: None}, message=f"Tidy\n\n{ESSAY}"
+            ),
             Review(
                 Key("review", "second"),
                 pull=PROPOSAL.name,
                 event="REQUEST_CHANGES",
                 body=BODIES["lines"],
             ).by("bob"),
-            Review(
-                Key("review", "third"), pull=PROPOSAL.name, event="APPROVE", body="Now it is"
-            ).by("bob"),
+            Review(Key("review", "third"), pull=PROPOSAL.name, event="APPROVE").by("bob"),
             Review(_PENDING, pull=PROPOSAL.name, body="To be said").optional(),
-            SubmitReview(_PENDING, pull=PROPOSAL.name, event="COMMENT", body=_ESSAY),
+            SubmitReview(_PENDING, pull=PROPOSAL.name, event="COMMENT", body=ESSAY),
             EditPull(PROPOSAL, title="Refused").refused(base="no-such-branch"),
             OpenPull(_THIRD, title="Refused", head="no-such-branch", base=TRUNK).refused(
                 "PULLS-021"
@@ -196,7 +195,7 @@ CHAPTERS = (
             ReopenPull(PROPOSAL),
             EditPull(_SECOND, base="release"),
             OpenPull(
-                _THIRD, title="A draft", body=_ESSAY, head="side", base=TRUNK, draft=True
+                _THIRD, title="A draft", body=ESSAY, head="side", base=TRUNK, draft=True
             ).optional(),
             ClosePull(_THIRD),
             Merge(_SECOND).wholly("PULLS-028"),
@@ -204,7 +203,8 @@ CHAPTERS = (
             OpenPull(_FOURTH, title="For the release too", head="draft", base="release"),
         ],
         doors=_PULL_DOORS,
-        varied=(pulls.LIST_PULLS, pulls.LIST_REVIEWS, graphql.PULLS),
+        faces=True,
+        varied=(*(it for it in pulls.DOORS if it.paged and it.area == "pulls"), graphql.PULLS),
     ),
     Chapter(
         "merging",

@@ -60,7 +60,7 @@ from conformance.model.sweep.furnishing import (
     label,
     planned,
 )
-from conformance.model.texts import BODIES, LABEL_NAMES, MILD, TITLES, long_text
+from conformance.model.texts import BODIES, ESSAY, LABEL_NAMES, MILD, TITLES, long_text
 
 KINDS = ("repo", "label", "milestone", "issue", "comment", "log")
 _ISSUE_DOORS = (issues.GET_ISSUE, issues.LIST_ISSUES, search.SEARCH_ISSUES, graphql.ISSUES)
@@ -119,15 +119,19 @@ def _relabellings(issue: Key) -> list[Command]:
 
 EDITS = [
     *_edits(OPEN, BOB, OWNER),
-    EditIssue(CLOSED, body="It held until the outage").wholly("ISSUES-006"),
+    EditIssue(CLOSED, body="It held until the outage")
+    .wholly("ISSUES-006")
+    .showing("ISSUES-065", "state_reason", "closed_by", "locked", "lock_reason"),
     *_edits(CLOSED, OWNER, BOB),
     EditIssue(OPEN, body="").proving("ISSUES-009"),
     EditIssue(OPEN, title="Both at once", body=_citing(CLOSED)).by(BOB),
-    Lock(OPEN, lock_reason="spam"),
+    Lock(OPEN, lock_reason="spam").showing("ISSUES-048", "lock_reason"),
     Unlock(CLOSED),
-    CloseIssue(OPEN, state_reason="not_planned").by(BOB),
-    ReopenIssue(CLOSED),
-    CloseIssue(CLOSED),
+    CloseIssue(OPEN, state_reason="not_planned")
+    .by(BOB)
+    .showing("ISSUES-018", "closed_at", "closed_by"),
+    ReopenIssue(CLOSED).showing("ISSUES-018", "closed_at").showing("ISSUES-020", "state_reason"),
+    CloseIssue(CLOSED).showing("ISSUES-020", "state_reason"),
     Lock(CLOSED, lock_reason="off-topic"),
     ReopenIssue(OPEN),
     Unlock(OPEN),
@@ -223,7 +227,8 @@ def _echoed(*commands: Command) -> list[Command]:
 
 
 _FURNISHED = Chapter("", KINDS, [*PERSONAL, *MEMORIES], doors=DOORS)
-_NEW = Key("issue", "new")
+_NEW, _HARD = Key("issue", "new"), Key("milestone", "hard")
+_WHOLE_MILESTONE = "ISSUES-058", "description", "due_on", "state", "closed_at"
 CHAPTERS = (
     replace(
         _FURNISHED,
@@ -272,7 +277,7 @@ CHAPTERS = (
             EditIssue(CLOSED, body="Refused").refused(title=""),
             CreateIssue(_NEW, title="Refused", labels=[API]).refused(milestone=_NO_SUCH_NUMBER),
             *(
-                EditMilestone(milestone, **{field: value})
+                EditMilestone(milestone, **{field: value}).showing(*_WHOLE_MILESTONE)
                 for milestone, day in ((LAUNCH, "2031-04-02"), (PAST, "2030-10-05"))
                 for field, value in (
                     ("title", f"By {day}"),
@@ -280,12 +285,12 @@ CHAPTERS = (
                     ("due_on", day),
                 )
             ),
-            EditMilestone(LAUNCH, state="closed"),
-            EditMilestone(PAST, state="open"),
+            EditMilestone(LAUNCH, state="closed").showing(*_WHOLE_MILESTONE),
+            EditMilestone(PAST, state="open").showing(*_WHOLE_MILESTONE),
             EditMilestone(LATER, title=MILD, description=BODIES["lines"].strip()).optional(),
-            CreateMilestone(
-                Key("milestone", "hard"), title=f"{MILD}!", description=MILD
-            ).optional(),
+            CreateMilestone(_HARD, title=f"{MILD}!", description=ESSAY, state="closed")
+            .optional()
+            .showing(*_WHOLE_MILESTONE),
             EditMilestone(LAUNCH, description="Refused").refused(due_on="soon"),
             EditMilestone(LAUNCH, description="Refused").refused(title=MILD),
             DeleteMilestone(LAUNCH),
@@ -294,18 +299,19 @@ CHAPTERS = (
     replace(
         _FURNISHED,
         name="commenting and labelling",
+        faces=True,
         neighbour={"": "LABELS-016", "comment": "COMMENTS-901"},
         steps=[
             *COMMENTING,
             Unpin(PINNED),
             Pin(LAST),
-            CreateComment(
-                Key("comment", "reply"), issue=OPEN.name, body="Quite", in_reply_to="new"
-            ).optional(),
+            CreateComment(Key("comment", "reply"), issue=OPEN.name, body="Quite", in_reply_to="new")
+            .optional("COMMENTS-017")
+            .showing("COMMENTS-017", "in_reply_to"),
             EditComment(Key("comment", "reply"), body="Quite so"),
             EditComment(LAST).refused(body=["Refused"]),
             CreateComment(Key("comment", "stray"), issue=OPEN.name, body="Refused").refused(
-                in_reply_to=2**31 - 1
+                "COMMENTS-017", in_reply_to=lambda state: state[Key("comment", "late")]["id"]
             ),
             DeleteComment(LAST),
             Pin(PINNED),
@@ -432,6 +438,7 @@ CHAPTERS = (
         ],
         # Reading a thread must not mark it as read.
         doors=(read_state.LIST_MARKS, read_state.COUNT_UNREAD, issues.TIMELINE),
+        faces=True,
         capability="read-state",
     ),
     Chapter(
@@ -441,6 +448,7 @@ CHAPTERS = (
         varied=(
             *(issues.LIST_ISSUES, issues.LIST_MILESTONES, issues.OWN_ISSUES[0], issues.LIST_LABELS),
             *(issues.LIST_COMMENTS, issues.ALL_COMMENTS, issues.TIMELINE),
+            issues.LABELS_OF_ISSUE,
             *(search.SEARCH_ISSUES, search.RECALL, graphql.ISSUES, graphql.MILESTONES),
         ),
     ),

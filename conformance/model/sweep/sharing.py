@@ -137,6 +137,7 @@ CHAPTERS = (
             EditRepo(REPO, name=fresh()),
         ],
         doors=_SETTINGS_DOORS,
+        faces=True,
         varied=REPOSITORY_DOORS[2:3],
     ),
     Chapter(
@@ -177,7 +178,7 @@ CHAPTERS = (
         faces=True,
         steps=[
             *TEAMING,
-            EditTeam(WRITERS, description=MILD),
+            EditTeam(WRITERS, description=LONG_LINE),
             EditTeam(WRITERS, name=fresh("-authors")),
             EditTeam(READERS, privacy="secret").optional(may_be_ignored=True),
             EditTeam(WRITERS, name=fresh("-readers"), description="Refused").refused(),

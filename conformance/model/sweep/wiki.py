@@ -32,7 +32,7 @@ from conformance.model.sweep.furnishing import (
     STEPS,
     label,
 )
-from conformance.model.texts import BODIES, MILD, long_text
+from conformance.model.texts import BODIES, ESSAY, MILD, long_text
 
 KINDS = ("label", "page")
 _STALE = "0123456789abcdef0123456789abcdef01234567"
@@ -73,11 +73,12 @@ CHAPTERS = (
         faces=True,
         furnishing=[*PERSONAL, *LABELS],
         steps=PAGES,
-        varied=[query for query in DOORS if query.parameters],
+        varied=[*(query for query in DOORS if query.parameters), REVISIONS],
     ),
     replace(
         _FURNISHED,
         name="editing a wiki",
+        faces=True,
         neighbour={"": "WIKI-901"},
         steps=[
             *EDITS,
@@ -95,7 +96,8 @@ CHAPTERS = (
         PERSONAL[:1],
         [
             WritePage(HOME, body="Plain"),
-            WritePage(HOME, body="Plainer", message=MILD),
+            WritePage(HOME, body="Plainer", message=f"{MILD}\n\n{ESSAY[:2_000]}.").optional(),
+            WritePage(HOME, body="Plainest", message=MILD),
             *(
                 WritePage(page, body=text).proving("WIKI-014")
                 for number, text in enumerate([*BODIES.values(), long_text(170_000)])
