@@ -67,6 +67,16 @@ def _indexing_an_organization_late(call):
     return call.with_params(q=words + scope).forward()
 
 
+def _without_details(thing):
+    details = ("closed_at", "state_reason", "active_lock_reason", "in_reply_to_id")
+    thing.update(dict.fromkeys(thing.keys() & details))
+
+
+def _is_unsorted(call):
+    return not call.params.keys() & {"sort", "direction"} and call.params.get("per_page") == "100"
+
+
+_in_reverse = altering_reply(lambda things: things[::-1] if isinstance(things, list) else things)
 NO_ORGANIZATIONS_OR_WIKI = on(
     ".+", rf"/orgs/.+|/user/org.+|{WIKI}(/.+)?|.+\.wiki\.git/.+", refusing(404)
 )
@@ -94,6 +104,11 @@ BACKENDS = {
     "GitHub's collaborators": [
         on("PUT", r"/repos/[^/]+-alice-[^/]+/[^/]+/collaborators/.+", _always_a_writer),
         on("DELETE", f"{REPO}/collaborators/.+", _removing_a_little_later),
+    ],
+    "no details or orders": [
+        on(".+", rf"{REPO}/(issues|milestones).*", altering_each(_without_details)),
+        on("GET", f"{REPO}/(issues|issues/comments|milestones|pulls)", _in_reverse, _is_unsorted),
+        on("GET", ORG, altering_reply(lambda org: org | {"public_repos": 0})),
     ],
     "no public repositories": [on("PATCH", REPO, refusing(422), has_field("private"))],
     "a label that spoils its list": [on("GET|POST", f"{REPO}/labels", _spoilt_by_a_nul)],

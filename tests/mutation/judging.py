@@ -15,7 +15,7 @@ Fate = Literal[
     "unusable",  # Nobody could register, so the run could not start.
     "runaway",  # One request used up the server's allowance of processor time.
     "warned",  # Only a SHOULD failed.
-    "unjudged",  # A check was blocked, timed out or crashed, and none failed.
+    "unjudged",  # A check was blocked or crashed, and none failed.
     "survived",
     "uncovered",
     "stillborn",  # The server did not start, so there was nothing to judge.
@@ -65,7 +65,6 @@ def judge(suite, mutant, coverage, verdict, allowance, seed):
                 fate = "unusable" if "expected" in str(error) else "unjudged"
                 verdict.worsen(fate, "", str(error))
             except KeyboardInterrupt:
-                verdict.worsen("unjudged", "", "out of time")
                 for name in verdict.tried[-1:]:  # A longer round is to try it again.
                     plan.ways[name] = set()
                     verdict.tried.remove(name)
