@@ -13,7 +13,7 @@ from tests.interop.tools import program
 from tests.mutation.coverage import Coverage, record
 from tests.mutation.judging import KILLS
 from tests.mutation.mutants import LAYERS, population
-from tests.mutation.rounds import Rounds, is_open, unobservable
+from tests.mutation.rounds import Rounds, is_open, labels
 from tests.mutation.suite import collected, forked
 
 
@@ -26,10 +26,10 @@ def _commit():
 @click.option("--size", default=200, show_default=True, help="Mutants in the sample.")
 @click.option(
     "--allowances",
-    type=(float, float, float),
-    default=(2, 10, 60),
+    type=(float, float),
+    default=(2, 60),
     show_default=True,
-    help="Seconds of checks for each mutant, by round. Survivors are screened before the last.",
+    help="Seconds of checks for each mutant, before and after survivors are judged in groups.",
 )
 @click.option("--jobs", default=2, show_default=True, help="Mutants that are judged at a time.")
 @click.option("--only", metavar="TEXT", multiple=True, help="Judge those whose names hold this.")
@@ -52,10 +52,9 @@ def main(seed, size, allowances, jobs, only, folder):
 
     def work(suite):
         coverage = _coverage(suite, sample, folder / "coverage.json")
-        for allowance in allowances[:-1]:
-            rounds.judge_each(suite, coverage, allowance)
+        rounds.judge_each(suite, coverage, allowances[0])
         rounds.screen(suite, coverage)
-        rounds.judge_each(suite, coverage, allowances[-1])
+        rounds.judge_each(suite, coverage, allowances[1])
 
     collected(work)
     click.echo(f"\n{len(verdicts)} of {len(everyone)} mutants, seed {seed}")
@@ -78,15 +77,18 @@ def _coverage(suite, sample, file):
 
 
 def _summarize(layer, verdicts):
-    labels, fates = unobservable(), Counter(verdict.fate for verdict in verdicts)
+    fates = Counter(verdict.fate for verdict in verdicts)
     killed = sum(fates[fate] for fate in KILLS)
     missed = [it for it in verdicts if it.fate in ("unjudged", "survived", "uncovered")]
-    hidden = sum(it.mutant in labels for it in missed)
-    click.echo(f"\n{layer or 'All layers'}: {dict(fates)}; {hidden} cannot be observed")
+    hidden, legal = (
+        sum(it.mutant in labels()[kind] for it in missed) for kind in ("unobservable", "legal")
+    )
+    click.echo(f"\n{layer or 'All layers'}: {dict(fates)}; {hidden} unobservable, {legal} legal")
     click.echo(f"  not put to every check: {sum(bool(is_open(it)) for it in verdicts)}")
     started = len(verdicts) - fates["stillborn"]
+    totals = {"in all": started, "observable": started - hidden, "wrong": started - hidden - legal}
     for what, count in (("a MUST", killed), ("a requirement", killed + fates["warned"])):
-        for among, total in (("in all", started), ("observable", started - hidden)):
+        for among, total in totals.items():
             click.echo(f"  fail {what}: {count} of {total} {among} ({count / max(total, 1):.0%})")
 
 

@@ -6,6 +6,7 @@ from typing import Literal
 import msgspec
 
 from conformance.errors import CannotJudge
+from tests.mutation.mutants import trees
 from tests.mutation.planning import Plan, is_must
 from tests.mutation.server import Stillborn, running
 
@@ -31,32 +32,33 @@ class Verdict(msgspec.Struct):
     why: str = ""
     allowance: float = 0  # Granted so far.
     tried: list[str] = []
-    cleared: list[str] | None = None  # Works that found nothing in its group, once it had one.
+    cleared: list[str] = []  # Works that found nothing in its group.
+    disturbs: bool = False  # It keeps checks from judging, so it would hide others in a group.
     untried: int = 0  # Works that reach it and could worsen its fate, but were not afforded.
 
     def worsen(self, fate, by, why):
         if Fate.__args__.index(fate) < Fate.__args__.index(self.fate):
             self.fate, self.by, self.why = fate, by, why[-300:]
 
-    def count_untried(self, plan, coverage):
-        left = (coverage.works[name].checks.values() for name in plan.ways)
+    def count_untried(self, mutant, coverage):
+        left = (coverage.works[it].checks.values() for it in Plan(mutant, coverage, self).ways)
         self.untried = sum(self.fate != "warned" or any(map(is_must, it)) for it in left)
 
 
-def judge(suite, mutant, coverage, verdict, allowance, seed):
-    """Go on from an earlier `verdict`, for `allowance` more of the recorded seconds."""
+def judge(suite, mutant, coverage, verdict, allowance, seed, only=None):
+    """Go on from an earlier `verdict`: for `allowance` more recorded seconds, or with one work."""
     plan = Plan(mutant, coverage, verdict)
-    verdict.allowance += allowance
+    verdict.allowance += 0 if only else allowance
     if not (plan.ways or verdict.tried):
         return Verdict(mutant.name, "uncovered")
     try:
-        with running({mutant.file: mutant.tree()}) as server:
+        with running(trees([mutant])) as server:
             try:
                 # A mutant can make a check go on for far longer than was recorded.
                 signal.signal(signal.SIGPROF, signal.default_int_handler)
                 signal.setitimer(signal.ITIMER_PROF, allowance + _GRACE_SECONDS)
                 with suite.aimed_at(server, seed):
-                    for name in _due(plan, verdict, allowance):
+                    for name in [only] if only else _due(plan, verdict, allowance):
                         verdict.tried.append(name)
                         _try(suite, coverage.works[name].checks, verdict)
                         if verdict.fate == "failed":
@@ -65,16 +67,15 @@ def judge(suite, mutant, coverage, verdict, allowance, seed):
                 fate = "unusable" if "expected" in str(error) else "unjudged"
                 verdict.worsen(fate, "", str(error))
             except KeyboardInterrupt:
-                for name in verdict.tried[-1:]:  # A longer round is to try it again.
-                    plan.ways[name] = set()
-                    verdict.tried.remove(name)
+                verdict.disturbs |= bool(only)
+                del verdict.tried[-1:]  # A longer round is to try it again.
             finally:
                 signal.setitimer(signal.ITIMER_PROF, 0)
             if server.ran_away():
                 verdict.worsen("runaway", "", "")
     except Stillborn:
         return Verdict(mutant.name, "stillborn")
-    verdict.count_untried(plan, coverage)
+    verdict.count_untried(mutant, coverage)
     return verdict
 
 
@@ -89,6 +90,7 @@ def _due(plan, verdict, allowance):
 def _try(suite, checks, verdict):
     for check in checks:
         for ids, finding in suite.findings(check):
+            verdict.disturbs |= is_must(ids)
             if finding.outcome != "unsupported":
                 fate = "failed" if is_must(ids) else "warned"
                 fate = fate if finding.outcome == "failed" else "unjudged"

@@ -25,10 +25,15 @@ class Mutant:
     line: int
     place: int  # Among the edits of its file.
 
-    def tree(self):
-        tree = _parse(self.file)
-        _, _, old, new = list(_edits(tree))[self.place]
-        return _rewritten(tree, lambda node: new if node is old else node)
+
+def trees(mutants):
+    """By file, with all of these in it. No two may be of one function."""
+    found = {}
+    for file in {it.file for it in mutants}:
+        edits = list(_edits(tree := _parse(file)))
+        new = dict(edits[it.place][2:] for it in mutants if it.file == file)
+        found[file] = _rewritten(tree, lambda node, new=new: new.get(node, node))
+    return found
 
 
 def population():

@@ -34,7 +34,7 @@ class Plan:
                 self.ways[name] = {(way, len(work.checks) > 1) for way in ways}
         self._kin = {it for it in self.ways if words & _topics(it, self._works[it])}
         self._spread = Counter(way for ways in self.ways.values() for way in ways)
-        for name in (*verdict.tried, *(verdict.cleared or ())):
+        for name in (*verdict.tried, *verdict.cleared):
             self._met.update(self.ways.pop(name, ()))
 
     def within(self, allowance, wanted):

@@ -6,24 +6,25 @@ from pathlib import Path
 
 import click
 import msgspec
+from msgspec.structs import replace
 
 from tests.mutation.judging import KILLS, Verdict, judge
 from tests.mutation.planning import Plan
-from tests.mutation.screening import cleared, groups
+from tests.mutation.screening import groups, screen
 from tests.mutation.suite import forked
 
 _LONGEST_TRIAL = 400  # Seconds. A mutant that outlasts them keeps the fate that it had.
 _LONGEST_SCREENING = 900
+_ONE_WORK = 30  # Seconds, well above the longest.
 
 
 @cache
-def unobservable():
-    text = Path(__file__).with_name("survivors.toml").read_text(encoding="utf-8")
-    return tomllib.loads(text)["unobservable"]
+def labels():
+    return tomllib.loads(Path(__file__).with_name("survivors.toml").read_text(encoding="utf-8"))
 
 
 def is_open(verdict):
-    is_labelled = verdict.allowance and verdict.mutant in unobservable()
+    is_labelled = verdict.allowance and verdict.mutant in labels()["unobservable"]
     return verdict.fate not in KILLS and verdict.untried and not is_labelled
 
 
@@ -36,30 +37,42 @@ class Rounds:
         self.verdicts |= {it.mutant: it for it in logged}
 
     def judge_each(self, suite, coverage, allowance):
-        trials = {
-            mutant.name: partial(judge, suite, mutant, coverage, verdict, more, seed=1)
-            for mutant, verdict in self._open()
-            if (more := allowance - verdict.allowance) > 0
-        }
-        for name, verdict in forked(trials, self._jobs, _LONGEST_TRIAL):
-            self._keep(verdict or self.verdicts[name])
-            click.echo(f"{self.verdicts[name].fate:9} {name}")
+        self._judge(
+            {
+                mutant.name: partial(judge, suite, mutant, coverage, verdict, more, seed=1)
+                for mutant, verdict in self._open()
+                if (more := allowance - verdict.allowance) > 0
+            }
+        )
 
     def screen(self, suite, coverage):
-        """One that disturbs checks would clear few for others, so it goes with its like."""
-        due = [(it, verdict.fate) for it, verdict in self._open() if verdict.cleared is None]
-        trials = {
-            tuple(group): partial(cleared, suite, group, coverage, self.verdicts, seed=1)
-            for alike in ("survived", "warned")
-            for group in groups(it for it, fate in due if fate == alike)
-        }
-        for group, works in forked(trials, self._jobs, _LONGEST_SCREENING):
-            click.echo(f"{len(works or ())} works find nothing in {len(group)} mutants together")
-            for mutant in group:
-                verdict = self.verdicts[mutant.name]
-                verdict.cleared = works or []
-                verdict.count_untried(Plan(mutant, coverage, verdict), coverage)
-                self._keep(verdict)
+        """Each group goes on until a work finds something. Its members then meet that one alone."""
+        while due := [(it, verdict.fate) for it, verdict in self._open() if not verdict.disturbs]:
+            screenings = {
+                group: partial(screen, suite, group, coverage, self.verdicts, seed=1)
+                for alike in {fate for _, fate in due}
+                for group in groups(it for it, fate in due if fate == alike)
+            }
+            trials = {}
+            for group, outcome in forked(screenings, self._jobs, _LONGEST_SCREENING):
+                cleared, news = outcome or ([], None)
+                click.echo(f"{len(cleared)} works clear {len(group)} mutants, before {news}")
+                for mutant in group:
+                    verdict = self.verdicts[mutant.name]
+                    verdict.cleared += cleared
+                    verdict.count_untried(mutant, coverage)
+                    verdict.disturbs = not (cleared or news)
+                    self._keep(verdict)
+                    if news in Plan(mutant, coverage, verdict).ways:
+                        trials[mutant.name] = partial(
+                            judge, suite, mutant, coverage, verdict, _ONE_WORK, seed=1, only=news
+                        )
+            self._judge(trials)
+
+    def _judge(self, trials):
+        for name, verdict in forked(trials, self._jobs, _LONGEST_TRIAL):
+            self._keep(verdict or replace(self.verdicts[name], disturbs=True))
+            click.echo(f"{self.verdicts[name].fate:9} {name}")
 
     def _open(self):
         pairs = ((it, self.verdicts[it.name]) for it in self._mutants)

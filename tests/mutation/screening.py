@@ -3,40 +3,45 @@
 import signal
 
 from conformance.errors import CannotJudge
+from tests.mutation.mutants import trees
 from tests.mutation.planning import Plan, is_must
 from tests.mutation.server import Stillborn, running
 
-_LARGEST_GROUP = 12
+_LARGEST_GROUP = 24
 _PATIENCE = 5  # A work may take this many times its recorded seconds, and as many more.
 
 
 def groups(mutants):
-    """No two of a file, since one could keep the other from running."""
+    """No two of a function, since one could keep the other from running."""
     found = []
     for mutant in mutants:
-        fits = (it for it in found if len(it) < _LARGEST_GROUP and mutant.file not in it)
+        place = mutant.name.partition(":")[0]
+        fits = (it for it in found if len(it) < _LARGEST_GROUP and place not in it)
         if (group := next(fits, None)) is None:
             found.append(group := {})
-        group[mutant.file] = mutant
-    return [list(group.values()) for group in found]
+        group[place] = mutant
+    return [tuple(group.values()) for group in found]
 
 
-def cleared(suite, group, coverage, verdicts, seed):
-    """The works that find nothing new. Each mutant is yet to meet the others by itself."""
+def screen(suite, group, coverage, verdicts, seed):
+    """The works that find nothing new, up to the first that does, and that one if there is any."""
     due = {name for it in group for name in Plan(it, coverage, verdicts[it.name]).ways}
     only_musts = all(verdicts[it.name].fate == "warned" for it in group)
-    found = []
+    cleared, name = [], None
     signal.signal(signal.SIGPROF, signal.default_int_handler)
     try:
-        with running({it.file: it.tree() for it in group}) as server, suite.aimed_at(server, seed):
+        with running(trees(group)) as server, suite.aimed_at(server, seed):
             for name, work in coverage.works.items():
                 if name not in due or (only_musts and not any(map(is_must, work.checks.values()))):
                     continue
                 seconds = sum(coverage.works[it].seconds for it in {name, *work.needs})
                 signal.setitimer(signal.ITIMER_PROF, _PATIENCE * (seconds + 1))
                 findings = (it for check in work.checks for it in suite.findings(check))
-                if not any(is_must(ids) or not only_musts for ids, _ in findings):
-                    found.append(name)
+                if any(is_must(ids) or not only_musts for ids, _ in findings):
+                    return cleared, name
+                cleared.append(name)
     except (Stillborn, CannotJudge, KeyboardInterrupt):
-        pass  # The rest is not cleared.
-    return found
+        return cleared, name
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+    return cleared, None

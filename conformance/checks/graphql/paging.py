@@ -95,9 +95,9 @@ def test_last_and_before_page_backwards(world: World, alice: Agent, graph: Graph
         found = graph.run(document, **within(repo), number=memory.number, before=before)
         page = found.doc("repository.issue.comments")
         shown = pluck(page.docs("nodes"), "body")
-        with holding_to("GRAPHQL-903") if before else nullcontext():  # Its first page was right.
-            expect("the comments", shown).is_one_of(bodies, ["b", "c"])
-        expect("the comments", shown).equals(bodies)
+        is_ignored = not before or shown == ["b", "c"]
+        with nullcontext() if is_ignored else holding_to("GRAPHQL-903"):
+            expect("the comments", shown).equals(bodies)
         expect("hasPreviousPage", page.flag("pageInfo.hasPreviousPage")).equals(more)
         before = page.text("pageInfo.startCursor")
 

@@ -83,8 +83,7 @@ def test_public_repositories_are_counted(world: World, alice: Agent) -> None:
 
     hidden, deleted = (org.create_repo(private=False) for _ in range(2))
     expect_more(2)
-    with setting_up("REPOS-048"):
-        alice.http.patch(hidden.path, json={"private": True}).expect_ok()
+    alice.http.patch(hidden.path, json={"private": True}).if_offered("a change of privacy")
     with setting_up("REPOS-025"):
         alice.http.delete(deleted.path).expect_ok()
     with holding_to("ORGS-903"):

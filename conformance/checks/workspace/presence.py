@@ -8,7 +8,7 @@ from conformance.client.doc import pluck
 from conformance.client.expect import expect
 from conformance.client.observe import expect_offered, the_one
 from conformance.client.workspace import arrive, arrive_openly, is_hidden, present_at, user_id
-from conformance.errors import Unsupported, setting_up
+from conformance.errors import Unsupported, holding_to, setting_up
 from conformance.world.world import World
 
 _PRIVACY = "/user/presence/privacy"
@@ -38,7 +38,7 @@ def test_presence_stays_at_its_issue(world: World, alice: Agent, bob: Agent) -> 
     expect("those at the other issue", pluck(present_at(elsewhere, alice), "user_id")).lacks(sender)
 
 
-@pytest.mark.requirement("WORKSPACE-003")
+@pytest.mark.requirement("WORKSPACE-003", "WORKSPACE-001")
 def test_a_hidden_user_is_seen_by_nobody_else(world: World, alice: Agent) -> None:
     dave = wanderer(world)
     here = room(world, dave)
@@ -46,6 +46,7 @@ def test_a_hidden_user_is_seen_by_nobody_else(world: World, alice: Agent) -> Non
     arrive_openly(dave, here)
     with setting_up("WORKSPACE-001"):
         world.eventually(lambda: the_one(present_at(here, alice), "user_id", sender))
+    arrive_openly(alice, here)
     world.at_exit.callback(dave.http.put, _PRIVACY, json={"hide": False})
 
     reply = dave.http.put(_PRIVACY, json={"hide": True})
@@ -55,6 +56,9 @@ def test_a_hidden_user_is_seen_by_nobody_else(world: World, alice: Agent) -> Non
     arrive(dave, here)
 
     expect("whether dave is hidden", is_hidden(dave)).equals(True)
+    with holding_to("WORKSPACE-001"):
+        other = user_id(alice)
+        world.eventually(lambda: the_one(present_at(here, dave), "user_id", other))
     expect("those present", pluck(present_at(here, alice), "user_id")).lacks(sender)
     if (seen := alice.http.get(f"/users/{sender}/last-seen")).ok:
         for field in ("last_seen_at", "last_seen_issue_id"):

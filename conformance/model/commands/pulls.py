@@ -118,7 +118,8 @@ class Merge(Command):
             merging(state, head, base),
             parents={"merge": (base, head), "squash": (base,), "rebase": ANYTHING}[method],
             message=Open(
-                f"{title!r}, then {text!r}", lambda it: it.startswith(title) and text in it
+                f"{title!r}, then {text!r}",
+                lambda it: str(it).startswith(title) and text in str(it),
             ),
         )
         times = dict.fromkeys(("merged_at", "closed_at"), since_creation(state, self.subject))

@@ -202,7 +202,9 @@ def _library() -> Iterator[Command]:
             return f"A note{f' on the {WORD}' * worded}{f' for @{login(state, BOB)}' * mentions}"
 
         yield from [Pause(1.05)] * (row == 6)
-        yield CreateIssue(issue, title=f"Note {row}", body=body).by(BOB if bobs else OWNER)
+        is_rewritten = edited and other  # An index must follow it.
+        first = "A draft" if is_rewritten else body
+        yield CreateIssue(issue, title=f"Note {row}", body=first).by(BOB if bobs else OWNER)
         yield from [AddLabels(issue, labels=[LESSON] * lesson + [API] * api)] * (lesson or api)
         yield from [EditIssue(issue, assignees=[BOB if assigned else OWNER])] * (assigned or other)
         yield from [EditIssue(issue, milestone=(LAUNCH if planned else LATER).name)] * (
@@ -218,7 +220,8 @@ def _library() -> Iterator[Command]:
                 row % 4 == 1 and host == "0"
             )
         yield from [CloseIssue(issue)] * closed + [Lock(issue, lock_reason="resolved")] * locked
-        later += [EditIssue(issue, title=f"Note {row}, amended")] * edited
+        change = {"body": body} if is_rewritten else {"title": f"Note {row}, amended"}
+        later += [EditIssue(issue, **change)] * edited
     yield from (Pause(2.1), *later)
 
 
