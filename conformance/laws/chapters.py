@@ -21,7 +21,7 @@ from conformance.model.chapter import Chapter, Place
 from conformance.model.command import Command
 from conformance.model.differences import between
 from conformance.model.query import Query
-from conformance.model.state import ORG, OWNER, person
+from conformance.model.state import ORG, OWNER, REPO, SCENE, person
 from conformance.spec.catalogue import catalogue
 from conformance.spec.clients import clients
 from conformance.world.world import World
@@ -123,15 +123,15 @@ def recording(world: World, findings: Findings, requirements: Iterable[str]) -> 
 
 
 def _play_steps(world: World, chapter: Chapter, findings: Findings) -> None:
-    scene = furnished(world, chapter, findings)
+    scene = open_scene(world, chapter, findings)
+    doors = [query for query in chapter.doors if query.requirements & scene.selected]
+    if chapter.faces and faces.REQUIREMENTS & scene.selected:
+        doors, scene.doors.on_answer = list(chapter.doors), faces.Faces(scene).judge
+    furnish(scene, chapter.furnishing, chapter.furnished_kinds)
     wanted = scene.selected.intersection(chapter.neighbour.values())
     neighbour = furnished(world, chapter, Findings()) if wanted else None
     if chapter.place is Place.SPARE_ORG:
         world.afterwards(lambda start=scene.state: furnish(scene, chapter.undoing(start), ()))  # type: ignore[misc]
-    doors = [query for query in chapter.doors if query.requirements & scene.selected]
-    if chapter.faces and faces.REQUIREMENTS & scene.selected:
-        doors, scene.doors.on_answer = list(chapter.doors), faces.Faces(scene).judge
-        scene.forget()
     # A door that has been asked may have a cache to go stale.
     written = {"issue", *(step.subject.kind for step in chapter.steps)}
     judge_doors(scene, [it for it in doors if it.shape.kind in written or it.about in written])
@@ -142,6 +142,8 @@ def _play_steps(world: World, chapter: Chapter, findings: Findings) -> None:
     varied = (it for it in chapter.varied if it.requirements_of_choices & scene.selected)
     for _, queries in groupby(varied, lambda it: it.area):
         judge_parameters(scene, list(queries), chapter.kinds)
+    if chapter.law in scene.selected:
+        _judge_the_rest(scene, chapter)
     if neighbour:
         _judge_neighbour(scene, neighbour, chapter)
 
@@ -174,6 +176,19 @@ def _take_steps(scene: Scene, chapter: Chapter, doors: list[Query]) -> bool:
 def _failed_musts(scene: Scene) -> list[str]:
     failed = scene.findings.breaches.keys() & scene.selected - scene.world.run.baseline.keys()
     return [id for id in failed if catalogue()[id].level == "MUST"]
+
+
+def _judge_the_rest(scene: Scene, chapter: Chapter) -> None:
+    """The kinds that were furnished, and that no look has read since."""
+    before = scene.state
+    kinds = chapter.furnished_kinds - {*chapter.kinds, *scene.lacking}
+    if REPO not in before:
+        return
+    observed = look(scene, before, kinds - ({"ref"} if chapter.levels else set()))  # Levels push.
+    for change in between(before, before, observed, SCENE):
+        where = ", which no step was about,"
+        violation = violation_for(change, before, scene.read_at.get(change.key), where)
+        scene.blame(chapter.law, violation)
 
 
 def _judge_neighbour(scene: Scene, neighbour: Scene, chapter: Chapter) -> None:

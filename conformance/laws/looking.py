@@ -44,6 +44,7 @@ def look(
     after: Sequence[Key] = (),
     *,
     is_repeat: bool = False,
+    trusting: bool = False,  # What has been read since the last write.
 ) -> State:
     """`expected` says where to look and names what is new. It stands for what cannot be read.
 
@@ -51,7 +52,8 @@ def look(
     changed, and other kinds not at all if a step of this sort has been judged before. What that
     misses, such as an old revision, is left to the chapter's last look.
     """
-    scene.forget()
+    if not trusting:
+        scene.forget()
     looking = (_Glance if scene.glances else _Look)(scene, expected.settled())
     if after and scene.world.run.selection.depth != "deep":
         looking.step_kind = after[0].kind

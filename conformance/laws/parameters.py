@@ -128,10 +128,10 @@ class _Trial:
         self._judge(requirement, [], small)
         # If only filtered pages are wrong, the filter is applied after the list is cut.
         is_sound = requirement not in self._scene.findings.breaches
-        half = max(len(self._plain.expected) // 2, small + 1)
         for choice in working:
+            count = len(query.answer(self._view, self._subject, query.chosen(choice)))
             is_own = is_sound and query.combined in self._scene.selected and not choice.order
-            self._judge(query.combined if is_own else requirement, [choice], half)
+            self._judge(query.combined if is_own else requirement, [choice], count // 2 + 1)
 
     def _judge(self, requirement: str, choices: Sequence[Choice], page_size: int = 100) -> None:
         reading = self._read(choices, page_size)

@@ -7,6 +7,7 @@ from typing import Any
 
 from conformance.client.agent import Agent
 from conformance.client.http import MAX_PAGES
+from conformance.client.reply import Reply
 from conformance.client.routes import GIT, route_of
 from conformance.client.things import Repo
 from conformance.errors import Violation
@@ -21,7 +22,7 @@ from conformance.model.state import OWNER, REPO, SCENE, Fields, Key, Missing, St
 from conformance.world.world import World
 
 _FULL_PAGE = 100
-_SMALLEST_PAGE_CAP = 20  # Servers cap a page at sizes of their own; none is known to go lower.
+_SMALLEST_PAGE_CAP = 20  # No server is known to go lower.
 
 
 @dataclass(frozen=True)
@@ -110,7 +111,7 @@ class Scene:
             things += page
             size, previous = query.size(answer.data), answer.data
             longest = max(longest, size)
-            if not query.paged or size < min(page_size, _SMALLEST_PAGE_CAP):
+            if not query.paged or not (size >= page_size or _may_be_capped(size, answer)):
                 break
         if things:
             self.served.add(query.name)
@@ -181,6 +182,12 @@ class Scene:
                 if "node" in found and found.get(identity) == thing.get(identity):
                     self._graphql_ids[known] = found["node"]
         return self._graphql_ids.get(known) or str(thing["node_id"])
+
+
+def _may_be_capped(size: int, answer: Answer) -> bool:
+    """Servers cap a page at round sizes of their own, and need not link to the next."""
+    has_next = isinstance(answer.reply, Reply) and "next" in answer.reply.links
+    return size >= _SMALLEST_PAGE_CAP and (has_next or size % 5 == 0)
 
 
 def _ids(agent: Agent) -> dict[str, Any]:

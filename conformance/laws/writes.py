@@ -68,7 +68,7 @@ def _carry_out(scene: Scene, given: Command) -> tuple[Command, Answer]:
 def _settle(scene: Scene, made: dict[Key, tuple[Command, Answer]], kinds: Collection[str]) -> None:
     expected = scene.state
     is_pending = "grant" in kinds and expected.of("invitation")
-    observed = look(scene, expected, {*kinds, "invitation"} if is_pending else kinds)
+    observed = look(scene, expected, {*kinds, "invitation"} if is_pending else kinds, trusting=True)
     for key in expected.of("invitation"):
         if key not in observed and Key("grant", key.name) in observed:  # Some grant at once.
             expected = Accept(key).effect(expected)
@@ -289,7 +289,7 @@ class Step:
         if command.subject.kind not in scene.lacking:
             scene.findings.proven |= claims
             self._expect_shown(command, answer, expected)
-            self._judge_shoulds(command, answer, expected)
+            self._judge_shoulds(command, answer, before, expected)
             judge_reply(scene, command, answer)
 
     def _expect_shown(self, command: Command, answer: Answer, expected: State) -> None:
@@ -306,11 +306,14 @@ class Step:
                 violation = violation_for(absent, scene.state, scene.read_at.get(key))
                 scene.blame(requirement, violation, answer.exchange, symptom=f"no {field}")
 
-    def _judge_shoulds(self, command: Command, answer: Answer, expected: State) -> None:
+    def _judge_shoulds(
+        self, command: Command, answer: Answer, before: State, expected: State
+    ) -> None:
         scene, key = self._scene, command.subject
         for field, should in command.shoulds.items():
-            wanted, got = (it.value(key, field) for it in (expected, scene.state))
-            if (wanted and not got) or not matches(wanted, got):
+            was, wanted, got = (it.value(key, field) for it in (before, expected, scene.state))
+            is_cleared = was and not wanted
+            if not ((got or is_cleared) and matches(wanted, got)):
                 rule = wanted if got else Open("given", bool)
                 unmet = Difference(key, field, rule, got)
                 violation = violation_for(unmet, scene.state, scene.read_at.get(key))

@@ -1,10 +1,11 @@
 """A part of the sweep: a scene to furnish, the writes to judge in it, and the doors to ask."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from conformance.model.command import Command
+from conformance.model.command import EFFECT, Command, Pause, law
 from conformance.model.query import Query
 from conformance.model.state import State
 
@@ -38,8 +39,14 @@ class Chapter:
         return {*self.kinds, *made, "grant"}
 
     @property
+    def law(self) -> str:
+        """That its steps change nothing else: the law of the area that most of them are in."""
+        areas = Counter(it.area for it in self.steps if not isinstance(it, Pause))
+        return law(areas.most_common(1)[0][0], EFFECT) if areas else ""
+
+    @property
     def requirements(self) -> set[str]:
-        found = {*self.neighbour.values(), *self.levels}
+        found = {*self.neighbour.values(), *self.levels, self.law}
         found = found.union(*(step.requirements for step in self.steps))
         found = found.union(*(query.requirements for query in (*self.doors, *self.varied)))
         return found.union(*(query.requirements_of_choices for query in self.varied)) - {""}

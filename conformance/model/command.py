@@ -143,7 +143,7 @@ class Command:
         )
 
     def showing(self, should: str, *fields: str) -> Self:
-        """The laws let a backend leave these empty, and `should` does not."""
+        """`should` asks that these be given, and right. The laws ask only the second."""
         return self.but(shoulds={**self.shoulds, **dict.fromkeys(fields, should)})
 
     def graphql(self) -> Self:

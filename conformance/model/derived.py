@@ -17,17 +17,19 @@ from conformance.model.state import (
     Open,
     State,
     as_set,
+    login,
     one_of,
 )
 
 _TOTALS = ("changed_files", "added_lines", "deleted_lines")
+_OF_ITS_MILESTONE = {f"milestone_{it}": it for it in ("title", "state", "description")}
 FROM_BRANCHES = ("head_sha", "commits", "merge_commit", *_TOTALS)
 # Wherever one of these is shown wrong, the same requirement is broken.
 DERIVED = {
     "comments": "COMMENTS-022",
     "label_details": "LABELS-903",
-    **dict.fromkeys(("milestone_title", "open_issues", "closed_issues"), "ISSUES-903"),
-    **dict.fromkeys(("full_name", "visibility", "open_issues_count"), "REPOS-903"),
+    **dict.fromkeys((*_OF_ITS_MILESTONE, "open_issues", "closed_issues"), "ISSUES-903"),
+    **dict.fromkeys(("full_name", "home", "visibility", "open_issues_count"), "REPOS-903"),
     **dict.fromkeys(("members_count", "repos_count"), "ORGS-903"),
     **dict.fromkeys(FROM_BRANCHES, "PULLS-903"),
     "size": "",  # Pages and files both have one, so it is each door's own.
@@ -36,7 +38,9 @@ DERIVED = {
 
 def with_derived(state: State) -> State:
     found: dict[Key, dict[str, Any]] = {}
-    for (key, thing), derive in product(state.items(), (_from_labels_and_comments, _of_its_kind)):
+    for (key, thing), derive in product(
+        state.items(), (_from_labels_and_comments, _copied, _of_its_kind)
+    ):
         with suppress(Missing):  # The backend does not show what the rest follows from.
             for name, value in derive(state, key, thing):
                 found.setdefault(key, {})[name] = value
@@ -67,10 +71,19 @@ def _from_labels_and_comments(state: State, key: Key, thing: Fields) -> Iterator
         yield "label_details", as_set((it["name"], it["color"], it["description"]) for it in labels)
 
 
+def _copied(state: State, key: Key, thing: Fields) -> Iterator[tuple[str, Any]]:
+    if key.kind in ("issue", "pull"):
+        yield "home", _full_name(state)
+        milestone = state[Key("milestone", thing["milestone"])]
+        yield from ((name, milestone[field]) for name, field in _OF_ITS_MILESTONE.items())
+
+
+def _full_name(state: State) -> str:
+    return f"{login(state, state[REPO]['owner'])}/{state[REPO]['name']}"
+
+
 def _of_its_kind(state: State, key: Key, thing: Fields) -> Iterator[tuple[str, Any]]:
     match key.kind:
-        case "issue" if milestone := thing["milestone"]:
-            yield "milestone_title", state[Key("milestone", milestone)]["title"]
         case "pull" if thing["state"] == "open":
             head, base = (history.tip(state, thing[end]) for end in ("head", "base"))
             yield "head_sha", head
@@ -88,7 +101,7 @@ def _of_its_kind(state: State, key: Key, thing: Fields) -> Iterator[tuple[str, A
         case "page":
             yield "size", len(thing["body"].encode())
         case "repo":
-            yield "full_name", f"{state[Key('person', thing['owner'])]['login']}/{thing['name']}"
+            yield "full_name", _full_name(state)
             yield "visibility", "private" if thing["private"] else "public"
             yield "open_issues_count", _count(state, state="open")
         case "team":

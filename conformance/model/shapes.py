@@ -146,6 +146,8 @@ _MEMORY = {
     "assignees": at("assignees", each(at("login", who))),
     "milestone": at("milestone.number", named("number", "milestone")),
     "milestone_title": at("milestone.title"),
+    "milestone_state": at("milestone.state"),
+    "milestone_description": at("milestone.description", text),
     "lock_reason": at("active_lock_reason", word),
     "closed_at": at("closed_at", instant),
 }
@@ -193,6 +195,7 @@ ISSUE = Shape(
         "id": at("id"),
         "state_reason": at("state_reason", word),
         "closed_by": at("closed_by.login", who),
+        "home": lambda doc, _: "" + doc["repository"]["full_name"],
     },
     promised={"comments": "COMMENTS-013"},
 )
@@ -228,6 +231,7 @@ PULL = Shape(
         "head": at("head.ref"),
         "base": at("base.ref"),
         "head_sha": at("head.sha"),
+        "home": lambda doc, _: "" + doc["base"]["repo"]["full_name"],
         "merge_commit": at("merge_commit_sha"),
         "added_lines": at("additions"),
         "deleted_lines": at("deletions"),

@@ -91,7 +91,7 @@ def test_the_laws_judge_what_a_backend_has_and_fail_one_requirement_for_each_gap
 
 def test_a_detail_or_an_order_that_is_lacking_fails_its_should(double):
     become(double, "no details or orders")
-    lacking = {f"ISSUES-0{it}" for it in (18, 20, 40, 48, 58, 59)}
+    lacking = {f"ISSUES-0{it}" for it in (18, 20, 40, 48, 58, 59, 65)}
     lacking |= {"COMMENTS-017", "COMMENTS-020", "PULLS-032", "ORGS-081"}
 
     report = double.judge_only(*lacking)

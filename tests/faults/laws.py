@@ -135,6 +135,18 @@ def leaving_a_branch_behind(call):
     return call.forward()
 
 
+def detaching_it_from_home(call, _left):
+    call.ask("DELETE", f"{upto(call, 3)}/wiki/pages/home/labels/{call.path.rpartition('/')[2]}")
+
+
+def clearing_the_homepage(call, moved):
+    call.ask("PATCH", f"/repos/{moved['full_name']}", {"homepage": ""})
+
+
+def is_a_later_page(call):
+    return call.params.get("page", "1") != "1"
+
+
 # Each silently stores or returns wrong data, and must be caught with no check written for it.
 UNFORESEEN = {
     "ISSUES-038: since is ignored beside labels": ignoring_beside(ISSUES, "since", "labels"),
@@ -298,6 +310,15 @@ FAULTS = UNFORESEEN | {
     ],
     "GIT-903: path is ignored beside sha": ignoring_beside(f"{REPO}/commits", "path", "sha"),
     "ORGS-903: type is ignored beside sort": ignoring_beside(f"{ORG}/repos", "type", "sort"),
+    "LABELS-901: detaching a label from an issue detaches it from pages": [
+        on("DELETE", f"{ISSUE}/labels/.+", followed_by(detaching_it_from_home))
+    ],
+    "REPOS-020: a transfer clears the homepage": [
+        on("POST", f"{REPO}/transfer", followed_by(clearing_the_homepage))
+    ],
+    "COMMENTS-903: since is ignored from the second page on": [
+        on("GET", f"{ISSUES}/comments", ignoring_param("since"), is_a_later_page)
+    ],
     "CONTRACT-008: anyone can list an invitation's teams": [
         on("GET", rf"{ORG}/invitations/\d+/teams", unguarded)
     ],

@@ -32,6 +32,8 @@ def test_the_reference_server_meets_every_requirement(tmp_path):
     unmet = {id: outcome for id, outcome in run.outcomes.items() if outcome != "passed"}
     assert set(unmet.values()) <= {"unsupported"}, run.out
     assert {catalogue()[id].capability for id in unmet} <= {"semantic-search", None}
+    measured = [name for it in run.report["requirements"] for name in it.get("measurements", ())]
+    assert [name for name in measured if name.startswith("not offered")] == []
     assert max(run.report["requests"]["by_account"].values()) <= 5_000
     assert run.report["requests"]["total"] <= 20_000
     assert run.report["operations"] == {str(it): True for it in operations().values()}

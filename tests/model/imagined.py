@@ -12,18 +12,25 @@ _PEOPLE = ("alice", "bob", "carol", "dave", "erin", "org")
 
 
 def state_after(chapter):
+    *_, (_, state) = played(chapter)
+    return with_derived(state)
+
+
+def played(chapter):
+    """Each step that applies, with the state that it meets, and then None with the last state."""
     state = State().put(SCENE, name="scene", speaks_github=False).put(ORG, id=1)
     state = state.put_all({person(it): {"login": it, "id": n} for n, it in enumerate(_PEOPLE)})
     state = state.put_all({Key("member", it): {"who": it, "role": "member"} for it in _PEOPLE[1:3]})
     now, ids = datetime.now(UTC).replace(microsecond=0), count(1)
-    for given in (*chapter.furnishing, *chapter.steps):
+    for number, given in enumerate((*chapter.furnishing, *chapter.steps), -len(chapter.furnishing)):
         now += timedelta(seconds=given.seconds if isinstance(given, Pause) else 0.001)
         if isinstance(given, Pause) or given.refusal is not None:
             continue
         with suppress(Missing):
             after = given.bound(state).effect(state)
+            yield from [(given, state)] * (number >= 0)
             state = _assigned(state, after, f"{now:%Y-%m-%dT%H:%M:%SZ}", ids)
-    return with_derived(state)
+    yield None, state
 
 
 def _assigned(before, after, now, ids):

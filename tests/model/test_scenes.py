@@ -1,5 +1,6 @@
 """The scenes are rich enough that a backend which ignores a parameter gives a wrong answer."""
 
+from collections import defaultdict
 from contextlib import suppress
 from itertools import combinations, product
 
@@ -8,7 +9,7 @@ import pytest
 from conformance.model.query import Choice
 from conformance.model.state import Missing
 from conformance.model.sweep import CHAPTERS
-from tests.model.imagined import state_after
+from tests.model.imagined import played, state_after
 
 STATES = {chapter.name: state_after(chapter) for chapter in CHAPTERS if chapter.varied}
 VARIED = [
@@ -16,6 +17,7 @@ VARIED = [
     for chapter in CHAPTERS
     for query in chapter.varied
     if query.parameters
+    if chapter.name != "reading marks"  # It varies a read only to see that it changes nothing.
 ]
 
 
@@ -58,3 +60,25 @@ def test_dropping_a_filter_beside_another_changes_an_answer(state, query):
                 answer(state, query, a, b) != answer(state, query, b)
                 for a, b in product(filters(dropped), filters(kept))
             ), (dropped[1].params, kept[1].params)
+
+
+OPTIONAL = {
+    "repo": {"description", "homepage", "private"},
+    "label": {"description"},
+    "milestone": {"description", "due_on"},
+    "issue": {"body", "labels", "assignees", "milestone"},
+    "pull": {"body", "labels", "assignees", "milestone"},
+    "team": {"description", "privacy"},
+}
+
+
+def test_each_edit_meets_every_field_that_it_could_wipe():
+    unmet = defaultdict(list)
+    for step, state in (it for chapter in CHAPTERS for it in played(chapter)):
+        if step and step.subject in state and step.subject.kind in OPTIONAL:
+            empty = {it for it in OPTIONAL[step.subject.kind] if not state.value(step.subject, it)}
+            for field in step.fields or [""]:
+                unmet[step.name, step.subject.kind, field].append(empty - step.fields.keys())
+
+    always = {use: set.intersection(*each) for use, each in unmet.items()}
+    assert {use: fields for use, fields in always.items() if fields} == {}

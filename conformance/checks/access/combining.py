@@ -17,7 +17,6 @@ from conformance.checks.depth import deep
 from conformance.client.agent import Agent
 from conformance.client.expect import expect
 from conformance.client.observe import expect_level
-from conformance.client.sharing import share
 from conformance.model.levels import Level
 from conformance.world.world import World
 
@@ -149,17 +148,6 @@ def test_reported_permissions_are_the_enforced_ones(
     for vault, level in holding(world, bob):
         _expect_reported(vault, bob, level)
     _expect_reported(vault, vault.owner, ADMIN)
-
-
-@pytest.mark.requirement("ACCESS-037")
-def test_reported_permissions_follow_the_highest_grant(world: World, bob: Agent) -> None:
-    vault = Vault(world, world.org())
-    share(vault.repo, by=vault.owner, to=bob, level=READ)
-    set_team = team_grant(vault, bob)
-
-    for team in (ADMIN, WRITE, NONE):
-        set_team(team)
-        _expect_reported(vault, bob, max(team, READ))
 
 
 def _expect_reported(vault: Vault, agent: Agent, level: Level) -> None:

@@ -95,8 +95,8 @@ def test_last_and_before_page_backwards(world: World, alice: Agent, graph: Graph
         found = graph.run(document, **within(repo), number=memory.number, before=before)
         page = found.doc("repository.issue.comments")
         shown = pluck(page.docs("nodes"), "body")
-        is_ignored = not before or shown == ["b", "c"]
-        with nullcontext() if is_ignored else holding_to("GRAPHQL-903"):
+        obeys_the_cursor = before and shown != ["b", "c"]
+        with holding_to("GRAPHQL-903") if obeys_the_cursor else nullcontext():
             expect("the comments", shown).equals(bodies)
         expect("hasPreviousPage", page.flag("pageInfo.hasPreviousPage")).equals(more)
         before = page.text("pageInfo.startCursor")

@@ -128,7 +128,11 @@ def test_a_token_is_revoked_by_id_or_value(world: World, bob: Agent) -> None:
 @pytest.mark.requirement("IDENTITY-016")
 def test_a_token_works_until_it_expires(world: World, bob: Agent) -> None:
     lasting = _issue(world, bob, expires_at=_stamp(_in(bob, timedelta(minutes=10))))
-    fleeting = _issue(world, bob, expires_at=_stamp(_in(bob, _SHORT_LIFE)))
+    soon = _stamp(_in(bob, _SHORT_LIFE))
+    try:
+        fleeting = _issue(world, bob, expires_at=soon, name=lasting.name)
+    except Unsupported:  # A backend may want each name once.
+        fleeting = _issue(world, bob, expires_at=soon)
     who_is(world, f"token {fleeting.value}")  # Lets a backend cache it, if it is going to.
 
     time.sleep(_SHORT_LIFE.total_seconds() + 1)

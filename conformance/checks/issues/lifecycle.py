@@ -90,6 +90,15 @@ def test_each_repository_counts_from_one(alice: Agent) -> None:
     expect("the numbers in two repositories", numbers).equals([1, 2, 1, 3])
 
 
+@pytest.mark.requirement("ISSUES-020")
+def test_reasons_have_defaults(world: World, alice: Agent) -> None:
+    memory = alice.remember(world.commons(), "Migrate the queue")
+
+    for state, reason in (("closed", "completed"), ("open", "reopened"), ("closed", "completed")):
+        edited = alice.http.patch(memory.path, json={"state": state}).doc()
+        expect("state_reason", edited.text("state_reason")).equals(reason)
+
+
 @pytest.mark.requirement("ISSUES-022")
 def test_statuses_are_githubs(world: World, alice: Agent) -> None:
     repo = world.commons()

@@ -19,8 +19,12 @@ def test_the_laws_hold(
     lacks_guests = any(CAST.index(part) >= len(world.run.accounts) for part in chapter.guests)
     if lacks_guests and request.node.get_closest_marker("clawmem_has_example"):
         raise Unsupported("this part of it needs more accounts")
+    findings = findings_of(world, chapter)
+    if requirement == chapter.law:
+        unasked = [symptom for symptom, id in findings.symptoms.items() if not id]
+        world.measurements |= {f"not offered in {chapter.name}": unasked} if unasked else {}
     try:
-        findings_of(world, chapter).report(world, requirement)
+        findings.report(world, requirement)
     except SetupFailed as failure:
         # What holds of issues is not left unjudged because a backend lacks pull requests.
         others = (it for it in CHAPTERS if requirement in requirements_of(it))

@@ -7,7 +7,7 @@ import pytest
 from conformance.client.agent import Agent
 from conformance.client.doc import pluck
 from conformance.client.expect import expect
-from conformance.client.observe import expect_fields, expect_offered, listed
+from conformance.client.observe import expect_fields, listed
 from conformance.client.sharing import Team
 from conformance.errors import holding_to
 from conformance.world.world import World
@@ -86,7 +86,7 @@ def test_only_the_invitee_is_pending(world: World, alice: Agent, stranger: Agent
 
     for path in (org.path, team.path):
         pending = alice.http.get(f"{path}/memberships/{erin.login}").doc()
-        expect_offered("ORGS-903", pending, {"state": "pending"})
+        expect_fields("erin's membership", pending, {"state": "pending"})
     for place, who in ((org, stranger), (team, stranger), (other, erin)):
         reply = alice.http.get(f"{place.path}/memberships/{who.login}")
         with holding_to("ORGS-903") if reply.ok else nullcontext():

@@ -193,3 +193,7 @@ def test_collaborators_are_filtered(world: World, alice: Agent, listing: str) ->
         guests = [login for login in logins if login != alice.login]
         right = [world.agent(part).login for part in wanted]
         expect_filtered("REPOS-903", "the collaborators", guests, right)
+
+    both = alice.http.get_all(listing, {"affiliation": "outside", "permission": "admin"})
+    with holding_to("REPOS-903"):  # Each works alone.
+        expect("the outsiders who are admins", pluck(both, "login")).equals([])

@@ -7,7 +7,7 @@ import pytest
 from conformance.client.agent import Agent
 from conformance.client.doc import pluck
 from conformance.client.expect import expect
-from conformance.client.observe import expect_fields, expect_level, listed, the_one
+from conformance.client.observe import expect_level, listed, the_one
 from conformance.client.reply import Reply
 from conformance.client.sharing import invite, unshare
 from conformance.client.things import Repo
@@ -57,18 +57,6 @@ def doomed(world: World, alice: Agent, dave: Agent) -> Invitation:
 @pytest.fixture
 def invitation(alice: Agent, dave: Agent) -> Invitation:
     return Invitation.send(alice.create_repo(), by=alice, to=dave)
-
-
-@pytest.mark.requirement("REPOS-032")
-def test_an_invitee_sees_an_invitation_until_accepting(dave: Agent, invitation: Invitation) -> None:
-    name = invitation.repo.full_name
-
-    received = the_one(dave.http.get_all(_RECEIVED), "repository.full_name", name)
-
-    expect_fields("the invitation", received, {"id": invitation.id, "invitee.login": dave.login})
-    expect("its permissions", received["permissions"]).is_one_of("write", "push")
-    invitation.accept()
-    expect("those invited to", listed(dave, _RECEIVED, "repository.full_name")).lacks(name)
 
 
 @pytest.mark.requirement("REPOS-033")

@@ -90,10 +90,13 @@ def test_numbers_go_on_after_a_rename(world: World, alice: Agent) -> None:
 def test_a_rename_onto_a_name_in_use_is_refused(world: World, alice: Agent) -> None:
     repo, holder = alice.create_repo(), alice.create_repo()
 
-    alice.http.patch(repo.path, json={"name": holder.name}).expect_refusal()
+    edit = {"name": holder.name, "description": "Refused"}
+    alice.http.patch(repo.path, json=edit).expect_refusal()
 
     for each in (repo, holder):
-        expect("the repository", Repo.of(alice.http.get(each.path).doc())).equals(each)
+        stored = alice.http.get(each.path).doc()
+        expect("the repository", Repo.of(stored)).equals(each)
+        expect("its description", stored.get("description")).differs_from("Refused")
     _rename(world, alice, repo)
 
 

@@ -39,14 +39,14 @@ def test_presence_stays_at_its_issue(world: World, alice: Agent, bob: Agent) -> 
 
 
 @pytest.mark.requirement("WORKSPACE-003", "WORKSPACE-001")
-def test_a_hidden_user_is_seen_by_nobody_else(world: World, alice: Agent) -> None:
+def test_a_hidden_user_is_seen_by_nobody_else(world: World, alice: Agent, bob: Agent) -> None:
     dave = wanderer(world)
-    here = room(world, dave)
-    sender = user_id(dave)
-    arrive_openly(dave, here)
+    here = room(world, dave, bob)
+    sender, other = user_id(dave), user_id(bob)
+    for agent in (bob, dave):
+        arrive_openly(agent, here)
     with setting_up("WORKSPACE-001"):
         world.eventually(lambda: the_one(present_at(here, alice), "user_id", sender))
-    arrive_openly(alice, here)
     world.at_exit.callback(dave.http.put, _PRIVACY, json={"hide": False})
 
     reply = dave.http.put(_PRIVACY, json={"hide": True})
@@ -56,10 +56,10 @@ def test_a_hidden_user_is_seen_by_nobody_else(world: World, alice: Agent) -> Non
     arrive(dave, here)
 
     expect("whether dave is hidden", is_hidden(dave)).equals(True)
+    present = pluck(present_at(here, alice), "user_id")
+    expect("those present", present).lacks(sender)
     with holding_to("WORKSPACE-001"):
-        other = user_id(alice)
-        world.eventually(lambda: the_one(present_at(here, dave), "user_id", other))
-    expect("those present", pluck(present_at(here, alice), "user_id")).lacks(sender)
+        expect("those present who hide nothing", present).contains(other)
     if (seen := alice.http.get(f"/users/{sender}/last-seen")).ok:
         for field in ("last_seen_at", "last_seen_issue_id"):
             expect(f'"{field}"', seen.doc().get(field)).equals(None)

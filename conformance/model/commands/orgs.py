@@ -92,7 +92,8 @@ class SetRole(OrgWrite):
 
     def effect(self, state: State) -> State:
         """Some servers show an owner as the maintainer of each of their teams."""
-        seats = state.of("seat", who=self.subject.name)
+        is_owner = "admin" in (self.fields["role"], state[self.subject]["role"])
+        seats = state.of("seat", who=self.subject.name) if is_owner else {}
         return super().effect(state).put_all({key: {"role": ANYTHING} for key in seats})
 
 

@@ -156,6 +156,17 @@ COMMENTS = _query(
     about="issue",
     total="repository.issue.comments.totalCount",
 )
+# A count that is the size of the page shows only on a page that is too small.
+COMMENTS_COUNTED = replace(
+    COMMENTS,
+    document=COMMENTS.document.replace("first: 100", "last: 1"),
+    shape=Shape("issue", "", {"comments": at("comments.totalCount")}),
+    shows=itself,
+    items="repository.issue",
+    single=True,
+    seldom=True,
+    total="",
+)
 LABELS = _query(
     "LabelList",
     "$limit: Int!",

@@ -10,7 +10,7 @@ from conformance.model.queries.search import WORD
 from conformance.model.query import Choice, Query, Things, all_of, holding
 from conformance.model.requests import Call, Request, address
 from conformance.model.shapes import Shape, at, instant, plain, who
-from conformance.model.state import Fields, Key, State, one_of
+from conformance.model.state import Fields, Key, Missing, State, one_of
 
 FOLDER = "ops"
 _SUMMARY = shapes.PAGE.but("body")
@@ -71,6 +71,12 @@ def _filters(by_path: str, by_label: str, offer: str | None = None) -> list[list
         ],
         [Choice({}), Choice({"exclude_labels": API}, lacks_api, "", by_label, offer)],
     ]
+
+
+def _unless_truncated(page: Any, _: State) -> Any:
+    if page.get("body_truncated"):
+        raise Missing
+    return page["body"]
 
 
 class _Batch(Query):
@@ -145,7 +151,7 @@ _TREE = Query(
 BATCH = _Batch(
     "wiki/get-batch",
     "wiki",
-    shapes.PAGE.but(**plain("backlink_count")),
+    shapes.PAGE.but(**plain("backlink_count"), body=_unless_truncated),
     _with_backlinks,
     items="items",
 )

@@ -14,8 +14,8 @@ from conformance.model.commands.git import (
     PushDeletion,
     WriteFile,
 )
-from conformance.model.commands.issues import CreateIssue, EditIssue
-from conformance.model.commands.labels import AddLabels
+from conformance.model.commands.issues import CreateIssue, EditIssue, EditMilestone
+from conformance.model.commands.labels import AddLabels, EditLabel
 from conformance.model.commands.pulls import (
     ClosePull,
     EditPull,
@@ -38,6 +38,7 @@ from conformance.model.sweep.furnishing import (
     DRAFT,
     FIRST_COMMIT,
     LABELS,
+    LATER,
     MAIN,
     MILESTONES,
     OPEN,
@@ -45,6 +46,8 @@ from conformance.model.sweep.furnishing import (
     PROPOSAL,
     PULL,
     TAG,
+    filed,
+    label,
     proposal,
 )
 from conformance.model.texts import BODIES, ESSAY, MILD, TITLES
@@ -127,7 +130,7 @@ CHAPTERS = (
             WriteFile(
                 DRAFT, path=README, text=f"{TITLES['syntax']}\r\n{MILD}\n", message="Retitle"
             ),
-            DeleteFile(DRAFT, path=NOTE, message=f"Drop a note\n\n{ESSAY[:9_000]}."),
+            DeleteFile(DRAFT, path=NOTE, message="Drop a note\n\nIt is stale"),
             *(
                 WriteFile(MAIN, path=NOTE, text="Refused\n", message="Refused").refused(
                     "GIT-032", sha=sha
@@ -182,6 +185,7 @@ CHAPTERS = (
             Review(_PENDING, pull=PROPOSAL.name, body="To be said").optional(),
             SubmitReview(_PENDING, pull=PROPOSAL.name, event="COMMENT", body=ESSAY),
             EditPull(PROPOSAL, title="Refused").refused(base="no-such-branch"),
+            EditPull(PROPOSAL, body="Refused").refused(state="archived"),
             OpenPull(_THIRD, title="Refused", head="no-such-branch", base=TRUNK).refused(
                 "PULLS-021"
             ),
@@ -193,10 +197,12 @@ CHAPTERS = (
             ),
             Merge(PROPOSAL).inapplicable("PULLS-005"),
             ReopenPull(PROPOSAL),
+            filed(_SECOND),
             EditPull(_SECOND, base="release"),
             OpenPull(
                 _THIRD, title="A draft", body=ESSAY, head="side", base=TRUNK, draft=True
             ).optional(),
+            EditPull(_THIRD, title="Still a draft"),
             ClosePull(_THIRD),
             Merge(_SECOND).wholly("PULLS-028"),
             Pause(1.05),
@@ -213,6 +219,7 @@ CHAPTERS = (
             *_WITH_A_PULL,
             *(it for key in (_SECOND, _THIRD) for it in proposal(key, branch(key.name))),
             PushCommit(branch(_SECOND.name), changes={"more.md": "More\n"}, message="Add more"),
+            *map(filed, (_SECOND, _THIRD)),
         ],
         [
             Merge(PROPOSAL, commit_title="Take the draft", commit_message="As agreed").by("bob"),
@@ -223,6 +230,9 @@ CHAPTERS = (
             Merge(_THIRD, merge_method="rebase").proving("PULLS-012"),
             EditPull(PROPOSAL, body="As merged"),
             EditIssue(PROPOSAL, labels=[LESSON]),
+            EditLabel(label(LESSON), color="5319e7"),
+            EditMilestone(LATER, title="Some day", state="closed"),
+            CreateRef(Key("ref", "tags/draft"), start=DRAFT).optional(),  # It has the same name.
             DeleteRef(DRAFT),
         ],
         doors=_PULL_DOORS,
@@ -234,9 +244,10 @@ CHAPTERS = (
         [
             *PERSONAL,
             *LABELS,
+            *MILESTONES[1:2],
             FIRST_COMMIT,
             *proposal(PROPOSAL, DRAFT),
-            *PULL[1:3],
+            filed(PROPOSAL),
             *proposal(_FOURTH, _SIDE)[:1],
         ],
         [

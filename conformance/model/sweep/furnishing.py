@@ -77,10 +77,16 @@ def proposal(key: Key, head: Key) -> list[Command]:
     ]
 
 
+def filed(pull: Key) -> Command:
+    """With all that a write to it could wipe."""
+    return EditIssue(pull, labels=[API], assignees=["bob"], milestone=LATER.name).optional()
+
+
 _SETTINGS = {
     "name": fresh(),
     "private": True,
     "description": "What the team has learnt",
+    "homepage": "https://example.com/notes",
     "has_wiki": True,
 }
 PERSONAL = [CreateRepo(REPO, **_SETTINGS), *shared_with("bob", Level.WRITE)]

@@ -38,6 +38,7 @@ from conformance.model.commands.labels import (
     RenameLabel,
     SetLabels,
 )
+from conformance.model.commands.wiki import AddPageLabels
 from conformance.model.queries import events, graphql, issues, read_state, search, sharing
 from conformance.model.queries.issues import API, LESSON
 from conformance.model.queries.search import WORD
@@ -45,6 +46,7 @@ from conformance.model.state import OWNER, Key, State, login
 from conformance.model.sweep.furnishing import (
     BOBS,
     CLOSED,
+    HOME,
     LABELS,
     LAST,
     LATER,
@@ -53,6 +55,7 @@ from conformance.model.sweep.furnishing import (
     MILESTONES,
     OLD,
     OPEN,
+    PAGES,
     PAST,
     PERSONAL,
     PINNED,
@@ -92,7 +95,7 @@ def _citing(key: Key) -> Callable[[State], str]:
     return lambda state: f"Follows from #{state[key]['number']}"
 
 
-def _edits(issue: Key, assignee: str, other: str) -> list[Command]:
+def _edits(issue: Key, assignee: str, other: str, milestone: Key) -> list[Command]:
     return [
         EditIssue(issue, title=f"The {issue.name} rule"),
         EditIssue(issue, body=f"What the {issue.name} rule says"),
@@ -102,14 +105,14 @@ def _edits(issue: Key, assignee: str, other: str) -> list[Command]:
         Assign(issue, assignees=[other]),
         Unassign(issue, assignees=[other]),
         planned(issue, None),
-        planned(issue, LATER),
+        planned(issue, milestone),
     ]
 
 
-def _relabellings(issue: Key) -> list[Command]:
+def _relabellings(issue: Key, removed: str) -> list[Command]:
     return [
         AddLabels(issue, labels=[SPARE, LESSON]),
-        RemoveLabel(issue, labels=[LESSON]),
+        RemoveLabel(issue, labels=[removed]),
         SetLabels(issue, labels=[API, LESSON]),
         EditIssue(issue, labels=[SPARE, API]),
         ClearLabels(issue),
@@ -118,11 +121,11 @@ def _relabellings(issue: Key) -> list[Command]:
 
 
 EDITS = [
-    *_edits(OPEN, BOB, OWNER),
+    *_edits(OPEN, BOB, OWNER, LATER),
     EditIssue(CLOSED, body="It held until the outage")
     .wholly("ISSUES-006")
     .showing("ISSUES-065", "state_reason", "closed_by", "locked", "lock_reason"),
-    *_edits(CLOSED, OWNER, BOB),
+    *_edits(CLOSED, OWNER, BOB, PAST),
     EditIssue(OPEN, body="").proving("ISSUES-009"),
     EditIssue(OPEN, title="Both at once", body=_citing(CLOSED)).by(BOB),
     Lock(OPEN, lock_reason="spam").showing("ISSUES-048", "lock_reason"),
@@ -130,15 +133,15 @@ EDITS = [
     CloseIssue(OPEN, state_reason="not_planned")
     .by(BOB)
     .showing("ISSUES-018", "closed_at", "closed_by"),
-    ReopenIssue(CLOSED).showing("ISSUES-018", "closed_at").showing("ISSUES-020", "state_reason"),
-    CloseIssue(CLOSED).showing("ISSUES-020", "state_reason"),
+    ReopenIssue(CLOSED).showing("ISSUES-018", "closed_at"),
+    CloseIssue(CLOSED),
     Lock(CLOSED, lock_reason="off-topic"),
     ReopenIssue(OPEN),
     Unlock(OPEN),
 ]
 RELABELLINGS = [
-    *_relabellings(OPEN),
-    *_relabellings(CLOSED),
+    *_relabellings(OPEN, LESSON),
+    *_relabellings(CLOSED, SPARE),
     EditLabel(label(API), color="5319e7"),
     EditLabel(label(API), description="Of the HTTP API"),
     RenameLabel(label(API), name="topic:http"),
@@ -231,7 +234,7 @@ def _echoed(*commands: Command) -> list[Command]:
 
 _FURNISHED = Chapter("", KINDS, [*PERSONAL, *MEMORIES], doors=DOORS)
 _NEW, _HARD = Key("issue", "new"), Key("milestone", "hard")
-_WHOLE_MILESTONE = "ISSUES-058", "description", "due_on", "state", "closed_at"
+_ITS_DETAILS = "ISSUES-058", "description", "due_on", "state"
 CHAPTERS = (
     replace(
         _FURNISHED,
@@ -257,7 +260,7 @@ CHAPTERS = (
         name="editing issues and milestones",
         neighbour={"": "ISSUES-901"},
         faces=True,
-        doors=(*DOORS, graphql.MILESTONES),
+        doors=(*DOORS, graphql.MILESTONES, graphql.COMMENTS_COUNTED),
         steps=[
             *EDITS,
             EditIssue(OPEN, locked=True)
@@ -280,7 +283,7 @@ CHAPTERS = (
             EditIssue(CLOSED, body="Refused").refused(title=""),
             CreateIssue(_NEW, title="Refused", labels=[API]).refused(milestone=_NO_SUCH_NUMBER),
             *(
-                EditMilestone(milestone, **{field: value}).showing(*_WHOLE_MILESTONE)
+                EditMilestone(milestone, **{field: value}).showing(*_ITS_DETAILS)
                 for milestone, day in ((LAUNCH, "2031-04-02"), (PAST, "2030-10-05"))
                 for field, value in (
                     ("title", f"By {day}"),
@@ -288,12 +291,12 @@ CHAPTERS = (
                     ("due_on", day),
                 )
             ),
-            EditMilestone(LAUNCH, state="closed").showing(*_WHOLE_MILESTONE),
-            EditMilestone(PAST, state="open").showing(*_WHOLE_MILESTONE),
+            EditMilestone(LAUNCH, state="closed").showing(*_ITS_DETAILS, "closed_at"),
+            EditMilestone(PAST, state="open").showing(*_ITS_DETAILS, "closed_at"),
             EditMilestone(LATER, title=MILD, description=BODIES["lines"].strip()).optional(),
             CreateMilestone(_HARD, title=f"{MILD}!", description=ESSAY, state="closed")
             .optional()
-            .showing(*_WHOLE_MILESTONE),
+            .showing("ISSUES-058", "description", "state", "closed_at"),
             EditMilestone(LAUNCH, description="Refused").refused(due_on="soon"),
             EditMilestone(LAUNCH, description="Refused").refused(title=MILD),
             DeleteMilestone(LAUNCH),
@@ -302,6 +305,7 @@ CHAPTERS = (
     replace(
         _FURNISHED,
         name="commenting and labelling",
+        furnishing=[*PERSONAL, *MEMORIES, PAGES[0], AddPageLabels(HOME, labels=[SPARE])],
         faces=True,
         neighbour={"": "LABELS-016", "comment": "COMMENTS-901"},
         steps=[
@@ -347,8 +351,13 @@ CHAPTERS = (
             ),
             AddLabels(OPEN, labels=LABEL_NAMES[::2]).proving("LABELS-012"),
             SetLabels(OPEN, labels=LABEL_NAMES[1::2]).proving("LABELS-012"),
+            AddLabels(OPEN, labels=LABEL_NAMES).proving("LABELS-012"),
         ],
-        doors=(issues.LIST_LABELS, issues.LIST_ISSUES, replace(graphql.LABELS, seldom=True)),
+        doors=(
+            issues.LIST_LABELS,
+            issues.LIST_ISSUES,
+            *(replace(it, seldom=True) for it in (*_LABEL_DOORS[2:], *_ISSUE_DOORS[2:])),
+        ),
     ),
     Chapter(
         "hard texts",
@@ -359,7 +368,7 @@ CHAPTERS = (
             *(CreateComment(comment, issue=OPEN.name, body="Short") for comment in (OLD, LAST)),
         ],
         list(_texts()),
-        doors=(*_ISSUE_DOORS, *_COMMENT_DOORS, *issues.OWN_ISSUES[:2]),
+        doors=(*_ISSUE_DOORS, *_COMMENT_DOORS, *issues.OWN_ISSUES[:2], graphql.SEARCH),
     ),
     replace(
         _FURNISHED,
@@ -441,6 +450,7 @@ CHAPTERS = (
         ],
         # Reading a thread must not mark it as read.
         doors=(read_state.LIST_MARKS, read_state.COUNT_UNREAD, issues.TIMELINE),
+        varied=[replace(issues.LIST_COMMENTS, paged=False)],
         faces=True,
         capability="read-state",
     ),

@@ -38,7 +38,7 @@ from conformance.model.commands.repos import (
     Unshare,
 )
 from conformance.model.levels import Level
-from conformance.model.queries import graphql, issues, search, wiki
+from conformance.model.queries import graphql, issues, pulls, search, wiki
 from conformance.model.queries.sharing import GET_REPO, GRANT_DOORS, ORG_DOORS, REPOSITORY_DOORS
 from conformance.model.state import ORG, REPO, Key, State
 from conformance.model.sweep import code, memories
@@ -76,8 +76,8 @@ GRANTING = [
     Share(_CAROL, level=READ).proving("REPOS-028"),
     Share(_DAVE, level=WRITE).proving("REPOS-028"),
     Share(_BOB, level=READ),
-    CancelInvitation(_BOB),
     Unshare(Key("grant", "dave")),
+    CancelInvitation(_BOB),
 ]
 TEAMING = [
     *team(READERS, Level.READ, carol="member"),
@@ -145,9 +145,9 @@ CHAPTERS = (
         WHOLE_KINDS,
         WHOLE,
         [
+            EditRepo(REPO, default_branch="draft").optional(may_be_ignored=True),
             EditRepo(REPO, description="All that the team knows").wholly("REPOS-014"),
             EditRepo(REPO, description="Refused", private=False).refused(default_branch="nowhere"),
-            EditRepo(REPO, default_branch="draft").optional(may_be_ignored=True),
             EditRepo(REPO, name=fresh("-renamed")).wholly("REPOS-016"),
             Transfer(REPO),
             Unshare(Key("grant", "dave")),
@@ -158,6 +158,7 @@ CHAPTERS = (
             *_SETTINGS_DOORS,
             issues.LIST_ISSUES,
             issues.OWN_ISSUES[2],
+            pulls.LIST_PULLS,
             search.SEARCH_ISSUES,
             wiki.LIST_PAGES,
         ),
@@ -175,6 +176,7 @@ CHAPTERS = (
     replace(
         SHARED,
         name="teaming",
+        furnishing=[*SHARED.furnishing, *shared_with("bob", Level.READ)],
         faces=True,
         steps=[
             *TEAMING,
@@ -212,15 +214,18 @@ CHAPTERS = (
             JOINING[0],
             DeclineOrgInvitation(_INVITED),
             *JOINING[:2],
-            EditOrg(ORG, name="The night shift").optional("ORGS-054", may_be_ignored=True),
-            EditOrg(ORG, description=MILD).optional("ORGS-054"),
             EditOrg(ORG, default=ADMIN)
             .optional("ORGS-014", may_be_ignored=True)
             .proving("ORGS-058"),
+            EditOrg(ORG, name="The night shift").optional("ORGS-054", may_be_ignored=True),
+            EditOrg(ORG, description=MILD).optional("ORGS-054"),
+            EditOrg(ORG, name="The day shift").optional("ORGS-054", may_be_ignored=True),
             EditOrg(ORG, default=READ)
             .optional("ORGS-014", may_be_ignored=True)
             .proving("ORGS-058"),
             EditOrg(ORG, description="Refused").refused(default_repository_permission="all"),
+            Seat(seat(WRITERS, "erin"), role="maintainer"),
+            SetRole(_ERIN, role="member"),  # As it is.
             SetRole(_ERIN, role="admin"),
             SetRole(_ERIN, role="member").proving("ORGS-057"),
             RemoveOutsideCollaborator(Key("grant", "dave")),

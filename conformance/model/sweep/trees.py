@@ -22,6 +22,7 @@ from conformance.model.queries.objects import (
 )
 from conformance.model.state import Key
 from conformance.model.sweep.furnishing import DRAFT, MAIN, PERSONAL, PROPOSAL
+from conformance.model.texts import ESSAY
 
 _SECOND = Key("pull", "second")
 
@@ -106,7 +107,7 @@ CHAPTERS = (
         [
             Merge(PROPOSAL).optional("PULLS-041"),
             Merge(_SECOND, merge_method="rebase").optional("PULLS-041"),
-            WriteFile(MAIN, path=SCRIPT, text="Run\n", message="Rewrite").optional(),
+            WriteFile(MAIN, path=SCRIPT, text="Run\n", message=f"Rewrite\n\n{ESSAY}").optional(),
         ],
         doors=(
             pulls.GET_PULL,

@@ -19,7 +19,7 @@ from conformance.model.commands.wiki import (
 )
 from conformance.model.queries.issues import API, LESSON
 from conformance.model.queries.search import WORD
-from conformance.model.queries.wiki import DOORS, FOLDER, REVISIONS
+from conformance.model.queries.wiki import BATCH, DOORS, FOLDER, REVISIONS
 from conformance.model.state import Key
 from conformance.model.sweep.furnishing import (
     HOME,
@@ -104,6 +104,6 @@ CHAPTERS = (
                 for page in (HOME, Key("page", f"hard-{number}"))
             ),
         ],
-        doors=(*DOORS[:2], REVISIONS),
+        doors=(*DOORS[:2], REVISIONS, replace(BATCH, seldom=True)),
     ),
 )
