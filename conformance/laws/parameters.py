@@ -102,7 +102,7 @@ class _Trial:
             if choice.offer is not None and (
                 reading.listing.answer.refused or self._is_ignored(choice, reading, others)
             ):
-                requirement = choice.offer
+                requirement = requirement if self._works_bare(choice, reading) else choice.offer
             self._blame(requirement, reading, choice.offer)
         return working
 
@@ -117,6 +117,17 @@ class _Trial:
         worded = [it for it in plain if words & _words(f"{it.get('title')} {it.get('body')}")]
         is_worded = len(shown) == len(worded) and all(it in worded for it in shown)
         return not reading.listing.things or len(shown) == len(plain) or is_worded
+
+    def _works_bare(self, choice: Choice, reading: Reading) -> bool:
+        """Whether a filter that left all in works without what is otherwise always sent."""
+        scene, query = self._scene, self._query
+        has_company = any(it.params for it in query.chosen(choice) if it is not choice)
+        is_whole = len(ours(scene, query, reading.listing.things or [])) == len(self._plain.order)
+        if choice.order or not is_whole or not has_company:
+            return False
+        without, bare = (read(scene, self._view, query, self._subject, it) for it in ([], [choice]))
+        left = ours(scene, query, bare.listing.things or [])
+        return not bare.listing.answer.refused and len(left) < len(without.order)
 
     def _judge_pages(self, working: list[Choice]) -> None:
         query = self._query

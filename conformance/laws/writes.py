@@ -256,13 +256,11 @@ class Step:
         lags = command.lags or (command.lags_on_github and before[SCENE]["speaks_github"])
         expected, observed, found = until(scene, nearest, lambda it: not (it[2] and lags))
         claims = command.claims
-        if (
-            found
-            and command.may_be_ignored
-            and not self._differences(before, observed, command.subject)
-        ):
-            scene.blame(command.for_absence, answer.violation("the request to be carried out"))
-            found, claims = [], set()
+        if found and command.may_be_ignored:
+            changed = self._differences(before, observed, command.subject)
+            if not any(it.field in command.fields for it in changed):
+                scene.blame(command.for_absence, answer.violation("the request to be carried out"))
+                expected, found, claims = before, changed, set()
         for difference in found:
             is_own = _is_intended(difference, command, before, expected)
             requirement = (command.for_effect if is_own else command.for_frame)(difference.field)

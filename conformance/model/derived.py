@@ -22,7 +22,7 @@ from conformance.model.state import (
 )
 
 _TOTALS = ("changed_files", "added_lines", "deleted_lines")
-_OF_ITS_MILESTONE = {f"milestone_{it}": it for it in ("title", "state", "description")}
+_OF_ITS_MILESTONE = {f"milestone_{it}": it for it in ("title", "state", "description", "due_on")}
 FROM_BRANCHES = ("head_sha", "commits", "merge_commit", *_TOTALS)
 # Wherever one of these is shown wrong, the same requirement is broken.
 DERIVED = {

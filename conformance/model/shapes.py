@@ -36,6 +36,18 @@ def text(value: Any, _: State) -> str:
     return "" + (value or "")
 
 
+def given(value: Any, _: State) -> str:
+    """A null is an absent field."""
+    if not isinstance(value, str):
+        raise TypeError(value)
+    return value
+
+
+def day(value: Any, _: State) -> str | None:
+    """Servers pick the hour of a due date."""
+    return value[:10] if value else None
+
+
 def word(value: Any, _: State) -> str | None:
     return value.lower() if value else None
 
@@ -146,6 +158,7 @@ _MEMORY = {
     "assignees": at("assignees", each(at("login", who))),
     "milestone": at("milestone.number", named("number", "milestone")),
     "milestone_title": at("milestone.title"),
+    "milestone_due_on": at("milestone.due_on", day),
     "milestone_state": at("milestone.state"),
     "milestone_description": at("milestone.description", text),
     "lock_reason": at("active_lock_reason", word),
@@ -183,7 +196,7 @@ MILESTONE = Shape(
         **_TIMES,
         "description": at("description", text),
         "creator": at("creator.login", who),
-        "due_on": at("due_on", lambda value, _: value and value[:10]),  # Servers pick the hour.
+        "due_on": at("due_on", day),
         "closed_at": at("closed_at", instant),
     },
 )
@@ -195,7 +208,7 @@ ISSUE = Shape(
         "id": at("id"),
         "state_reason": at("state_reason", word),
         "closed_by": at("closed_by.login", who),
-        "home": lambda doc, _: "" + doc["repository"]["full_name"],
+        "home": at("repository.full_name", given),
     },
     promised={"comments": "COMMENTS-013"},
 )
@@ -231,7 +244,7 @@ PULL = Shape(
         "head": at("head.ref"),
         "base": at("base.ref"),
         "head_sha": at("head.sha"),
-        "home": lambda doc, _: "" + doc["base"]["repo"]["full_name"],
+        "home": at("base.repo.full_name", given),
         "merge_commit": at("merge_commit_sha"),
         "added_lines": at("additions"),
         "deleted_lines": at("deletions"),

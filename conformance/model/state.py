@@ -128,6 +128,8 @@ def resolved(value: Any, state: State) -> Any:
 
 def name_of(key: Key, state: State) -> str:
     """How a message calls a thing."""
+    if key.kind == "commit":  # Its `name` is its author's.
+        return f"commit {key.name[:10]}"
     for field, form in (("number", "#{}"), ("slug", '"{}"'), ("name", '"{}"'), ("id", "{}")):
         if isinstance(value := state.value(key, field), str | int):
             return f"{key.kind} {form.format(value)}"

@@ -4,7 +4,6 @@ from itertools import count
 
 # Any backend should take these in any field, however short.
 MILD = "部署 café \u212b <b>&amp;</b> 100% C:\\new 'it''s' \"q\""
-LONG_LINE = " ".join([MILD] * 5)  # It fits the 255 characters of a common column.
 _UNICODE = (
     "Bug \U0001f41e fixed by \U0001f469\U0001f3fd\u200d\U0001f4bb \u2764\ufe0f :tada:"
     " 部署在周五冻结，𠮷野家の設定は変更しない。"
@@ -53,4 +52,8 @@ def long_text(length: int) -> str:
     return "".join(lines)[: length - 1] + "."
 
 
-ESSAY = long_text(20_000)
+# For a door that gets one try, each is hard in every way at once.
+CAPTION = f"Two Words: {MILD} {MILD}"[:99] + "."  # It fits a label's description.
+LONG_LINE = f"{CAPTION} {CAPTION} {MILD}"  # It fits the 255 characters of a common column.
+ESSAY = f"{CAPTION}\n\n{long_text(12_000)}"  # Git would tidy a message's ends and its lines.
+PROSE = f"{BODIES['padded']}{_UNICODE} {ESSAY}\n{_YAML} \t"

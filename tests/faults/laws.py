@@ -143,6 +143,13 @@ def clearing_the_homepage(call, moved):
     call.ask("PATCH", f"/repos/{moved['full_name']}", {"homepage": ""})
 
 
+def dropping_the_base_beside_states(call):
+    variables = call.json.get("variables") or {}
+    if variables.get("state"):
+        variables.pop("baseBranch", None)
+    return call.with_json(call.json | {"variables": variables}).forward()
+
+
 def is_a_later_page(call):
     return call.params.get("page", "1") != "1"
 
@@ -318,6 +325,9 @@ FAULTS = UNFORESEEN | {
     ],
     "COMMENTS-903: since is ignored from the second page on": [
         on("GET", f"{ISSUES}/comments", ignoring_param("since"), is_a_later_page)
+    ],
+    "GRAPHQL-903: baseRefName is ignored beside states": [
+        on("POST", "/graphql", dropping_the_base_beside_states)
     ],
     "CONTRACT-008: anyone can list an invitation's teams": [
         on("GET", rf"{ORG}/invitations/\d+/teams", unguarded)

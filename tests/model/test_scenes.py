@@ -9,6 +9,7 @@ import pytest
 from conformance.model.query import Choice
 from conformance.model.state import Missing
 from conformance.model.sweep import CHAPTERS
+from conformance.model.texts import CAPTION
 from tests.model.imagined import played, state_after
 
 STATES = {chapter.name: state_after(chapter) for chapter in CHAPTERS if chapter.varied}
@@ -82,3 +83,13 @@ def test_each_edit_meets_every_field_that_it_could_wipe():
 
     always = {use: set.intersection(*each) for use, each in unmet.items()}
     assert {use: fields for use, fields in always.items() if fields} == {}
+
+
+def test_each_write_of_a_text_meets_a_hard_one():
+    is_hard = defaultdict(bool)
+    for step, _ in (it for chapter in CHAPTERS for it in played(chapter)):
+        for field in step.fields.keys() & {"body", "description", "text"} if step else ():
+            text = str(step.fields[field])
+            is_hard[step.name, field] |= CAPTION in text or len(text) > 10_000
+
+    assert [use for use, met in is_hard.items() if not met] == []

@@ -6,10 +6,10 @@ from itertools import permutations
 import pytest
 
 from conformance.checks.access.granting import (
+    SOURCES,
     Holding,
     Regrant,
     direct_grant,
-    each_source,
     team_grant,
 )
 from conformance.checks.access.vault import Vault
@@ -141,7 +141,7 @@ def test_a_default_does_not_reach_beyond_its_organization(world: World, bob: Age
 
 
 @pytest.mark.requirement("ACCESS-037")
-@each_source
+@pytest.mark.parametrize("holding", [SOURCES[0], SOURCES[-1]])  # The model has the others.
 def test_reported_permissions_are_the_enforced_ones(
     world: World, bob: Agent, holding: Holding
 ) -> None:

@@ -62,14 +62,12 @@ def _by_default(
 
 
 # `for vault, level in holding(world, bob)`: bob holds each level in turn.
-each_source = pytest.mark.parametrize(
-    "holding",
-    [
-        pytest.param(_regranted(direct_grant, in_org=False), id="personal"),
-        pytest.param(
-            _regranted(direct_grant, in_org=True), id="org-direct", marks=pytest.mark.clawmem_deep
-        ),
-        pytest.param(_regranted(team_grant, in_org=True), id="team"),
-        pytest.param(_by_default, id="org-default"),
-    ],
-)
+SOURCES = [
+    pytest.param(_regranted(direct_grant, in_org=False), id="personal"),
+    pytest.param(
+        _regranted(direct_grant, in_org=True), id="org-direct", marks=pytest.mark.clawmem_deep
+    ),
+    pytest.param(_regranted(team_grant, in_org=True), id="team"),
+    pytest.param(_by_default, id="org-default"),
+]
+each_source = pytest.mark.parametrize("holding", SOURCES)

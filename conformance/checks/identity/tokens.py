@@ -132,7 +132,7 @@ def test_a_token_works_until_it_expires(world: World, bob: Agent) -> None:
     try:
         fleeting = _issue(world, bob, expires_at=soon, name=lasting.name)
     except Unsupported:  # A backend may want each name once.
-        fleeting = _issue(world, bob, expires_at=soon)
+        fleeting = _issue(world, bob, expires_at=_stamp(_in(bob, _SHORT_LIFE)))
     who_is(world, f"token {fleeting.value}")  # Lets a backend cache it, if it is going to.
 
     time.sleep(_SHORT_LIFE.total_seconds() + 1)

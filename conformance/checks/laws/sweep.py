@@ -20,9 +20,9 @@ def test_the_laws_hold(
     if lacks_guests and request.node.get_closest_marker("clawmem_has_example"):
         raise Unsupported("this part of it needs more accounts")
     findings = findings_of(world, chapter)
-    if requirement == chapter.law:
-        unasked = [symptom for symptom, id in findings.symptoms.items() if not id]
-        world.measurements |= {f"not offered in {chapter.name}": unasked} if unasked else {}
+    unasked = [symptom for symptom, id in findings.symptoms.items() if not id]
+    if unasked and requirement == chapter.law:
+        world.measurements[f"not offered in {chapter.name}"] = unasked
     try:
         findings.report(world, requirement)
     except SetupFailed as failure:

@@ -19,6 +19,7 @@ from conformance.client.reply import Reply
 from conformance.client.sharing import Org, invite, share, unshare
 from conformance.errors import Unjudged, Unsupported, Violation, holding_to, setting_up
 from conformance.model.levels import Level
+from conformance.model.sweep.furnishing import HOMEPAGE
 from conformance.world.world import World
 
 
@@ -65,11 +66,15 @@ def test_an_organization_owns_its_repository(world: World, alice: Agent, private
     given = {"name": world.name(), "description": "Shared 记忆", "private": private}
     full_name = f"{org.login}/{given['name']}"
 
-    created = alice.http.post(f"{org.path}/repos", json=given | {"auto_init": False}).doc()
+    created = alice.http.post(
+        f"{org.path}/repos", json=given | {"auto_init": False, "homepage": HOMEPAGE}
+    ).doc()
 
     wanted = given | {"full_name": full_name, "owner.login": org.login}
     expect_fields("the reply", created, wanted)
-    expect_fields("the repository", alice.http.get(f"/repos/{full_name}").doc(), wanted)
+    stored = alice.http.get(f"/repos/{full_name}").doc()
+    expect_fields("the repository", stored, wanted)
+    expect("its homepage, if it has one", stored.get("homepage") or HOMEPAGE).equals(HOMEPAGE)
 
 
 @pytest.mark.requirement("ORGS-081", "ORGS-903")

@@ -184,16 +184,18 @@ def test_an_acknowledged_departure_ends_access(world: World, alice: Agent, bob: 
 
 @pytest.mark.requirement("REPOS-044", "REPOS-903")
 def test_collaborators_are_filtered(world: World, alice: Agent, listing: str) -> None:
+    def guests(**params: str) -> list[str]:
+        parts = {world.agent(part).login: part for part in COLLABORATORS}
+        logins = pluck(alice.http.get_all(listing, params), "login")
+        return [parts.get(login, login) for login in logins if login != alice.login]
+
     for params, wanted in (
         ({"affiliation": "outside"}, ["dave"]),
         ({"affiliation": "direct"}, list(COLLABORATORS)),
         ({"permission": "admin"}, ["carol"]),
     ):
-        logins = pluck(alice.http.get_all(listing, params), "login")
-        guests = [login for login in logins if login != alice.login]
-        right = [world.agent(part).login for part in wanted]
-        expect_filtered("REPOS-903", "the collaborators", guests, right)
+        expect_filtered("REPOS-903", "the collaborators", guests(**params), wanted)
 
-    both = alice.http.get_all(listing, {"affiliation": "outside", "permission": "admin"})
     with holding_to("REPOS-903"):  # Each works alone.
-        expect("the outsiders who are admins", pluck(both, "login")).equals([])
+        for affiliation, wanted in (("outside", []), ("direct", ["carol"])):
+            expect("the admins", guests(affiliation=affiliation, permission="admin")).equals(wanted)

@@ -159,7 +159,7 @@ COMMENTS = _query(
 # A count that is the size of the page shows only on a page that is too small.
 COMMENTS_COUNTED = replace(
     COMMENTS,
-    document=COMMENTS.document.replace("first: 100", "last: 1"),
+    document=COMMENTS.document.replace("first: 100", "first: 1"),
     shape=Shape("issue", "", {"comments": at("comments.totalCount")}),
     shows=itself,
     items="repository.issue",
@@ -189,7 +189,7 @@ MILESTONES = _query(
         {name: _MEMORY[name] for name in ("number", "title", "state", "closed_at")}
         | {
             "description": at("description", text),
-            "due_on": at("dueOn", lambda value, _: value and value[:10]),
+            "due_on": at("dueOn", shapes.day),
             "creator": at("creator.login", who),
         },
     ),

@@ -157,9 +157,9 @@ _OWN_ISSUES = Query(
         ],
         phases(offer=""),
         labelled(offer=""),
+        # The account has other issues, and those of earlier runs may be many.
+        [Choice({"since": lambda state: state[REPO]["created_at"]})],
     ],
-    # The account has other issues, and those of earlier runs may be many.
-    params={"since": lambda state: state[REPO]["created_at"]},
     paged=True,
     shared=True,
     seldom=True,

@@ -14,7 +14,7 @@ from conformance.model.history import branch
 from conformance.model.queries import git
 from conformance.model.queries.git import FILE, LISTED, TREE_ENTRY, TRUNK, file_at, folder_at
 from conformance.model.query import Choice, Query, Shows, Things
-from conformance.model.shapes import Shape, at, plain
+from conformance.model.shapes import Shape, at, given, plain
 from conformance.model.state import REPO, Fields, Key, State, login, resolved
 
 PLAYBOOK, SCRIPT, IMAGE, EMPTY = "playbook.md", "bin/run.sh", "bin/logo.png", "bin/empty"
@@ -23,7 +23,7 @@ AWKWARD = "記憶 🐞/a #1+50%?.md"
 MARK = Key("ref", "tags/mark")  # An annotated tag, on a commit that is no branch's tip.
 _MAIN, _DRAFT, SIDE = branch(TRUNK), branch("draft"), branch("side")
 _RAW = "application/vnd.github.raw+json"
-_SHOWN = Shape("", "", {"sha": lambda doc, _: "" + doc["sha"]})
+_SHOWN = Shape("", "", {"sha": at("sha", given)})
 
 Name = str | Callable[[State], str]
 
@@ -79,16 +79,11 @@ def _content(kind: str, shape: Shape, shows: Shows, path: str, **more: Any) -> Q
     )
 
 
-def _given(name: str) -> shapes.Convert:
-    """A null is an absent field."""
-    return at(name, lambda text, _: "" + text)
-
-
 # A backend that calls these files lacks their types, and is not wrong about them.
 _SPECIAL = LISTED.but(
     "size", type=at("type", lambda it, _: {"symlink": it, "submodule": it, "dir": it}[it])
 )
-_BYTES = Shape("", "", {"text": _given("")})
+_BYTES = Shape("", "", {"text": at("", given)})
 KINDS_OF_FILE = [
     *(
         _content("file", FILE, file_at(path), path, requirement="GIT-030", offer=None)
@@ -96,14 +91,14 @@ KINDS_OF_FILE = [
     ),
     _content(
         "link",
-        _SPECIAL.but(text=_given("target")).promising("GIT-081", "type", "text"),
+        _SPECIAL.but(text=at("target", given)).promising("GIT-081", "type", "text"),
         file_at(LINKED),
         LINKED,
         offer="GIT-081",
     ),
     _content(
         "submodule",
-        _SPECIAL.but(url=_given("submodule_git_url")).promising("GIT-081", "type", "sha", "url"),
+        _SPECIAL.but(url=at("submodule_git_url", given)).promising("GIT-081", "type", "sha", "url"),
         _file_with(MODULE, url=MODULE_URL),
         MODULE,
         offer="GIT-081",

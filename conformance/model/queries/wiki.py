@@ -13,6 +13,7 @@ from conformance.model.shapes import Shape, at, instant, plain, who
 from conformance.model.state import Fields, Key, Missing, State, one_of
 
 FOLDER = "ops"
+_BODY_LIMIT = 100_000
 _SUMMARY = shapes.PAGE.but("body")
 
 
@@ -74,7 +75,8 @@ def _filters(by_path: str, by_label: str, offer: str | None = None) -> list[list
 
 
 def _unless_truncated(page: Any, _: State) -> Any:
-    if page.get("body_truncated"):
+    """A backend may count its limit in bytes."""
+    if page.get("body_truncated") and len(page["body"].encode()) > _BODY_LIMIT - 4:
         raise Missing
     return page["body"]
 
@@ -83,7 +85,7 @@ class _Batch(Query):
     def request(self, state: State, subject: Key, choices: Any, **paging: int) -> Request:
         slugs = [key.name for key in state.of("page")] or ["home"]
         include = ["body", "labels", "backlink_count"]
-        body = {"slugs": slugs, "body_limit": 100_000, "include": include}
+        body = {"slugs": slugs, "body_limit": _BODY_LIMIT, "include": include}
         return Call(self.operation, address(state), body=body)
 
 

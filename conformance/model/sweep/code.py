@@ -50,7 +50,7 @@ from conformance.model.sweep.furnishing import (
     label,
     proposal,
 )
-from conformance.model.texts import BODIES, ESSAY, MILD, TITLES
+from conformance.model.texts import ESSAY, LONG_LINE, MILD, PROSE, TITLES
 
 _STALE = "0123456789abcdef0123456789abcdef01234567"
 _SIDE, _RELEASE = branch("side"), branch("release")
@@ -149,7 +149,7 @@ CHAPTERS = (
             PushDeletion(DRAFT),
             PushDeletion(TAG),
             WriteFile(
-                MAIN, path=NOTE, text="Thaw\n", message="Thaw", author=AUTHOR, committer=COMMITTER
+                MAIN, path=NOTE, text=PROSE, message="Thaw", author=AUTHOR, committer=COMMITTER
             ),
         ],
         doors=git.DOORS,
@@ -167,11 +167,11 @@ CHAPTERS = (
         ],
         [
             *PULL,
-            OpenPull(
-                _SECOND, title=TITLES["unicode"], body=BODIES["lines"], head="side", base=TRUNK
-            ).by("bob"),
+            OpenPull(_SECOND, title=TITLES["unicode"], body=PROSE, head="side", base=TRUNK).by(
+                "bob"
+            ),
             EditPull(PROPOSAL, title=TITLES["syntax"]),
-            EditPull(PROPOSAL, body=BODIES["unicode-and-syntax"]),
+            EditPull(PROPOSAL, body=PROSE),
             PushCommit(
                 DRAFT, changes={README: "Our notes\n", NOTE: None}, message=f"Tidy\n\n{ESSAY}"
             ),
@@ -179,11 +179,11 @@ CHAPTERS = (
                 Key("review", "second"),
                 pull=PROPOSAL.name,
                 event="REQUEST_CHANGES",
-                body=BODIES["lines"],
+                body=PROSE,
             ).by("bob"),
             Review(Key("review", "third"), pull=PROPOSAL.name, event="APPROVE").by("bob"),
             Review(_PENDING, pull=PROPOSAL.name, body="To be said").optional(),
-            SubmitReview(_PENDING, pull=PROPOSAL.name, event="COMMENT", body=ESSAY),
+            SubmitReview(_PENDING, pull=PROPOSAL.name, event="COMMENT", body=PROSE),
             EditPull(PROPOSAL, title="Refused").refused(base="no-such-branch"),
             EditPull(PROPOSAL, body="Refused").refused(state="archived"),
             OpenPull(_THIRD, title="Refused", head="no-such-branch", base=TRUNK).refused(
@@ -200,7 +200,7 @@ CHAPTERS = (
             filed(_SECOND),
             EditPull(_SECOND, base="release"),
             OpenPull(
-                _THIRD, title="A draft", body=ESSAY, head="side", base=TRUNK, draft=True
+                _THIRD, title="A draft", body=PROSE, head="side", base=TRUNK, draft=True
             ).optional(),
             EditPull(_THIRD, title="Still a draft"),
             ClosePull(_THIRD),
@@ -224,9 +224,9 @@ CHAPTERS = (
         [
             Merge(PROPOSAL, commit_title="Take the draft", commit_message="As agreed").by("bob"),
             Merge(_SECOND).refused("PULLS-015", sha=_STALE),
-            Merge(
-                _SECOND, merge_method="squash", commit_title=MILD, commit_message="In one"
-            ).proving("PULLS-011"),
+            Merge(_SECOND, merge_method="squash", commit_title=MILD, commit_message=ESSAY).proving(
+                "PULLS-011"
+            ),
             Merge(_THIRD, merge_method="rebase").proving("PULLS-012"),
             EditPull(PROPOSAL, body="As merged"),
             EditIssue(PROPOSAL, labels=[LESSON]),
@@ -253,14 +253,12 @@ CHAPTERS = (
         [
             command.graphql()
             for command in (
-                OpenPull(
-                    _FOURTH, title=TITLES["unicode"], body=BODIES["lines"], head="side", base=TRUNK
+                OpenPull(_FOURTH, title=TITLES["unicode"], body=PROSE, head="side", base=TRUNK),
+                EditPull(PROPOSAL, title=LONG_LINE),
+                EditPull(PROPOSAL, body=PROSE),
+                Review(Key("review", "first"), pull=PROPOSAL.name, event="APPROVE", body=PROSE).by(
+                    "bob"
                 ),
-                EditPull(PROPOSAL, title="Retitled"),
-                EditPull(PROPOSAL, body=BODIES["padded"]),
-                Review(
-                    Key("review", "first"), pull=PROPOSAL.name, event="APPROVE", body="Right"
-                ).by("bob"),
                 MarkDraft(PROPOSAL),
                 MarkReady(PROPOSAL),
                 ClosePull(PROPOSAL),

@@ -26,8 +26,9 @@ from conformance.model.queries.git import NOTE, README, TRUNK
 from conformance.model.queries.issues import API, LESSON
 from conformance.model.queries.search import WORD
 from conformance.model.state import OWNER, REPO, SCENE, Key, State
+from conformance.model.texts import CAPTION
 
-SPARE = "status:draft"
+SPARE, HOMEPAGE = "status:draft", "https://example.com/Notes?a=1&b=%20#C"
 LAUNCH, LATER, PAST = (Key("milestone", name) for name in ("launch", "later", "past"))
 OPEN, CLOSED = Key("issue", "open"), Key("issue", "closed")
 PINNED, BOBS, LAST, OLD = (Key("comment", name) for name in ("pinned", "bobs", "last", "old"))
@@ -60,7 +61,10 @@ def shared_with(part: str, level: Level) -> list[Command]:
 def team(key: Key, level: Level, **roles: str) -> list[Command]:
     return [
         CreateTeam(
-            key, name=fresh(f"-{key.name}"), description=f"The {key.name}", privacy="closed"
+            key,
+            name=fresh(f"-{key.name}"),
+            description=f"The {key.name}: {CAPTION}",
+            privacy="closed",
         ),
         *(Seat(seat(key, part), role=role) for part, role in roles.items()),
         GrantTeam(key, level=int(level)),
@@ -86,7 +90,7 @@ _SETTINGS = {
     "name": fresh(),
     "private": True,
     "description": "What the team has learnt",
-    "homepage": "https://example.com/notes",
+    "homepage": HOMEPAGE,
     "has_wiki": True,
 }
 PERSONAL = [CreateRepo(REPO, **_SETTINGS), *shared_with("bob", Level.WRITE)]

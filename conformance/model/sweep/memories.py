@@ -63,7 +63,16 @@ from conformance.model.sweep.furnishing import (
     label,
     planned,
 )
-from conformance.model.texts import BODIES, ESSAY, LABEL_NAMES, MILD, TITLES, long_text
+from conformance.model.texts import (
+    BODIES,
+    CAPTION,
+    LABEL_NAMES,
+    LONG_LINE,
+    MILD,
+    PROSE,
+    TITLES,
+    long_text,
+)
 
 KINDS = ("repo", "label", "milestone", "issue", "comment", "log")
 _ISSUE_DOORS = (issues.GET_ISSUE, issues.LIST_ISSUES, search.SEARCH_ISSUES, graphql.ISSUES)
@@ -193,6 +202,7 @@ def _texts() -> Iterator[Command]:
 def _library() -> Iterator[Command]:
     """Twelve issues, in which any two traits meet in all four ways (Plackett and Burman)."""
     yield from (*PERSONAL, *LABELS, *MILESTONES)
+    yield CreateMilestone(Key("milestone", "first"), title="A", due_on="2029-01-05", state="closed")
     later: list[Command] = []
     for row in range(12):
         traits = (row < 11 and (row + column) % 11 in (0, 1, 3, 4, 5, 9) for column in range(11))
@@ -293,8 +303,8 @@ CHAPTERS = (
             ),
             EditMilestone(LAUNCH, state="closed").showing(*_ITS_DETAILS, "closed_at"),
             EditMilestone(PAST, state="open").showing(*_ITS_DETAILS, "closed_at"),
-            EditMilestone(LATER, title=MILD, description=BODIES["lines"].strip()).optional(),
-            CreateMilestone(_HARD, title=f"{MILD}!", description=ESSAY, state="closed")
+            EditMilestone(PAST, title=MILD, description=PROSE.strip()).optional(),
+            CreateMilestone(_HARD, title=f"{MILD}!", description=PROSE.strip(), state="closed")
             .optional()
             .showing("ISSUES-058", "description", "state", "closed_at"),
             EditMilestone(LAUNCH, description="Refused").refused(due_on="soon"),
@@ -312,7 +322,7 @@ CHAPTERS = (
             *COMMENTING,
             Unpin(PINNED),
             Pin(LAST),
-            CreateComment(Key("comment", "reply"), issue=OPEN.name, body="Quite", in_reply_to="new")
+            CreateComment(Key("comment", "reply"), issue=OPEN.name, body=PROSE, in_reply_to="new")
             .optional("COMMENTS-017")
             .showing("COMMENTS-017", "in_reply_to"),
             EditComment(Key("comment", "reply"), body="Quite so"),
@@ -326,8 +336,8 @@ CHAPTERS = (
             EditIssue(OPEN, labels=[]),
             AddLabels(OPEN, labels=[LESSON, SPARE]),
             AddLabels(OPEN, labels=[API]).but(as_array=True).proving("LABELS-008"),
-            EditLabel(label(SPARE), description=MILD).optional(),
-            CreateLabel(label("hard"), color="abcdef", description=MILD).optional(),
+            EditLabel(label(SPARE), description=CAPTION).optional(),
+            CreateLabel(label(f"{LESSON}s"), color="abcdef", description=CAPTION).optional(),
             RenameLabel(label(SPARE), name=LESSON, color="000000").inapplicable("LABELS-023"),
             EditLabel(label(SPARE), description="Refused").refused(color="red"),
             CreateLabel(label(API), color="000000", description="Refused").refused(),
@@ -378,12 +388,14 @@ CHAPTERS = (
                 command.graphql()
                 for issue in (OPEN, CLOSED)
                 for command in (
-                    EditIssue(issue, title=f"The {issue.name} rule"),
-                    EditIssue(issue, body=BODIES["lines"]),
+                    EditIssue(issue, title=f"{issue.name} {LONG_LINE}"),
+                    EditIssue(issue, body=PROSE if issue is CLOSED else "Plain"),
                     AddLabels(issue, labels=[SPARE]),
                     RemoveLabel(issue, labels=[LESSON]),
                     CreateComment(
-                        Key("comment", issue.name), issue=issue.name, body=BODIES["padded"]
+                        Key("comment", issue.name),
+                        issue=issue.name,
+                        body=PROSE if issue is CLOSED else "Plain",
                     ),
                 )
             ),
@@ -399,16 +411,14 @@ CHAPTERS = (
                     Unlock(CLOSED),
                     CloseIssue(OPEN, state_reason="not_planned"),
                     ReopenIssue(CLOSED),
-                    EditComment(PINNED, body=BODIES["unicode-and-syntax"]),
+                    EditComment(PINNED, body=PROSE),
                     DeleteComment(BOBS),
-                    CreateLabel(label("new"), color="5319e7", description="Made by a mutation"),
-                    EditLabel(label(API), description="Of the HTTP API"),
+                    CreateLabel(label("new"), color="5319e7", description=CAPTION),
+                    EditLabel(label(API), description=CAPTION),
                     RenameLabel(label(API), name="topic:http"),
                     DeleteLabel(label(SPARE)),
                     ClearLabels(CLOSED),
-                    CreateIssue(
-                        _NEW, title=TITLES["unicode"], body=BODIES["lines"], labels=[LESSON]
-                    ),
+                    CreateIssue(_NEW, title=LONG_LINE, body=PROSE, labels=[LESSON]),
                 )
             ),
             EraseIssue(OPEN),

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from conformance.model.chapter import Chapter, Place
 from conformance.model.command import Command
-from conformance.model.commands.issues import CreateIssue
+from conformance.model.commands.issues import CloseIssue, CreateIssue
 from conformance.model.commands.orgs import (
     CancelOrgInvitation,
     CreateTeam,
@@ -44,6 +44,7 @@ from conformance.model.state import ORG, REPO, Key, State
 from conformance.model.sweep import code, memories
 from conformance.model.sweep.furnishing import (
     FIRST_COMMIT,
+    HOMEPAGE,
     OF_THE_ORG,
     OPEN,
     READERS,
@@ -53,7 +54,7 @@ from conformance.model.sweep.furnishing import (
     shared_with,
     team,
 )
-from conformance.model.texts import LONG_LINE, MILD
+from conformance.model.texts import CAPTION, LONG_LINE, MILD
 
 NONE, READ, WRITE, ADMIN = map(int, Level)
 LEVELS = ("LIFECYCLE-002", "LIFECYCLE-003", "LIFECYCLE-004")
@@ -64,18 +65,19 @@ _GRANT_KINDS = ("repo", "grant", "invitation", "team", "seat")
 _SETTINGS_DOORS = (*REPOSITORY_DOORS, graphql.REPOSITORY, search.SEARCH_REPOSITORIES)
 TO_TRY_LEVELS_ON = [CreateIssue(OPEN, title="A memory"), FIRST_COMMIT]
 _BOB, _CAROL, _DAVE = (Key("invitation", part) for part in ("bob", "carol", "dave"))
+_DONE = Key("issue", "done")
 _INVITED, _ERIN = Key("org-invitation", "erin"), Key("member", "erin")
 
 GRANTING = [
     Share(_CAROL, level=READ),
-    Share(_BOB, level=ADMIN),
+    Share(_BOB, level=READ),
     Share(_CAROL, level=WRITE).proving("REPOS-038"),
-    Decline(_BOB),
     EditInvitation(_CAROL, level=ADMIN),
+    Decline(_BOB),
     Accept(_CAROL),
     Share(_CAROL, level=READ).proving("REPOS-028"),
     Share(_DAVE, level=WRITE).proving("REPOS-028"),
-    Share(_BOB, level=READ),
+    Share(_BOB, level=ADMIN),
     Unshare(Key("grant", "dave")),
     CancelInvitation(_BOB),
 ]
@@ -123,8 +125,8 @@ CHAPTERS = (
         ("repo",),
         [],
         [
-            CreateRepo(REPO, name=fresh(), private=True, description=MILD),
-            EditRepo(REPO, homepage="https://example.com/notes").optional(may_be_ignored=True),
+            CreateRepo(REPO, name=fresh(), private=True, description=CAPTION),
+            EditRepo(REPO, homepage=HOMEPAGE).optional(may_be_ignored=True),
             EditRepo(REPO, description=f"{MILD}!"),
             EditRepo(REPO, has_wiki=False).optional(may_be_ignored=True),
             EditRepo(REPO, has_issues=False).optional(may_be_ignored=True),
@@ -143,8 +145,9 @@ CHAPTERS = (
     Chapter(
         "moving a repository",
         WHOLE_KINDS,
-        WHOLE,
+        [*WHOLE, CreateIssue(_DONE, title="Soon done")],
         [
+            CloseIssue(_DONE),  # Each door's count must fall.
             EditRepo(REPO, default_branch="draft").optional(may_be_ignored=True),
             EditRepo(REPO, description="All that the team knows").wholly("REPOS-014"),
             EditRepo(REPO, description="Refused", private=False).refused(default_branch="nowhere"),
@@ -180,7 +183,7 @@ CHAPTERS = (
         faces=True,
         steps=[
             *TEAMING,
-            EditTeam(WRITERS, description=LONG_LINE),
+            EditTeam(WRITERS, description=f"Edited: {CAPTION}"),
             EditTeam(WRITERS, name=fresh("-authors")),
             EditTeam(READERS, privacy="secret").optional(may_be_ignored=True),
             EditTeam(WRITERS, name=fresh("-readers"), description="Refused").refused(),
@@ -218,7 +221,7 @@ CHAPTERS = (
             .optional("ORGS-014", may_be_ignored=True)
             .proving("ORGS-058"),
             EditOrg(ORG, name="The night shift").optional("ORGS-054", may_be_ignored=True),
-            EditOrg(ORG, description=MILD).optional("ORGS-054"),
+            EditOrg(ORG, description=CAPTION).optional("ORGS-054"),
             EditOrg(ORG, name="The day shift").optional("ORGS-054", may_be_ignored=True),
             EditOrg(ORG, default=READ)
             .optional("ORGS-014", may_be_ignored=True)

@@ -32,7 +32,7 @@ from conformance.model.sweep.furnishing import (
     STEPS,
     label,
 )
-from conformance.model.texts import BODIES, ESSAY, MILD, long_text
+from conformance.model.texts import BODIES, ESSAY, MILD, PROSE, long_text
 
 KINDS = ("label", "page")
 _STALE = "0123456789abcdef0123456789abcdef01234567"
@@ -60,7 +60,7 @@ STALE_WRITES = [
 ]
 PUSHES = [
     PushPage(ROTA, body=f"Pushed, with {link(HOME.name)}\n"),
-    PushPage(_NEW, body=f"A new page on the {WORD}\n"),
+    PushPage(_NEW, body=f"A new page on the {WORD}\n{PROSE}"),
     RewritePage(ROTA, body="Written after a push\n", message="Follow a push"),
     PushPage(STEPS, body=None),
 ]
