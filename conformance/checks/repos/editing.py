@@ -39,7 +39,8 @@ def test_an_edit_reaches_no_other_repository(world: World, alice: Agent) -> None
 
     alice.http.patch(repo.path, json={"description": "New 新"}).expect_ok()
 
-    expect_fields("the repository", alice.http.get(repo.path).doc(), {"description": "New 新"})
+    wanted = {"description": "New 新", "private": True}
+    expect_fields("the repository", alice.http.get(repo.path).doc(), wanted)
     description = alice.http.get(other.path).doc().get("description")
     expect("another repository's description", description).differs_from("New 新")
     cleared = alice.http.patch(repo.path, json={"description": ""}).expect_ok()
