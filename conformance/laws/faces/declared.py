@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from typing import Any
+from urllib.parse import quote
 
 import msgspec
 
@@ -104,7 +105,9 @@ class Shown:
         section = "pull" if self.doc.get("pull_request") else "issues"
         section = {"file": "blob", "dir": "tree"}.get(self.doc.get("type") or "", section)
         value = dig({**self.context, **self.doc, "section": section}, path)
-        return str(value) if isinstance(value, int) else "" + value
+        text: str = str(value) if isinstance(value, int) else "" + value
+        is_name = link in self.doc and not link.endswith(("url", "_links"))
+        return quote(text) if is_name else text
 
 
 _IN_A_LINK = {"number": r"\d+$", "ref": r"[?&]ref=([^&]*)"}
