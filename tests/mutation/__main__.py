@@ -80,13 +80,11 @@ def _summarize(layer, verdicts):
     fates = Counter(verdict.fate for verdict in verdicts)
     killed = sum(fates[fate] for fate in KILLS)
     missed = [it for it in verdicts if it.fate in ("unjudged", "survived", "uncovered")]
-    hidden, legal = (
-        sum(it.mutant in labels()[kind] for it in missed) for kind in ("unobservable", "legal")
-    )
-    click.echo(f"\n{layer or 'All layers'}: {dict(fates)}; {hidden} unobservable, {legal} legal")
+    hidden = sum(it.mutant in labels()["unobservable"] for it in missed)
+    click.echo(f"\n{layer or 'All layers'}: {dict(fates)}; {hidden} unobservable")
     click.echo(f"  not put to every check: {sum(bool(is_open(it)) for it in verdicts)}")
     started = len(verdicts) - fates["stillborn"]
-    totals = {"in all": started, "observable": started - hidden, "wrong": started - hidden - legal}
+    totals = {"in all": started, "observable": started - hidden}
     for what, count in (("a MUST", killed), ("a requirement", killed + fates["warned"])):
         for among, total in totals.items():
             click.echo(f"  fail {what}: {count} of {total} {among} ({count / max(total, 1):.0%})")
