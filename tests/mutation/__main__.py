@@ -13,7 +13,7 @@ from tests.interop.tools import program
 from tests.mutation.coverage import Coverage, record
 from tests.mutation.judging import KILLS
 from tests.mutation.mutants import LAYERS, population
-from tests.mutation.rounds import Rounds, is_open, labels
+from tests.mutation.rounds import Rounds, is_open, unobservable
 from tests.mutation.suite import collected, forked
 
 
@@ -80,7 +80,7 @@ def _summarize(layer, verdicts):
     fates = Counter(verdict.fate for verdict in verdicts)
     killed = sum(fates[fate] for fate in KILLS)
     missed = [it for it in verdicts if it.fate in ("unjudged", "survived", "uncovered")]
-    hidden = sum(it.mutant in labels()["unobservable"] for it in missed)
+    hidden = sum(it.mutant in unobservable() for it in missed)
     click.echo(f"\n{layer or 'All layers'}: {dict(fates)}; {hidden} unobservable")
     click.echo(f"  not put to every check: {sum(bool(is_open(it)) for it in verdicts)}")
     started = len(verdicts) - fates["stillborn"]

@@ -19,12 +19,13 @@ _ONE_WORK = 30  # Seconds, well above the longest.
 
 
 @cache
-def labels():
-    return tomllib.loads(Path(__file__).with_name("survivors.toml").read_text(encoding="utf-8"))
+def unobservable():
+    text = Path(__file__).with_name("survivors.toml").read_text(encoding="utf-8")
+    return tomllib.loads(text)["unobservable"]
 
 
 def is_open(verdict):
-    is_labelled = verdict.allowance and verdict.mutant in labels()["unobservable"]
+    is_labelled = verdict.allowance and verdict.mutant in unobservable()
     return verdict.fate not in KILLS and verdict.untried and not is_labelled
 
 
