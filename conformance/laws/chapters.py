@@ -1,6 +1,6 @@
 """Plays a chapter of the sweep on a scene of its own."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from itertools import groupby
@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from conformance.client.agent import Agent
 from conformance.client.sharing import Org
-from conformance.errors import SetupFailed, TargetDown, Unsupported
+from conformance.errors import SetupFailed, TargetDown, Unsupported, Violation
 from conformance.laws.faces import judging as faces
 from conformance.laws.findings import Breach, Findings, Interruption, violation_for
 from conformance.laws.levels import judge_levels
@@ -21,7 +21,7 @@ from conformance.model.chapter import Chapter, Place
 from conformance.model.command import Command
 from conformance.model.differences import between
 from conformance.model.query import Query
-from conformance.model.state import ORG, OWNER, REPO, SCENE, person
+from conformance.model.state import ORG, OWNER, REPO, SCENE, Key, person
 from conformance.spec.catalogue import catalogue
 from conformance.spec.clients import clients
 from conformance.world.world import World
@@ -67,12 +67,19 @@ def open_scene(world: World, chapter: Chapter, findings: Findings) -> Scene:
     return scene_of(world, agents, org, findings)
 
 
-def scene_of(world: World, agents: dict[str, Agent], org: Org | None, findings: Findings) -> Scene:
+def scene_of(
+    world: World,
+    agents: dict[str, Agent],
+    org: Org | None,
+    findings: Findings,
+    *,
+    whole: bool = True,
+) -> Scene:
     scene = Scene(world, findings, agents)
     scene.introduce()
     if org:
         scene.state = scene.state.put(person("org"), login=org.login).put(ORG)
-        scene.become(look(scene, scene.state, ("org", "member")))
+        scene.become(look(scene, scene.state, ("org", "member") if whole else ()))
     return scene
 
 
@@ -133,8 +140,12 @@ def _play_steps(world: World, chapter: Chapter, findings: Findings) -> None:
     if chapter.place is Place.SPARE_ORG:
         world.afterwards(lambda start=scene.state: furnish(scene, chapter.undoing(start), ()))  # type: ignore[misc]
     # A door that has been asked may have a cache to go stale.
-    written = {"issue", *(step.subject.kind for step in chapter.steps)}
+    written = {"issue", *(it.subject.kind for it in (*chapter.meanwhile, *chapter.steps))}
     judge_doors(scene, [it for it in doors if it.shape.kind in written or it.about in written])
+    if chapter.meanwhile:
+        before = scene.state
+        furnish(scene, chapter.meanwhile, chapter.kinds)
+        judge_doors(scene, doors, before)
     if not _take_steps(scene, chapter, doors):
         findings.unjudged = dict.fromkeys(requirements_of(chapter), "--fail-fast stopped the run")
         return
@@ -142,7 +153,7 @@ def _play_steps(world: World, chapter: Chapter, findings: Findings) -> None:
     varied = (it for it in chapter.varied if it.requirements_of_choices & scene.selected)
     for _, queries in groupby(varied, lambda it: it.area):
         judge_parameters(scene, list(queries), chapter.kinds)
-    if chapter.law in scene.selected:
+    if chapter.law in scene.selected and REPO in scene.state:
         _judge_the_rest(scene, chapter)
     if neighbour:
         _judge_neighbour(scene, neighbour, chapter)
@@ -165,7 +176,7 @@ def _take_steps(scene: Scene, chapter: Chapter, doors: list[Query]) -> bool:
             before = scene.state
             if (exchange := step(command, is_last=command is last)) is not None:
                 is_new = not step.is_repeat or scene.world.run.selection.depth == "deep"
-                judge_doors(scene, doors if is_new else (), before, exchange)
+                judge_doors(scene, doors, before, exchange, is_repeat=not is_new)
                 judge_levels(scene, chapter.levels, before, exchange, bystander=is_new)
             if scene.world.run.fail_fast and _failed_musts(scene):
                 return False
@@ -180,25 +191,23 @@ def _failed_musts(scene: Scene) -> list[str]:
 
 def _judge_the_rest(scene: Scene, chapter: Chapter) -> None:
     """The kinds that were furnished, and that no look has read since."""
-    before = scene.state
     kinds = chapter.furnished_kinds - {*chapter.kinds, *scene.lacking}
-    if REPO not in before:
-        return
-    observed = look(scene, before, kinds - ({"ref"} if chapter.levels else set()))  # Levels push.
-    for change in between(before, before, observed, SCENE):
-        where = ", which no step was about,"
-        violation = violation_for(change, before, scene.read_at.get(change.key), where)
+    kinds -= {"ref"} if chapter.levels else set()  # Levels push.
+    for _, violation in _changes(scene, kinds, SCENE, ", which no step was about,"):
         scene.blame(chapter.law, violation)
 
 
 def _judge_neighbour(scene: Scene, neighbour: Scene, chapter: Chapter) -> None:
     """It has the same names and numbers, so a write that forgets its repository lands there too."""
-    before = neighbour.state
     scene.findings.proven |= {*chapter.neighbour.values()} - scene.findings.blocked.keys()
-    observed = look(neighbour, before, chapter.kinds)
-    for change in between(before, before, observed):
-        where = ", in a repository that no step was about,"
-        scene.blame(
-            chapter.neighbour.get(change.key.kind, chapter.neighbour[""]),
-            violation_for(change, before, neighbour.read_at.get(change.key), where),
-        )
+    where = ", in a repository that no step was about,"
+    for kind, violation in _changes(neighbour, chapter.kinds, None, where):
+        scene.blame(chapter.neighbour.get(kind, chapter.neighbour[""]), violation)
+
+
+def _changes(
+    scene: Scene, kinds: Collection[str], subject: Key | None, where: str
+) -> Iterator[tuple[str, Violation]]:
+    before = scene.state
+    for it in between(before, before, look(scene, before, kinds), subject):
+        yield it.key.kind, violation_for(it, before, scene.read_at.get(it.key), where)

@@ -38,8 +38,9 @@ def _fetched(scene: Scene, url: str, tips: list[str], known: list[str]) -> dict[
     if not tips:
         return {}
     work = scene.doors.remotes.work_tree
-    wanted = (f"+refs/{kind}/*:refs/seen/{kind}/*" for kind in ("heads", "tags"))
-    work.try_remote("fetch", "--quiet", "--prune", "--no-tags", url, *wanted).expect_ok()
+    if not work.try_local("rev-list", "--no-walk", *tips, "--").ok:  # It has what it has pushed.
+        wanted = (f"+refs/{kind}/*:refs/seen/{kind}/*" for kind in ("heads", "tags"))
+        work.try_remote("fetch", "--quiet", "--prune", "--no-tags", url, *wanted).expect_ok()
     fields = "--format=%H%n%T%n%P%n%ae%n%an%n%at%n%ce%n%ct%n%B"
     log = work.run("log", "-z", "--ignore-missing", fields, *tips, "--not", *known, "--")
     found = {}

@@ -12,7 +12,7 @@ from conformance.model.derived import DERIVED, level_through_org
 from conformance.model.differences import at_a_door
 from conformance.model.events import event_in
 from conformance.model.levels import Level
-from conformance.model.queries import issues, pulls, read_state, sharing, wiki
+from conformance.model.queries import issues, pulls, read_state, sharing, siblings, wiki
 from conformance.model.query import Choice, Query
 from conformance.model.requests import Call
 from conformance.model.shapes import Shape, at
@@ -20,7 +20,7 @@ from conformance.model.state import ORG, REPO, Fields, Key, Missing, State
 
 Things = dict[Key, Fields]
 _REMOTE = {"repo", "label", "milestone"}  # Read after a step only if it involves them.
-_TOUCHED = {"issue", "log", "page"}  # A write to another kind may rightly move their times.
+_TOUCHED = {"issue", "page"}  # A write to another kind may rightly move their times.
 _GONE = (301, 307, 403, 404, 410)
 _EVENTS = replace(
     issues.TIMELINE,
@@ -61,7 +61,10 @@ def look(
             key for key in {**expected, **scene.state} if expected.get(key) != scene.state.get(key)
         )
         remote = set(kinds) - _TOUCHED if is_repeat else _REMOTE
-        kinds = set(kinds) - (remote - {key.kind for key in (*after, *moved)})
+        near = {key.kind for key in (*after, *moved)}
+        near |= {"log"} if looking.step_kind in ("label", "milestone") else set()
+        kinds = set(kinds) - (remote - near)
+        looking.reads_timelines = "log" in kinds and "log" not in scene.lacking
         looking.bystanders = {key for key, it in scene.state.items() if expected.get(key) == it} - {
             *after
         }
@@ -82,7 +85,7 @@ def look(
 class _Look:
     def __init__(self, scene: Scene, state: State) -> None:
         self.scene, self.state = scene, state
-        self.step_kind = ""
+        self.step_kind, self.reads_timelines = "", False
         self.bystanders: set[Key] = set()
         self.unchanged: set[Key] = set()  # Bystanders, as their lists show them.
 
@@ -190,11 +193,24 @@ class _Look:
         kind = query.shape.kind
         for parent in parents:
             known = {field: parent.name}
-            is_known = parent in self.unchanged and self.step_kind != kind
+            is_known = self.step_kind != kind and (
+                parent in self.unchanged or (kind == "comment" and self._timeline_agrees(parent))
+            )
             found |= (
                 self.state.of(kind, **known) if is_known else self.listed(query, parent, **known)
             )
         return found
+
+    def _timeline_agrees(self, key: Key) -> bool:
+        """It is read anyway, and may show that an issue's comments are as they were."""
+        if not (self.reads_timelines and key.kind == "issue"):
+            return False
+        stored = self.state.of("comment", issue=key.name)
+        shown = self.scene.ask(issues.TIMELINE, self.state, key).things or []
+        return 0 < len(shown) == len(stored) and all(
+            it.keys() == was.keys() and not any(at_a_door(comment, was, it, ()))
+            for it, (comment, was) in zip(shown, stored.items(), strict=True)
+        )
 
     def repo(self) -> Things:
         """Where it should be or else, if a move was not carried out, where it was."""
@@ -221,8 +237,7 @@ class _Look:
         found, gone = {}, _names(self.scene.state) - _names(self.state)
         for key in self.parents("issue"):
             log = Key("log", key.name)
-            named = {name for _, _, name in self.state.value(log, "events", ())}
-            if key in self.unchanged and log in self.state and not named & gone:
+            if key in self.unchanged and log in self.state and not gone:
                 found[log] = self.state[log]
                 continue
             listing = self.ask(_EVENTS, key)
@@ -385,6 +400,7 @@ class _Glance(_Look):
 # In an order that lets each kind refer to those before it.
 _READERS: dict[str, Callable[[_Look], Things]] = {
     "repo": _Look.repo,
+    "sibling": lambda look: look.listed(siblings.LIST),
     "org": lambda look: look.listed(sharing.GET_ORG, ORG),
     "member": _Look.members,
     "team": _Look.teams,
@@ -403,4 +419,4 @@ _READERS: dict[str, Callable[[_Look], Things]] = {
     "mark": lambda look: look.marks(),
     "page": lambda look: look.pages(),
 }
-KINDS = tuple(_READERS)
+KINDS = tuple(it for it in _READERS if it != "sibling")  # Those of one repository.

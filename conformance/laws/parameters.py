@@ -1,14 +1,14 @@
 """Law 3: a read is right under any combination of its parameters, and changes nothing."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
-from itertools import combinations, product
 
 from conformance.laws.findings import violation_for
 from conformance.laws.looking import look
 from conformance.laws.reads import Reading, judge_fields, judge_reading, ours, read, settled_reading
 from conformance.laws.scene import Scene
+from conformance.model.combining import every_pair, every_pair_and_triple
 from conformance.model.derived import with_derived
 from conformance.model.differences import between
 from conformance.model.query import Choice, Query
@@ -37,24 +37,11 @@ def _vary(scene: Scene, query: Query, kinds: Collection[str]) -> "_Trial | None"
         plain = settled_reading(scene, view, query, subject)
         if judge_reading(scene, plain, view) and plain.expected:
             trial = _Trial(scene, query, subject, kinds, plain)
-            trial.run(scene.world.effort(smoke=1, standard=2, deep=3))
+            trial.run()
         elif breach := scene.findings.breaches.get(query.for_data):
             scene.block(query.requirements_of_choices, (query.for_data, breach))
     scene.block(query.requirements_of_choices, scene.why_no(query.shape.kind))
     return trial
-
-
-def _together(parameters: Sequence[list[Choice]], *, whole: bool) -> Iterator[Sequence[Choice]]:
-    """An order is two parameters. Each filter meets each sort and each direction, not each both."""
-    last = parameters[-1]
-    sorts = list(dict.fromkeys(it.order.lstrip("-") for it in last))
-    if whole or len(sorts) < 2 or len(last) < 2 * len(sorts):
-        yield from product(*parameters)
-        return
-    for number, choices in enumerate(product(*parameters)):
-        order = choices[-1].order
-        if (number // len(last) + sorts.index(order.lstrip("-"))) % 2 == order.startswith("-"):
-            yield choices
 
 
 def _words(text: str) -> set[str]:
@@ -68,16 +55,16 @@ class _Trial:
         self._scene, self._query, self._subject, self._kinds = scene, query, subject, kinds
         self._plain, self._view = plain, with_derived(scene.state)
 
-    def run(self, most_at_once: int) -> None:
-        query = self._query
+    def run(self) -> None:
+        query, depth = self._query, self._scene.world.run.selection.depth
         working = [self._working(parameter[1:]) for parameter in query.parameters]
         combined = query.combined or query.for_reading
-        for count in range(2, most_at_once + 1) if combined in self._scene.selected else ():
-            for parameters in combinations(working, count):
-                for choices in _together(parameters, whole=most_at_once > 2):
-                    self._judge(combined, choices)
+        if combined in self._scene.selected and depth != "smoke":
+            pairs = every_pair(query, self._view, self._subject, working)
+            for choices in every_pair_and_triple(working) if depth == "deep" else pairs:
+                self._judge(combined, choices)
         if query.paged and not query.shared:
-            each = self._scene.world.effort(smoke=1, standard=2, deep=None)
+            each = None if depth == "deep" else 1
             self._judge_pages([choice for parameter in working for choice in parameter[:each]])
 
     def _working(self, choices: Sequence[Choice]) -> list[Choice]:

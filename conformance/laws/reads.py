@@ -129,9 +129,17 @@ def _disorder(
 
 
 def judge_doors(
-    scene: Scene, doors: Iterable[Query], before: State | None = None, step: int | None = None
+    scene: Scene,
+    doors: Iterable[Query],
+    before: State | None = None,
+    step: int | None = None,
+    *,
+    is_repeat: bool = False,
 ) -> None:
-    """Ask every door, or only those whose answer has changed since `before`."""
+    """Ask every door, or only those whose answer has changed since `before`.
+
+    After a step that `is_repeat`, it must have changed in a way that the door has yet to follow.
+    """
     view = with_derived(scene.state)
     old = with_derived(before) if before else None
     for query in doors:
@@ -144,24 +152,15 @@ def judge_doors(
             continue
         gone = query.subjects(old) if old and query.single and query.shows is itself else []
         for subject in dict.fromkeys([*query.subjects(view), *gone]):
+            followed = scene.followed.setdefault(query, set())
+            news = query.news(subject, old, view) if old else set()
+            if old and news <= (followed if is_repeat else set()):
+                continue
+            followed |= news
             try:
-                if old is None or _has_changed(query, subject, old, view):
-                    judge_reading(scene, settled_reading(scene, view, query, subject), view, step)
+                judge_reading(scene, settled_reading(scene, view, query, subject), view, step)
             except Missing as missing:
                 scene.block(query.requirements, scene.why_lacking(missing))
-
-
-def _has_changed(query: Query, subject: Key, old: State, new: State) -> bool:
-    def shown(state: State) -> object:
-        try:
-            things = query.shows(state, subject) if subject in state else {}
-        except Missing:
-            return None
-        return {
-            key: [repr(it.get(name)) for name in query.shape.fields] for key, it in things.items()
-        }
-
-    return shown(old) != shown(new)
 
 
 def settled_reading(scene: Scene, view: State, query: Query, subject: Key) -> Reading:

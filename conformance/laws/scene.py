@@ -22,6 +22,7 @@ from conformance.model.state import OWNER, REPO, SCENE, Fields, Key, Missing, St
 from conformance.world.world import World
 
 _FULL_PAGE = 100
+_ONE_ID = "one-id"  # In the ledger: the kinds that have the same id in GraphQL as in REST.
 _SMALLEST_PAGE_CAP = 20  # No server is known to go lower.
 
 
@@ -53,6 +54,7 @@ class Scene:
         self.disputed: set[tuple[Key, str]] = set()  # Fields that were not as they were written.
         self.read_at: dict[Key, int | None] = {}  # The exchange that last showed each thing.
         self.entries: dict[Key, Fields] = {}  # What its list last showed of each.
+        self.followed: dict[Query, set[str]] = {}  # The news after which each door was asked.
         self.last_write: Request | None = None
         self._answers: dict[str, Answer] = {}  # Since the last write.
         self._graphql_ids: dict[tuple[Key, object], str] = {}
@@ -173,21 +175,25 @@ class Scene:
 
     def _id_of(self, key: Key) -> str:
         """As gh learns it, or else as REST gives it."""
-        thing = self.state[key]
+        thing, ledger = self.state[key], self.world.ledger
         known = key, thing.get("id") or thing.get("number")
-        if known not in self._graphql_ids and (query := graphql.IDS.get(key.kind)):
+        is_known = "node_id" in thing and key.kind in ledger.entries(_ONE_ID, str)
+        if not is_known and known not in self._graphql_ids and (query := graphql.IDS.get(key.kind)):
             subject = Key("issue", thing["issue"]) if key.kind == "comment" else key
             identity = query.shape.identity or ("body" if key.kind == "comment" else "name")
             for found in self.ask(query, self.state, subject).things or ():
                 if "node" in found and found.get(identity) == thing.get(identity):
                     self._graphql_ids[known] = found["node"]
+                    if found["node"] == thing.get("node_id"):
+                        ledger.add(_ONE_ID, key.kind)
         return self._graphql_ids.get(known) or str(thing["node_id"])
 
 
 def _may_be_capped(size: int, answer: Answer) -> bool:
     """Servers cap a page at round sizes of their own, and need not link to the next."""
     has_next = isinstance(answer.reply, Reply) and "next" in answer.reply.links
-    return size >= _SMALLEST_PAGE_CAP and (has_next or size % 5 == 0)
+    is_round = size % 5 == 0 or size.bit_count() == 1
+    return size >= _SMALLEST_PAGE_CAP and (has_next or is_round)
 
 
 def _ids(agent: Agent) -> dict[str, Any]:

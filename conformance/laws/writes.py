@@ -339,7 +339,11 @@ class Step:
             due.subtract(now - was)
             self._unrecorded[log] = +due
             # Some servers show old events with the present names of labels and milestones.
-            if (invented or lost) and command.subject.kind not in ("label", "milestone"):
+            if (kind := command.subject.kind) in ("label", "milestone"):
+                invented, lost = (
+                    [it for it in each if kind not in it[0]] for each in (invented, lost)
+                )
+            if invented or lost:
                 wrong = " ".join(filter(None, (invented or lost)[0]))
                 wanted, got = (
                     (f'no event "{wrong}"', "one")

@@ -104,6 +104,8 @@ def _of_its_kind(state: State, key: Key, thing: Fields) -> Iterator[tuple[str, A
             yield "full_name", _full_name(state)
             yield "visibility", "private" if thing["private"] else "public"
             yield "open_issues_count", _count(state, state="open")
+        case "sibling":
+            yield "folded_name", f"{login(state, thing['owner'])}/{thing['name']}".lower()
         case "team":
             seats = len(state.of("seat", team=key.name))
             yield "members_count", one_of(seats, seats + 1)  # Some seat a team's creator.

@@ -14,6 +14,7 @@ _NO_NEWLINE = re.compile(r"\n\\ .*\n")
 _PARAGRAPHS = b"\n\n"
 _HEADERS = {
     "previous_filename": r"rename from (.*)",
+    "new_filename": r'rename to ([^"].*)',
     "old_mode": r"(?:old|deleted file) mode (\d+)",
     "new_mode": r"new (?:file )?mode (\d+)",
     "old_blob": r"index (\w+)\.\.",
@@ -81,6 +82,7 @@ def files_in(diff: str) -> Iterator[dict[str, str | None]]:
         }
         name = re.findall(r' "?b/(.*?)"?\n', f"{header}\n")[0]
         name = name.encode().decode("unicode_escape").encode("latin-1").decode()
+        name = said.pop("new_filename") or name
         words = {"new file mode": "added", "deleted file mode": "removed", "rename to": "renamed"}
         status = next((it for word, it in words.items() if f"\n{word} " in header), "modified")
         # Only what has no lines may come without a hunk, so the patch is never empty.

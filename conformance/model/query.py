@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import Any, Self
 
 from conformance.model.command import READ, law
@@ -9,7 +10,7 @@ from conformance.model.derived import DERIVED
 from conformance.model.levels import Level
 from conformance.model.requests import Call, Document, Request, address
 from conformance.model.shapes import Shape, dig
-from conformance.model.state import OWNER, REPO, Fields, Key, State, resolved
+from conformance.model.state import OWNER, REPO, Fields, Key, Missing, State, resolved
 
 # A thing may be left out of an answer if it has `excused`, and that holds of the things shown.
 Things = Mapping[Key, Fields]
@@ -25,7 +26,12 @@ class Choice:
     order: str = ""  # A field, after a minus sign if the greatest comes first.
     requirement: str = ""  # That it is right, in place of the query's.
     offer: str | None = None  # If a backend may lack it: the SHOULD that asks for it, or "".
-    alone: bool = False  # It is another way to say a choice, so it is not tried in combinations.
+    alone: bool = False  # It is not tried in combinations.
+
+
+def briefly(*choices: Choice) -> list[Choice]:
+    """A parameter of which one value meets the other parameters. The rest are tried alone."""
+    return [*choices[:2], *(replace(it, alone=True) for it in choices[2:])]
 
 
 def having(**fields: object) -> Callable[[Fields, State], bool]:
@@ -40,8 +46,17 @@ def all_of(kind: str) -> Shows:
     return lambda state, _: state.of(kind)
 
 
+def perhaps(things: Things) -> Things:
+    """Any of them may be left out."""
+    return {key: Fields(it, excused=lambda _: True) for key, it in things.items()}
+
+
 def itself(state: State, key: Key) -> Things:
     return {key: state[key]} if key in state else {}
+
+
+def _amount(value: object) -> int:
+    return len(value) if isinstance(value, tuple) else value if isinstance(value, int) else 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,6 +135,25 @@ class Query:
             for key, thing in self.shows(state, subject).items()
             if all(choice.keeps(thing, state) for choice in choices)
         }
+
+    def news(self, subject: Key, old: State, new: State) -> set[str]:
+        """The ways in which its answer differs between two states, such as "comments falls"."""
+
+        def shown(state: State) -> Things:
+            try:
+                return self.shows(state, subject) if subject in state else {}
+            except Missing:
+                return {Key("unknown"): Fields()}
+
+        was, now = shown(old), shown(new)
+        found = {
+            "gains a thing" if key in now else "loses a thing" for key in was.keys() ^ now.keys()
+        }
+        for key, name in product(was.keys() & now.keys(), self.shape.fields):
+            before, after = was[key].get(name), now[key].get(name)
+            if repr(before) != repr(after):
+                found.add(f"{name} {'falls' if _amount(after) < _amount(before) else 'changes'}")
+        return found
 
     def docs(self, reply: Any) -> list[Any]:
         found = self.items(reply) if callable(self.items) else dig(reply, self.items)

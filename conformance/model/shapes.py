@@ -43,6 +43,11 @@ def given(value: Any, _: State) -> str:
     return value
 
 
+def filled(value: Any, state: State) -> str:
+    """In an abridged copy of a thing, an empty text is an absent one too."""
+    return given(value or None, state)
+
+
 def day(value: Any, _: State) -> str | None:
     """Servers pick the hour of a due date."""
     return value[:10] if value else None
@@ -178,6 +183,8 @@ REPOSITORY = Shape(
         "homepage": at("homepage", text),
     },
 )
+# Another repository of the scene's, which is there only to be listed.
+SIBLING = replace(REPOSITORY.but("updated_at"), kind="sibling")
 LABEL = Shape(
     "label",
     "name",

@@ -1,6 +1,7 @@
 """Plays a chapter on the model alone, with what a backend would assign made up."""
 
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import count
 
@@ -16,24 +17,31 @@ def state_after(chapter):
     return with_derived(state)
 
 
+def states_of(chapter):
+    """From the furnished scene to the last."""
+    start = state_after(replace(chapter, meanwhile=(), steps=()))
+    return [start, *(with_derived(state) for _, state in played(chapter))]
+
+
 def played(chapter):
     """Each step that applies, with the state that it meets, and then None with the last state."""
     state = State().put(SCENE, name="scene", speaks_github=False).put(ORG, id=1)
     state = state.put_all({person(it): {"login": it, "id": n} for n, it in enumerate(_PEOPLE)})
     state = state.put_all({Key("member", it): {"who": it, "role": "member"} for it in _PEOPLE[1:3]})
     now, ids = datetime.now(UTC).replace(microsecond=0), count(1)
-    for number, given in enumerate((*chapter.furnishing, *chapter.steps), -len(chapter.furnishing)):
+    unjudged = (*chapter.furnishing, *chapter.meanwhile)
+    for number, given in enumerate((*unjudged, *chapter.steps), -len(unjudged)):
         now += timedelta(seconds=given.seconds if isinstance(given, Pause) else 0.001)
         if isinstance(given, Pause) or given.refusal is not None:
             continue
         with suppress(Missing):
             after = given.bound(state).effect(state)
             yield from [(given, state)] * (number >= 0)
-            state = _assigned(state, after, f"{now:%Y-%m-%dT%H:%M:%SZ}", ids)
+            state = _assigned(state, after, f"{now:%Y-%m-%dT%H:%M:%SZ}", ids, given.fields)
     yield None, state
 
 
-def _assigned(before, after, now, ids):
+def _assigned(before, after, now, ids, sent):
     for key, thing in after.items():
         if before.get(key) == thing:
             continue
@@ -44,10 +52,15 @@ def _assigned(before, after, now, ids):
             after = after.put(key, closed_at=now)
         if isinstance(thing.get("state_reason"), Open):
             after = after.put(key, state_reason="completed" if thing["state"] == "closed" else None)
+        if isinstance(thing.get("revisions"), Open):
+            after = after.put(key, revisions=(f"{id:040}", *before.value(key, "revisions", ())))
         if isinstance(thing.get("commit"), Open):
-            facts = {"email": "", "committer_email": "", "committed_at": now} | {
-                name: it for name, it in thing.items() if name not in ("commit", "sha", "ref")
-            }
+            committer = sent.get("committer", {})
+            facts = {
+                "email": sent.get("author", committer).get("email"),
+                "committer_email": committer.get("email"),
+                "committed_at": committer.get("date", now),
+            } | {name: it for name, it in thing.items() if name not in ("commit", "sha", "ref")}
             if isinstance(facts["parents"], Open):
                 facts["parents"] = (before[key]["commit"],)
             sha = f"{id:040}"

@@ -1,5 +1,6 @@
 """Every operation is declared in the model and put to use, or is excused here."""
 
+from collections import defaultdict
 from importlib.resources import files
 
 from graphql import build_schema
@@ -25,8 +26,16 @@ EXCUSED = {
     ],
     "What they set expires by itself": [id for id in operations() if id.startswith("presence/")],
 }
+# Parameters that the model does not vary, of reads that have several.
+NOT_VARIED = {
+    "repos/list-collaborators": {"affiliation", "permission"},  # REPOS-044 has each, and both.
+    "search/issues-and-pull-requests": {"debug"},  # It adds fields, and a door asks for them.
+    "search/repos": {"q", "sort", "order"},  # Qualifiers have SEARCH-038. No sort is sure to hold.
+    "wiki/get-catalog": {"include"},  # It selects parts of the reply, and no things.
+    "wiki/search": {"q", "limit", "offset"},  # They cut a ranking. WIKI-062 judges that.
+}
 STEPS = [step for it in CHAPTERS for step in it.steps if not isinstance(step, Pause)]
-FURNISHING = [command for it in CHAPTERS for command in it.furnishing]
+FURNISHING = [command for it in CHAPTERS for command in (*it.furnishing, *it.meanwhile)]
 # These are asked by every look at their kind.
 QUERIES = [
     *(query for it in CHAPTERS for query in (*it.doors, *it.varied)),
@@ -40,6 +49,22 @@ def test_every_operation_is_declared_or_excused():
     declared = {it.route for it in (*FURNISHING, *STEPS, *QUERIES)} - {"git", "graphql"}
     excused = [id for ids in EXCUSED.values() for id in ids]
     assert sorted([*declared, *excused]) == sorted(operations())
+
+
+def test_every_parameter_of_a_read_is_varied_or_excused():
+    varied = defaultdict(set)
+    for query in (query for it in CHAPTERS for query in it.varied):
+        choices = (choice for parameter in query.parameters for choice in parameter)
+        varied[query.operation].update(name for choice in choices for name in choice.params)
+
+    reads = (operations()[it.route] for it in QUERIES if it.route != "graphql")
+    unvaried = {
+        it.id: left
+        for it in reads
+        if len(names := {each["name"] for each in it.query} - {"page", "per_page"}) > 1
+        if (left := names - varied[it.id])
+    }
+    assert unvaried == NOT_VARIED
 
 
 def test_every_mutation_is_declared_or_excused():

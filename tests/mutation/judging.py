@@ -60,7 +60,8 @@ def judge(suite, mutant, coverage, verdict, allowance, seed, only=None):
                 with suite.aimed_at(server, seed):
                     for name in [only] if only else _due(plan, verdict, allowance):
                         verdict.tried.append(name)
-                        _try(suite, coverage.works[name].checks, verdict)
+                        blockers = _try(suite, coverage.works[name].checks, verdict)
+                        _try(suite, _checks_of(blockers, coverage), verdict)
                         if verdict.fate == "failed":
                             return verdict
             except CannotJudge as error:
@@ -87,13 +88,23 @@ def _due(plan, verdict, allowance):
         yield name
 
 
+def _checks_of(requirements, coverage):
+    """A whole run also judges whatever blocks a check, and that is where a mutant is caught."""
+    works = sorted(coverage.works.values(), key=lambda work: work.seconds)
+    return [it for work in works for it, ids in work.checks.items() if requirements & {*ids}]
+
+
 def _try(suite, checks, verdict):
+    """Return the requirements that blocked any of the checks."""
+    blockers = set()
     for check in checks:
+        if verdict.fate == "failed":
+            break
         for ids, finding in suite.findings(check):
             verdict.disturbs |= is_must(ids)
+            blockers.add(finding.blocked_by)
             if finding.outcome != "unsupported":
                 fate = "failed" if is_must(ids) else "warned"
                 fate = fate if finding.outcome == "failed" else "unjudged"
                 verdict.worsen(fate, " ".join(ids), finding.summary)
-        if verdict.fate == "failed":
-            return
+    return blockers

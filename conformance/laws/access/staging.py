@@ -33,7 +33,7 @@ class Staging:
         self.world, self.trial, self.families = world, trial, families
         self.round = Round(f"secret-{world.name()}", world.word())
         self.org = _organization(world, trial)
-        self.scene = scene_of(world, self._cast(), self.org, findings)
+        self.scene = scene_of(world, self._cast(), self.org, findings, whole=bool(families))
         self.scene.glances = True
         forged = world.anonymous.signed(BAD_TOKEN, secrets.token_hex(20))
         for part, http in ((ANONYMOUS, world.anonymous), (BAD_TOKEN, forged)):
@@ -68,8 +68,10 @@ class Staging:
         """Twice if need be, since a backend may ignore a field when it creates a thing."""
         commands = [it for family in families for it in family.subjects(self.round)]
         for _ in range(2):
-            if any(self._due(commands)):
-                furnish(self.scene, self._due(commands), self.kinds(families))
+            if short := [it for it in families if any(self._due(it.subjects(self.round)))]:
+                # Whatever is added to an issue may move its time.
+                kinds = self.kinds(short) | {"issue"} & self.kinds(families)
+                furnish(self.scene, self._due(commands), kinds)
 
     def _due(self, commands: Sequence[Command]) -> Iterator[Command]:
         scene = self.scene

@@ -50,6 +50,18 @@ class CreateOrgRepo(CreateRepo):
         return super().effect(state).put(REPO, owner="org")
 
 
+class CreateSibling(Administration):
+    operation, reply, creates = CreateRepo.operation, shapes.SIBLING, True
+    requirement, owner = CreateRepo.requirement, OWNER
+
+    def effect(self, state: State) -> State:
+        return super().effect(state).put(self.subject, owner=self.owner)
+
+
+class CreateOrgSibling(CreateSibling):
+    operation, requirement, owner = CreateOrgRepo.operation, CreateOrgRepo.requirement, "org"
+
+
 class EditRepo(Administration):
     operation = "repos/update"
     reply = shapes.REPOSITORY

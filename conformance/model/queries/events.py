@@ -4,8 +4,8 @@ from typing import Any
 
 from conformance.model.events import Event, event_in
 from conformance.model.queries.issues import without_pulls
-from conformance.model.query import Query, Things
-from conformance.model.shapes import Shape
+from conformance.model.query import Query, Things, perhaps
+from conformance.model.shapes import Shape, at, filled, plain
 from conformance.model.state import Fields, Key, State
 
 
@@ -24,6 +24,18 @@ def _newest(state: State, key: Key) -> Things:
 
 _EVENTS = Shape(
     "log", "", {"events": lambda doc, state: _changes(event_in(it, state) for it in doc["all"])}
+)
+ISSUES_INSIDE = Query(
+    "issues/list-events-for-repo",
+    "issues",
+    Shape(
+        "issue",
+        "number",
+        plain("number") | {it: at(it, filled) for it in ("title", "body", "state")},
+    ),
+    lambda state, _: perhaps(state.of("issue")),
+    items=lambda events: list({it["issue"]["number"]: it["issue"] for it in events}.values()),
+    params={"per_page": 100},
 )
 DOORS = [
     Query(

@@ -15,7 +15,7 @@ from conformance.model.shapes import Shape, at, decoded, plain
 from conformance.model.state import ANYTHING, Fields, Key, Missing, Open, State, one_of
 
 README, NOTE, TRUNK = "README.md", "notes/README.md", "main"
-# They sign a scene's last commit, so that its dates never go back.
+# They sign a branch's last commits, so that its dates never go back.
 AUTHOR = {"name": "Ann Thor", "email": "author@example.com", "date": "2036-01-02T03:04:05Z"}
 COMMITTER = {"name": "Kim Itter", "email": "committer@example.com", "date": "2036-06-07T08:09:10Z"}
 _SOON = "2035-01-01T00:00:00Z"
@@ -240,6 +240,10 @@ def _touches_the_note(commit: Fields, state: State) -> bool:
     return Key("file", NOTE) in _changed_by(state, commit["sha"])
 
 
+def _on(branch: str) -> Callable[[Fields, State], bool]:
+    return lambda commit, state: commit["sha"] in ancestry(state, tip(state, branch))
+
+
 def _about_a_ref(operation: str, shape: Shape, shows: Shows, **more: Any) -> Query:
     return Query(operation, "git", shape, shows, "ref", **more)
 
@@ -252,7 +256,18 @@ LIST_COMMITS = _about_a_ref(
     shapes.COMMIT,
     lambda state, key: commits(state, ancestry(state, state[key]["commit"])),
     arguments=_naming("sha", _short_name),
+    paged=True,
+    requirement="GIT-049",
+    by_field={"tree": "GIT-903"},
+    offer=None,
+)
+FILTERED_COMMITS = replace(
+    LIST_COMMITS,
+    about="repo",
+    shows=all_of("commit"),
+    arguments=lambda *_: {},
     parameters=[
+        [Choice({}, _on(TRUNK)), Choice({"sha": "draft"}, _on("draft"), offer="")],
         [Choice({}), Choice({"path": NOTE}, _touches_the_note, offer="")],
         [
             Choice({}),
@@ -262,14 +277,12 @@ LIST_COMMITS = _about_a_ref(
                 having(committer_email=COMMITTER["email"]),
                 offer="",
             ),
-            Choice({"since": _SOON}, lambda it, _: it["committed_at"] > _SOON, offer=""),
-            Choice({"until": _SOON}, lambda it, _: it["committed_at"] < _SOON, offer=""),
         ],
+        [Choice({}), Choice({"since": _SOON}, lambda it, _: it["committed_at"] > _SOON, offer="")],
+        [Choice({}), Choice({"until": _SOON}, lambda it, _: it["committed_at"] < _SOON, offer="")],
     ],
-    paged=True,
-    requirement="GIT-049",
-    by_field={"tree": "GIT-903"},
-    offer=None,
+    requirement="",
+    offer="",
 )
 CHANGES = [
     _about_a_ref(
@@ -397,7 +410,6 @@ DOORS = [
             state, history.ahead(state, state[key]["commit"], tip(state, TRUNK))
         ),
         items="commits",
-        seldom=True,
         **_AGAINST_TRUNK,
     ),
     Query(
@@ -410,8 +422,8 @@ DOORS = [
         single=True,
     ),
     Query("git/get-ref", "git", _REF, about="ref", single=True),
-    # Asked about a deleted ref, it would list those that start like it.
-    Query("git/get-or-list-refs", "git", _REF, about="ref", single=True, seldom=True),
+    # Unlike `itself`, this is not asked about a deleted ref: it would list those that start so.
+    _about_a_ref("git/get-or-list-refs", _REF, lambda state, key: {key: state[key]}, single=True),
     Query(
         "repos/list-branches",
         "git",

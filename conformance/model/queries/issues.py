@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from conformance.model import shapes
-from conformance.model.query import Choice, Query, Things, all_of, having, holding
+from conformance.model.query import Choice, Query, Things, all_of, briefly, having, holding
 from conformance.model.state import OWNER, REPO, Fields, Key, Missing, State, login
 
 LESSON, API = "kind:lesson", "topic:api"
@@ -59,11 +59,11 @@ def by_default(order: str, should: str) -> list[Choice]:
 def phases(requirement: str = "", offer: str | None = None) -> list[Choice]:
     return [
         Choice({"state": "all"}),
-        Choice({}, having(state="open"), "", requirement, offer),
         *(
             Choice({"state": it}, having(state=it), "", requirement, offer)
-            for it in ("open", "closed")
+            for it in ("closed", "open")
         ),
+        Choice({}, having(state="open"), "", requirement, offer),
     ]
 
 
@@ -150,15 +150,19 @@ _OWN_ISSUES = Query(
     all_of("issue"),
     items=without_pulls,
     parameters=[
-        [
+        briefly(
             Choice({"filter": "all"}),
-            Choice({"filter": "created"}, having(author=OWNER), offer=""),
-            Choice({"filter": "assigned"}, holding("assignees", OWNER), offer=""),
-        ],
-        phases(offer=""),
-        labelled(offer=""),
+            Choice({"filter": "assigned"}, holding("assignees", OWNER), offer="ISSUES-091"),
+            Choice({"filter": "created"}, having(author=OWNER), offer="ISSUES-091"),
+        ),
+        briefly(*phases(offer="ISSUES-091")),
+        briefly(*labelled(offer="ISSUES-091")),
         # The account has other issues, and those of earlier runs may be many.
-        [Choice({"since": lambda state: state[REPO]["created_at"]})],
+        [
+            Choice({"since": lambda state: state[REPO]["created_at"]}),
+            since("issue", "", "ISSUES-091")[1],
+        ],
+        briefly(*orders({"updated": "updated_at", **BY_ACTIVITY}, offer="ISSUES-091")[::2]),
     ],
     paged=True,
     shared=True,
@@ -167,11 +171,7 @@ _OWN_ISSUES = Query(
 )
 OWN_ISSUES = [
     _OWN_ISSUES,
-    replace(
-        _OWN_ISSUES,
-        operation="issues/list-for-authenticated-user",
-        parameters=[it[:1] for it in _OWN_ISSUES.parameters],
-    ),
+    replace(_OWN_ISSUES, operation="issues/list-for-authenticated-user"),
     replace(
         _OWN_ISSUES,
         operation="issues/list-for-org",
@@ -221,13 +221,15 @@ GET_MILESTONE = Query(
     offer="ISSUES-044",
 )
 
+# No scene in which it is varied has a reply, and no source says how it goes with an order.
+_THREADED = [Choice({}), Choice({"threaded": "true"}, offer="", alone=True)]
 LIST_COMMENTS = Query(
     "issues/list-comments",
     "comments",
     shapes.COMMENT.promising("COMMENTS-004", "author", "created_at", "updated_at"),
     comments_on,
     "issue",
-    parameters=[since("comment", "COMMENTS-014"), orders(BY_TIME, "COMMENTS-015")],
+    parameters=[since("comment", "COMMENTS-014"), _THREADED, orders(BY_TIME, "COMMENTS-015")],
     paged=True,
     requirement="COMMENTS-002",
     paging="COMMENTS-003",
@@ -240,6 +242,7 @@ ALL_COMMENTS = Query(
     all_of("comment"),
     parameters=[
         since("comment", "", ""),
+        _THREADED,
         [*orders(BY_TIME, offer=""), by_default("created_at", "COMMENTS-020")[0]],
     ],
     paged=True,

@@ -13,7 +13,7 @@ from conformance.model.files import entry_of
 from conformance.model.history import branch
 from conformance.model.queries import git
 from conformance.model.queries.git import FILE, LISTED, TREE_ENTRY, TRUNK, file_at, folder_at
-from conformance.model.query import Choice, Query, Shows, Things
+from conformance.model.query import Choice, Query, Shows, Things, perhaps
 from conformance.model.shapes import Shape, at, given, plain
 from conformance.model.state import REPO, Fields, Key, State, login, resolved
 
@@ -221,6 +221,10 @@ def _since_the_mark(state: State, key: Key) -> Things:
     return git.changed_since_fork(state, state[key]["commit"], state[MARK]["commit"])
 
 
+def _drafted(state: State, _: Key) -> Things:
+    return git.commits(state, history.ahead(state, state[_DRAFT]["commit"], state[MARK]["commit"]))
+
+
 _CHANGES = [
     _read(
         operation,
@@ -238,14 +242,17 @@ _CHANGES = [
         ("repos/compare-commits", _since_the_mark, _DRAFT, {"basehead": "mark...draft"}),
     )
 ]
-CHANGES = [*_CHANGES, *(replace(query, **git.AS_A_DIFF) for query in _CHANGES)]
+CHANGES = [
+    *_CHANGES,
+    *(replace(query, **git.AS_A_DIFF) for query in _CHANGES),
+    replace(_CHANGES[-1], shape=shapes.COMMIT, shows=_drafted, items="commits"),
+]
 
 
 def _log(state: State, _: Key) -> Things:
     """Servers differ on which merges explain a file."""
     found = git.LIST_COMMITS.shows(state, _MAIN)
-    merges = (key for key, it in found.items() if len(it["parents"]) > 1)
-    return {**found, **{key: Fields(found[key], excused=lambda _: True) for key in merges}}
+    return {**found, **perhaps({key: it for key, it in found.items() if len(it["parents"]) > 1})}
 
 
 def _touching(path: str) -> Choice:

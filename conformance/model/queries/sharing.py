@@ -1,13 +1,14 @@
 """Reads of the repository, and of who shares it."""
 
 from dataclasses import replace
+from functools import reduce
 from typing import Any
 
 from conformance.model import shapes
 from conformance.model.derived import level_of
 from conformance.model.levels import Level
-from conformance.model.query import Choice, Query, Shows, Things, all_of, having
-from conformance.model.shapes import PERSON, Shape, at, level, plain
+from conformance.model.query import Choice, Query, Shows, Things, all_of, having, perhaps
+from conformance.model.shapes import PERSON, Shape, at, filled, level, plain
 from conformance.model.state import ORG, OWNER, REPO, Fields, Key, Missing, State, login, person
 
 
@@ -110,6 +111,36 @@ def _outside_collaborators(state: State, _: Key) -> Things:
     }
 
 
+def repository_inside(query: Query, path: str) -> Query:
+    """The copy of the repository that each item may hold. Asked beside `query`, it is free."""
+
+    def shows(state: State, key: Key) -> Things:
+        return perhaps(_the_repo(state, key)) if query.shows(state, key) else {}
+
+    return replace(
+        query,
+        area="repos",
+        shape=_ABRIDGED,
+        shows=shows,
+        items=lambda docs: [copy for it in docs if (copy := _perhaps_at(it, path))],
+        parameters=[[Choice(it[0].params)] for it in query.parameters],
+        shared=True,
+        requirement="",
+        by_field={},
+        offer="",
+    )
+
+
+def _perhaps_at(doc: Any, path: str) -> Any:
+    return reduce(lambda it, step: (it or {}).get(step), path.split("."), doc)
+
+
+_ABRIDGED = Shape(
+    "repo",
+    "id",
+    plain("id", "private")
+    | {it: at(it, filled) for it in ("name", "description", "default_branch")},
+)
 _WITH_LEVEL = shapes.REPOSITORY.but(level=at("permissions", level))
 _LEVEL_ALONE = Shape("grant", "", {"level": at("permission", level)})
 _NOTHING = Shape("person", "", {})
@@ -139,16 +170,7 @@ REPOSITORY_DOORS = [
         shapes.REPOSITORY,
         _if_owned_by(OWNER, _the_repo),
         parameters=[
-            [
-                Choice({}),
-                Choice({"visibility": "private"}, having(private=True), offer=""),
-                Choice({"visibility": "public"}, having(private=False), offer=""),
-            ],
-            [
-                Choice({}),
-                Choice({"affiliation": "owner"}, offer=""),
-                Choice({"affiliation": "collaborator"}, lambda *_: False, offer=""),
-            ],
+            [Choice({}), Choice({"affiliation": "collaborator"}, lambda *_: False, offer="")]
         ],
         paged=True,
         shared=True,
@@ -167,10 +189,6 @@ REPOSITORY_DOORS = [
         "repos",
         shapes.REPOSITORY,
         _if_owned_by("org", _the_repo),
-        parameters=[
-            [Choice({}), Choice({"type": "public"}, having(private=False), offer="")],
-            [Choice({}), Choice({"sort": "full_name"}, offer="")],  # A scene has only one to sort.
-        ],
         paged=True,
         shared=True,
     ),
@@ -338,6 +356,18 @@ TEAM_REPOS = Query(
     requirement="ORGS-044",
     offer=None,
 )
+TEAM_REPO_DOORS = [
+    TEAM_REPOS,
+    replace(
+        TEAM_REPOS,
+        operation="teams/check-permissions-for-repo-in-org",
+        single=True,
+        paged=False,
+        requirement="",
+        offer="ORGS-050",
+        accept="application/vnd.github.v3.repository+json",
+    ),
+]
 _PROFILE = Query(
     "",
     "orgs",
@@ -363,7 +393,7 @@ ORG_DOORS = [
     LIST_MEMBERS,
     LIST_TEAMS,
     LIST_SEATS,
-    TEAM_REPOS,
+    *TEAM_REPO_DOORS,
     replace(_PROFILE, operation="users/get-authenticated", caller=_part),
     replace(_PROFILE, operation="users/get-by-username"),
     replace(
@@ -435,15 +465,6 @@ ORG_DOORS = [
         paged=True,
         shared=True,
         **_AS_THEM,
-    ),
-    replace(
-        TEAM_REPOS,
-        operation="teams/check-permissions-for-repo-in-org",
-        single=True,
-        paged=False,
-        requirement="",
-        offer="ORGS-050",
-        accept="application/vnd.github.v3.repository+json",
     ),
     Query(
         "repos/list-teams",

@@ -13,6 +13,7 @@ from conformance.model.shapes import Shape, at, instant, plain, who
 from conformance.model.state import Fields, Key, Missing, State, one_of
 
 FOLDER = "ops"
+_SECOND_PAGE = Key("page", f"{FOLDER}/rota")
 _BODY_LIMIT = 100_000
 _SUMMARY = shapes.PAGE.but("body")
 
@@ -150,6 +151,31 @@ _TREE = Query(
     Shape("page", "slug", {"slug": at("path"), **plain("kind", "sha", "size")}, own_name=True),
     _directly_below(""),
 )
+
+
+def _first_revision(state: State) -> str:
+    return str(state[_SECOND_PAGE]["revisions"][-1])
+
+
+def _was_there(entry: Fields, state: State) -> bool:
+    pages = list(state.of("page"))
+    earlier = pages[: pages.index(_SECOND_PAGE) + 1]
+    return any(f"{it.name}/".startswith(f"{entry['slug']}/") for it in earlier)
+
+
+# For a wiki in which no page was ever moved or deleted.
+PAST_TREE = replace(
+    _TREE,
+    shape=_TREE.shape.but("sha", "size"),
+    shows=lambda *its: {**_TREE.shows(*its), **_directly_below(f"{FOLDER}/")(*its)},
+    parameters=[
+        [
+            Choice({}, lambda it, _: "/" not in it["slug"]),
+            Choice({"path": FOLDER}, lambda it, _: "/" in it["slug"], offer=""),
+        ],
+        [Choice({}), Choice({"ref": _first_revision}, _was_there, offer="WIKI-078")],
+    ],
+)
 BATCH = _Batch(
     "wiki/get-batch",
     "wiki",
@@ -189,7 +215,7 @@ DOORS = [
         _with_the_word,
         items=lambda found: [it for it in found["results"] or () if WORD in it["snippet"]],
         params={"q": WORD, "limit": 50},
-        parameters=_filters("", "WIKI-059")[1:],
+        parameters=[_filters("", "", "")[0], *_filters("", "WIKI-059")[1:]],
         lags=True,
         requirement="WIKI-060",
         by_field=dict.fromkeys(_SUMMARY.fields, "WIKI-903"),

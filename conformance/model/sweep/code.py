@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from conformance.model.chapter import Chapter
 from conformance.model.command import Command, Pause
-from conformance.model.commands.comments import CreateComment
+from conformance.model.commands.comments import CreateComment, DeleteComment
 from conformance.model.commands.git import (
     CreateRef,
     DeleteFile,
@@ -14,7 +14,7 @@ from conformance.model.commands.git import (
     PushDeletion,
     WriteFile,
 )
-from conformance.model.commands.issues import CreateIssue, EditIssue, EditMilestone
+from conformance.model.commands.issues import CreateIssue, EditIssue, EditMilestone, Lock, Unlock
 from conformance.model.commands.labels import AddLabels, EditLabel
 from conformance.model.commands.pulls import (
     ClosePull,
@@ -31,8 +31,8 @@ from conformance.model.files import Changes
 from conformance.model.history import branch
 from conformance.model.queries import git, graphql, issues, pulls
 from conformance.model.queries.git import AS_A_DIFF, AUTHOR, COMMITTER, NOTE, README, TRUNK
-from conformance.model.queries.issues import LESSON
-from conformance.model.state import Key, State
+from conformance.model.queries.issues import API, LESSON
+from conformance.model.state import OWNER, Key, State
 from conformance.model.sweep.furnishing import (
     CODE,
     DRAFT,
@@ -56,6 +56,7 @@ _STALE = "0123456789abcdef0123456789abcdef01234567"
 _SIDE, _RELEASE = branch("side"), branch("release")
 _SHORT_TAG = Key("ref", TAG.name[:-1])  # A deletion by prefix would take both.
 _SECOND, _THIRD, _FOURTH = (Key("pull", name) for name in ("second", "third", "fourth"))
+_ASIDE = Key("comment", "aside")
 _PENDING = Key("review", "pending")
 PULL_KINDS = ("repo", "label", "milestone", "ref", "pull", "review", "comment")
 _PULL_DOORS = (*pulls.DOORS, graphql.PULLS, issues.LIST_MILESTONES)
@@ -101,6 +102,7 @@ CHAPTERS = (
         ("ref", "pull"),
         _LINES,
         [
+            _logging(_SIDE, {"E\n": "Day 2, entry 2\n"}, {NOTE: "New"}),
             Merge(_SECOND, merge_method="rebase").proving("PULLS-012"),
             Merge(PROPOSAL, commit_title="Take the ends", commit_message="Both of them"),
         ],
@@ -126,11 +128,9 @@ CHAPTERS = (
                 path=NOTE,
                 text="Freeze\non Mondays\ntoo\n",
                 message=f"Amend {MILD}\n\nWith a reason",
+                author={name: AUTHOR[name] for name in ("name", "email")},
             ).proving("GIT-032"),
-            WriteFile(
-                DRAFT, path=README, text=f"{TITLES['syntax']}\r\n{MILD}\n", message="Retitle"
-            ),
-            DeleteFile(DRAFT, path=NOTE, message="Drop a note\n\nIt is stale"),
+            DeleteFile(DRAFT, path=NOTE, message="Drop a note\n\nIt is stale", committer=COMMITTER),
             *(
                 WriteFile(MAIN, path=NOTE, text="Refused\n", message="Refused").refused(
                     "GIT-032", sha=sha
@@ -146,15 +146,22 @@ CHAPTERS = (
             MoveRef(_SIDE, to=DRAFT, force=True),
             DeleteRef(_SIDE),
             DeleteRef(_SHORT_TAG),
-            PushDeletion(DRAFT),
+            *proposal(_SECOND, _SIDE)[:1],
+            PushDeletion(_SIDE),
             PushDeletion(TAG),
+            WriteFile(MAIN, path=README, text=PROSE, message=ESSAY, committer=COMMITTER).optional(),
             WriteFile(
-                MAIN, path=NOTE, text=PROSE, message="Thaw", author=AUTHOR, committer=COMMITTER
+                MAIN,
+                path=NOTE,
+                text=f"{TITLES['syntax']}\r\n{PROSE}",
+                message="Thaw",
+                author=AUTHOR,
+                committer=COMMITTER,
             ),
         ],
         doors=git.DOORS,
         faces=True,
-        varied=[query for query in git.DOORS if query.paged],
+        varied=[*(it for it in git.DOORS if it.paged and it.about == "repo"), git.FILTERED_COMMITS],
     ),
     Chapter(
         "proposing",
@@ -219,7 +226,10 @@ CHAPTERS = (
             *_WITH_A_PULL,
             *(it for key in (_SECOND, _THIRD) for it in proposal(key, branch(key.name))),
             PushCommit(branch(_SECOND.name), changes={"more.md": "More\n"}, message="Add more"),
-            *map(filed, (_SECOND, _THIRD)),
+            filed(_SECOND),
+            EditIssue(_THIRD, labels=[API, LESSON], assignees=[OWNER, "bob"]),
+            CreateComment(_ASIDE, issue=_THIRD.name, body="Soon deleted"),
+            Lock(_THIRD, lock_reason="resolved"),
         ],
         [
             Merge(PROPOSAL, commit_title="Take the draft", commit_message="As agreed").by("bob"),
@@ -234,6 +244,12 @@ CHAPTERS = (
             EditMilestone(LATER, title="Some day", state="closed"),
             CreateRef(Key("ref", "tags/draft"), start=DRAFT).optional(),  # It has the same name.
             DeleteRef(DRAFT),
+        ],
+        meanwhile=[
+            filed(_THIRD),
+            EditPull(_THIRD, title=LONG_LINE),
+            DeleteComment(_ASIDE),
+            Unlock(_THIRD),
         ],
         doors=_PULL_DOORS,
         faces=True,

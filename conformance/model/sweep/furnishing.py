@@ -105,7 +105,7 @@ MILESTONES = [
     CreateMilestone(LATER, title="Later", description="What can wait", due_on="2032-06-15"),
     CreateMilestone(
         PAST, title="Pilot", description="The trial", due_on="2030-09-30", state="closed"
-    ),
+    ).by("bob"),
 ]
 MEMORIES = [
     *LABELS,

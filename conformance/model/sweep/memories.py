@@ -98,6 +98,7 @@ DOORS = (
 )
 BOB = "bob"
 _NO_SUCH_NUMBER = 999_999
+_NEW, _HARD = Key("issue", "new"), Key("milestone", "hard")
 
 
 def _citing(key: Key) -> Callable[[State], str]:
@@ -166,6 +167,47 @@ COMMENTING = [
     EditComment(OLD, body="Superseded"),
     DeleteComment(BOBS),
     DeleteComment(OLD),
+]
+
+
+MUTATIONS = [
+    *(
+        command.graphql()
+        for issue in (OPEN, CLOSED)
+        for command in (
+            EditIssue(issue, title=f"{issue.name} {LONG_LINE}"),
+            EditIssue(issue, body=PROSE if issue is CLOSED else "Plain"),
+            AddLabels(issue, labels=[SPARE]),
+            RemoveLabel(issue, labels=[LESSON]),
+            CreateComment(
+                Key("comment", issue.name),
+                issue=issue.name,
+                body=PROSE if issue is CLOSED else "Plain",
+            ),
+        )
+    ),
+    *(
+        command.graphql()
+        for command in (
+            EditIssue(CLOSED, labels=[API, LESSON]),
+            EditIssue(CLOSED, milestone=LATER.name, assignees=[BOB]),
+            Assign(OPEN, assignees=[OWNER]),
+            Unassign(OPEN, assignees=[BOB]),
+            Reassign(CLOSED, assignees=[OWNER]),
+            Lock(OPEN, lock_reason="spam"),
+            Unlock(CLOSED),
+            CloseIssue(OPEN, state_reason="not_planned"),
+            ReopenIssue(CLOSED),
+            EditComment(PINNED, body=PROSE),
+            DeleteComment(BOBS),
+            CreateLabel(label("new"), color="5319e7", description=CAPTION),
+            EditLabel(label(API), description=CAPTION),
+            RenameLabel(label(API), name="topic:http"),
+            DeleteLabel(label(SPARE)),
+            ClearLabels(CLOSED),
+            CreateIssue(_NEW, title=LONG_LINE, body=PROSE, labels=[LESSON]),
+        )
+    ),
 ]
 
 
@@ -243,12 +285,11 @@ def _echoed(*commands: Command) -> list[Command]:
 
 
 _FURNISHED = Chapter("", KINDS, [*PERSONAL, *MEMORIES], doors=DOORS)
-_NEW, _HARD = Key("issue", "new"), Key("milestone", "hard")
 _ITS_DETAILS = "ISSUES-058", "description", "due_on", "state"
 CHAPTERS = (
     replace(
         _FURNISHED,
-        name="furnishing memories",
+        name="furnishing and mutating memories",
         faces=True,
         doors=(*DOORS, search.EXPLAINED),
         furnishing=PERSONAL,
@@ -263,6 +304,8 @@ CHAPTERS = (
             CreateIssue(
                 Key("issue", "done"), title="Done", state="closed", state_reason="not_planned"
             ).proving("ISSUES-021"),
+            *MUTATIONS,
+            EraseIssue(OPEN),
         ],
     ),
     replace(
@@ -331,6 +374,9 @@ CHAPTERS = (
                 "COMMENTS-017", in_reply_to=lambda state: state[Key("comment", "late")]["id"]
             ),
             DeleteComment(LAST),
+            CreateComment(Key("comment", "stray"), issue=OPEN.name, body="Refused").refused(
+                "COMMENTS-017", in_reply_to=lambda state: state[LAST]["id"]
+            ),
             Pin(PINNED),
             *RELABELLINGS,
             EditIssue(OPEN, labels=[]),
@@ -380,50 +426,6 @@ CHAPTERS = (
         list(_texts()),
         doors=(*_ISSUE_DOORS, *_COMMENT_DOORS, *issues.OWN_ISSUES[:2], graphql.SEARCH),
     ),
-    replace(
-        _FURNISHED,
-        name="mutating memories",
-        steps=[
-            *(
-                command.graphql()
-                for issue in (OPEN, CLOSED)
-                for command in (
-                    EditIssue(issue, title=f"{issue.name} {LONG_LINE}"),
-                    EditIssue(issue, body=PROSE if issue is CLOSED else "Plain"),
-                    AddLabels(issue, labels=[SPARE]),
-                    RemoveLabel(issue, labels=[LESSON]),
-                    CreateComment(
-                        Key("comment", issue.name),
-                        issue=issue.name,
-                        body=PROSE if issue is CLOSED else "Plain",
-                    ),
-                )
-            ),
-            *(
-                command.graphql()
-                for command in (
-                    EditIssue(CLOSED, labels=[API, LESSON]),
-                    EditIssue(CLOSED, milestone=LATER.name, assignees=[BOB]),
-                    Assign(OPEN, assignees=[OWNER]),
-                    Unassign(OPEN, assignees=[BOB]),
-                    Reassign(CLOSED, assignees=[OWNER]),
-                    Lock(OPEN, lock_reason="spam"),
-                    Unlock(CLOSED),
-                    CloseIssue(OPEN, state_reason="not_planned"),
-                    ReopenIssue(CLOSED),
-                    EditComment(PINNED, body=PROSE),
-                    DeleteComment(BOBS),
-                    CreateLabel(label("new"), color="5319e7", description=CAPTION),
-                    EditLabel(label(API), description=CAPTION),
-                    RenameLabel(label(API), name="topic:http"),
-                    DeleteLabel(label(SPARE)),
-                    ClearLabels(CLOSED),
-                    CreateIssue(_NEW, title=LONG_LINE, body=PROSE, labels=[LESSON]),
-                )
-            ),
-            EraseIssue(OPEN),
-        ],
-    ),
     Chapter(
         "stated and deleted",
         ("label", "milestone", "issue", "comment"),
@@ -469,7 +471,12 @@ CHAPTERS = (
         KINDS[:-1],
         list(_library()),
         varied=(
-            *(issues.LIST_ISSUES, issues.LIST_MILESTONES, issues.OWN_ISSUES[0], issues.LIST_LABELS),
+            *(
+                issues.LIST_ISSUES,
+                issues.LIST_MILESTONES,
+                *issues.OWN_ISSUES[:2],
+                issues.LIST_LABELS,
+            ),
             *(issues.LIST_COMMENTS, issues.ALL_COMMENTS, issues.TIMELINE),
             issues.LABELS_OF_ISSUE,
             *(search.SEARCH_ISSUES, search.RECALL, graphql.ISSUES, graphql.MILESTONES),

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from conformance.model.chapter import Chapter, Place
-from conformance.model.command import Command
-from conformance.model.commands.issues import CloseIssue, CreateIssue
+from conformance.model.command import Command, Pause
+from conformance.model.commands.comments import DeleteComment
+from conformance.model.commands.issues import CloseIssue, CreateIssue, EditIssue, Unlock
 from conformance.model.commands.orgs import (
     CancelOrgInvitation,
     CreateTeam,
@@ -28,7 +29,9 @@ from conformance.model.commands.orgs import (
 from conformance.model.commands.repos import (
     Accept,
     CancelInvitation,
+    CreateOrgSibling,
     CreateRepo,
+    CreateSibling,
     Decline,
     DeleteRepo,
     EditInvitation,
@@ -38,15 +41,28 @@ from conformance.model.commands.repos import (
     Unshare,
 )
 from conformance.model.levels import Level
-from conformance.model.queries import graphql, issues, pulls, search, wiki
-from conformance.model.queries.sharing import GET_REPO, GRANT_DOORS, ORG_DOORS, REPOSITORY_DOORS
-from conformance.model.state import ORG, REPO, Key, State
+from conformance.model.queries import events, graphql, issues, pulls, search, siblings, wiki
+from conformance.model.queries.issues import LESSON
+from conformance.model.queries.sharing import (
+    GET_REPO,
+    GRANT_DOORS,
+    LIST_INVITATIONS,
+    ORG_DOORS,
+    REPOSITORY_DOORS,
+    TEAM_REPO_DOORS,
+    repository_inside,
+)
+from conformance.model.state import ORG, OWNER, REPO, Key, State
 from conformance.model.sweep import code, memories
 from conformance.model.sweep.furnishing import (
+    CLOSED,
     FIRST_COMMIT,
     HOMEPAGE,
+    LAST,
+    MEMORIES,
     OF_THE_ORG,
     OPEN,
+    PAST,
     READERS,
     WHOLE,
     WRITERS,
@@ -54,7 +70,7 @@ from conformance.model.sweep.furnishing import (
     shared_with,
     team,
 )
-from conformance.model.texts import CAPTION, LONG_LINE, MILD
+from conformance.model.texts import CAPTION, LONG_LINE, MILD, PROSE
 
 NONE, READ, WRITE, ADMIN = map(int, Level)
 LEVELS = ("LIFECYCLE-002", "LIFECYCLE-003", "LIFECYCLE-004")
@@ -65,7 +81,7 @@ _GRANT_KINDS = ("repo", "grant", "invitation", "team", "seat")
 _SETTINGS_DOORS = (*REPOSITORY_DOORS, graphql.REPOSITORY, search.SEARCH_REPOSITORIES)
 TO_TRY_LEVELS_ON = [CreateIssue(OPEN, title="A memory"), FIRST_COMMIT]
 _BOB, _CAROL, _DAVE = (Key("invitation", part) for part in ("bob", "carol", "dave"))
-_DONE = Key("issue", "done")
+_DONE, _SETTLED = Key("issue", "done"), Key("issue", "settled")
 _INVITED, _ERIN = Key("org-invitation", "erin"), Key("member", "erin")
 
 GRANTING = [
@@ -97,6 +113,13 @@ JOINING = [
     Join(_INVITED),
     RemoveMember(_ERIN),
 ]
+
+
+def _siblings(hers: str, theirs: str, *, private: bool = False) -> list[Command]:
+    return [
+        create(Key("sibling", name), name=fresh(f"-{name}"), private=private)
+        for create, name in ((CreateSibling, hers), (CreateOrgSibling, theirs))
+    ]
 
 
 def _as_it_was(start: State) -> list[Command]:
@@ -134,6 +157,9 @@ CHAPTERS = (
             EditRepo(REPO, description=LONG_LINE).optional(),
             EditRepo(REPO, private=False).proving("REPOS-015").optional("REPOS-048"),
             EditRepo(REPO, name=fresh("-renamed")),
+            EditRepo(REPO, description=CAPTION, homepage=f"{HOMEPAGE}2", has_issues=True).optional(
+                may_be_ignored=True
+            ),
             EditRepo(REPO, has_wiki=True).optional(may_be_ignored=True),
             EditRepo(REPO, private=True).proving("REPOS-015").optional("REPOS-048"),
             EditRepo(REPO, name=fresh()),
@@ -149,7 +175,7 @@ CHAPTERS = (
         [
             CloseIssue(_DONE),  # Each door's count must fall.
             EditRepo(REPO, default_branch="draft").optional(may_be_ignored=True),
-            EditRepo(REPO, description="All that the team knows").wholly("REPOS-014"),
+            EditRepo(REPO, description=CAPTION).wholly("REPOS-014"),
             EditRepo(REPO, description="Refused", private=False).refused(default_branch="nowhere"),
             EditRepo(REPO, name=fresh("-renamed")).wholly("REPOS-016"),
             Transfer(REPO),
@@ -159,12 +185,66 @@ CHAPTERS = (
         ],
         doors=(
             *_SETTINGS_DOORS,
+            issues.GET_ISSUE,
             issues.LIST_ISSUES,
             issues.OWN_ISSUES[2],
+            pulls.GET_PULL,
             pulls.LIST_PULLS,
+            *(repository_inside(pulls.LIST_PULLS, f"{end}.repo") for end in ("base", "head")),
             search.SEARCH_ISSUES,
             wiki.LIST_PAGES,
         ),
+        place=Place.STANDING_ORG,
+        guests=("bob", "dave"),
+    ),
+    Chapter(
+        "listing repositories",
+        ("sibling",),
+        [
+            *OF_THE_ORG,
+            *_siblings("b", "e"),
+            Pause(1.05),
+            *_siblings("a", "d"),
+            *_siblings("c", "f", private=True),
+        ],
+        varied=siblings.LISTS,
+        place=Place.STANDING_ORG,
+        guests=(),
+    ),
+    Chapter(
+        "following changes",
+        (*memories.KINDS[:-1], "team", "invitation"),
+        [
+            *OF_THE_ORG,
+            *shared_with("bob", Level.WRITE),
+            Share(_DAVE, level=READ),
+            *team(WRITERS, Level.WRITE),
+            *MEMORIES,
+            CreateIssue(_SETTLED, title="Left alone", labels=[LESSON], assignees=[OWNER]),
+            CloseIssue(_SETTLED),
+            Pause(2.1),
+            CreateIssue(_DONE, title="Soon done", assignees=[OWNER]),
+        ],
+        meanwhile=[
+            EditIssue(OPEN, title=LONG_LINE, body=PROSE, labels=[LESSON], assignees=[OWNER]),
+            DeleteComment(LAST),
+            Unlock(CLOSED),
+            EditIssue(CLOSED, assignees=[], milestone=PAST.name),
+            CloseIssue(_DONE),
+            EditRepo(REPO, description=LONG_LINE, homepage=f"{HOMEPAGE}2", has_wiki=False),
+            EditRepo(REPO, name=fresh("-renamed")),
+            EditRepo(REPO, private=False),
+        ],
+        doors=(
+            *issues.OWN_ISSUES,
+            *(graphql.ISSUE, graphql.SEARCH, events.ISSUES_INSIDE),
+            *(*_SETTINGS_DOORS, GRANT_DOORS[1], *TEAM_REPO_DOORS),
+            *(
+                repository_inside(it, "repository")
+                for it in (issues.OWN_ISSUES[2], LIST_INVITATIONS, GRANT_DOORS[2])
+            ),
+        ),
+        varied=issues.OWN_ISSUES[2:],
         place=Place.STANDING_ORG,
         guests=("bob", "dave"),
     ),
@@ -195,10 +275,7 @@ CHAPTERS = (
             ),
         ],
         doors=(*GRANT_DOORS[:2], *ORG_DOORS),
-        varied=[
-            *(query for query in ORG_DOORS if query.parameters),
-            replace(REPOSITORY_DOORS[4], area="orgs"),  # So that one last look serves all.
-        ],
+        varied=[query for query in ORG_DOORS if query.parameters],
     ),
     replace(
         SHARED,

@@ -97,7 +97,7 @@ CHAPTERS = (
             PushCommit(MAIN, changes=START, message="Begin"),
             PushTag(MARK, start=MAIN, message="The beginning"),
             PushCommit(DRAFT, start=MAIN, changes=ON_THE_DRAFT, message="Retool"),
-            PushCommit(DRAFT, changes={}, message="Change nothing"),
+            PushCommit(DRAFT, changes={}, message=f"Change nothing\n\n{ESSAY}"),
             PushCommit(SIDE, start=MAIN, changes=ON_THE_SIDE, message="Move a note"),
             PushCommit(MAIN, changes=ON_THE_TRUNK, message="Go on meanwhile"),
             PushMerge(SIDE, source=MAIN, message="Catch up"),

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from conformance.model.chapter import Chapter
-from conformance.model.commands.labels import DeleteLabel, RenameLabel
+from conformance.model.commands.labels import DeleteLabel, EditLabel, RenameLabel
 from conformance.model.commands.wiki import (
     AddPageLabels,
     ClearPageLabels,
@@ -19,7 +19,7 @@ from conformance.model.commands.wiki import (
 )
 from conformance.model.queries.issues import API, LESSON
 from conformance.model.queries.search import WORD
-from conformance.model.queries.wiki import BATCH, DOORS, FOLDER, REVISIONS
+from conformance.model.queries.wiki import BATCH, DOORS, FOLDER, PAST_TREE, REVISIONS
 from conformance.model.state import Key
 from conformance.model.sweep.furnishing import (
     HOME,
@@ -32,7 +32,7 @@ from conformance.model.sweep.furnishing import (
     STEPS,
     label,
 )
-from conformance.model.texts import BODIES, ESSAY, MILD, PROSE, long_text
+from conformance.model.texts import BODIES, CAPTION, ESSAY, MILD, PROSE, long_text
 
 KINDS = ("label", "page")
 _STALE = "0123456789abcdef0123456789abcdef01234567"
@@ -73,7 +73,7 @@ CHAPTERS = (
         faces=True,
         furnishing=[*PERSONAL, *LABELS],
         steps=PAGES,
-        varied=[*(query for query in DOORS if query.parameters), REVISIONS],
+        varied=[*(query for query in DOORS if query.parameters), REVISIONS, PAST_TREE],
     ),
     replace(
         _FURNISHED,
@@ -85,6 +85,7 @@ CHAPTERS = (
             *STALE_WRITES,
             MovePage(HOME, to=ROOM.name).inapplicable("WIKI-042"),
             AddPageLabels(HOME).refused(labels=[LESSON, 7.5]),
+            EditLabel(label(SPARE), color="5319e7", description=CAPTION).optional(),
             RenameLabel(label(API), name="topic:http"),
             DeleteLabel(label(LESSON)),
         ],
