@@ -57,3 +57,4 @@ CAPTION = f"Two Words: {MILD} {MILD}"[:99] + "."  # It fits a label's descriptio
 LONG_LINE = f"{CAPTION} {CAPTION} {MILD}"  # It fits the 255 characters of a common column.
 ESSAY = f"{CAPTION}\n\n{long_text(12_000)}"  # Git would tidy a message's ends and its lines.
 PROSE = f"{BODIES['padded']}{_UNICODE} {ESSAY}\n{_YAML} \t"
+TOME = f"{PROSE}{long_text(48_000)}"  # GitHub takes 65,536 characters.

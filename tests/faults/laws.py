@@ -84,6 +84,17 @@ def counting_the_deleted(call):
     return altering_each(count)(call)
 
 
+def never_lowering(count):
+    def tamper(call):
+        def keep_the_most(it):
+            key = count, it["url"]
+            it[count] = call.state[key] = max(it[count], call.state.get(key, 0))
+
+        return altering_each(keep_the_most)(call)
+
+    return tamper
+
+
 def sorting_in_place(call):
     """A descending read turns the stored list round, and plain reads then get it so."""
     if call.params.get("direction") == "desc":
@@ -317,6 +328,17 @@ FAULTS = UNFORESEEN | {
     ],
     "GIT-903: path is ignored beside sha": ignoring_beside(f"{REPO}/commits", "path", "sha"),
     "ORGS-903: type is ignored beside sort": ignoring_beside(f"{ORG}/repos", "type", "sort"),
+    "GIT-903: author is ignored beside sha": ignoring_beside(f"{REPO}/commits", "author", "sha"),
+    "WIKI-903: ref is ignored beside path": ignoring_beside(f"{WIKI}/tree", "ref", "path"),
+    "ISSUES-903: an organization's list ignores labels beside since": ignoring_beside(
+        f"{ORG}/issues", "labels", "since"
+    ),
+    "REPOS-903: sort is ignored beside visibility": ignoring_beside(
+        "/user/repos", "sort", "visibility"
+    ),
+    "COMMENTS-022: a pull request still counts a deleted comment": [
+        on("GET", PULL, never_lowering("comments"))
+    ],
     "LABELS-901: detaching a label from an issue detaches it from pages": [
         on("DELETE", f"{ISSUE}/labels/.+", followed_by(detaching_it_from_home))
     ],

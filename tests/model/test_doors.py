@@ -13,6 +13,7 @@ from conformance.model.sweep import CHAPTERS
 from tests.model.imagined import states_of
 
 TEXTS = {"title", "body", "description", "message", "text"}
+SIZES = (99, 199, 9_999, 49_999)
 # They move with a text, with a commit or with the clock.
 INCIDENTAL = {"size", "updated_at", "deletions", "old_blob", "old_mode", "status", "commit"}
 # Only the repository's own doors are asked across these, since each changes where the rest is.
@@ -41,7 +42,7 @@ def sights(query, states):
                     yield "shows a thing"
                     for name in TEXTS & thing.keys() & query.shape.fields.keys():
                         size = len(str(thing[name]))
-                        yield from (f"{name} exceeds {it}" for it in (99, 199, 9_999) if size > it)
+                        yield from (f"{name} exceeds {it}" for it in SIZES if size > it)
 
 
 def survey():

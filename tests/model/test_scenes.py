@@ -6,6 +6,7 @@ from itertools import combinations, product
 
 import pytest
 
+from conformance.model.combining import every_pair
 from conformance.model.query import Choice
 from conformance.model.state import Missing
 from conformance.model.sweep import CHAPTERS
@@ -63,6 +64,25 @@ def test_dropping_a_filter_beside_another_changes_an_answer(state, query):
             ), (dropped[1].params, kept[1].params)
 
 
+@pytest.mark.parametrize(("state", "query"), VARIED)
+def test_dropping_a_sort_beside_a_filter_changes_an_order(state, query):
+    """The backend then falls back on its default, which is mostly the order of creation."""
+    orders = [it for parameter in query.parameters for it in parameter if it.order and not it.alone]
+
+    def is_unlike_creation(field, *choices):
+        values = [it[field] for it in answer(state, query, *choices).values()]
+        return values != sorted(values)
+
+    sorts = {it.order.lstrip("-") for it in orders} - {"created_at"}
+    for field, parameter in product(sorts, filter(filters, query.parameters)):
+        combined = [it for it in filters(parameter) if not it.alone]
+        if any(len(answer(state, query, it)) > 2 for it in combined):
+            assert any(is_unlike_creation(field, it) for it in combined), (
+                field,
+                combined[0].params,
+            )
+
+
 OPTIONAL = {
     "repo": {"description", "homepage", "private"},
     "label": {"description"},
@@ -93,3 +113,19 @@ def test_each_write_of_a_text_meets_a_hard_one():
             is_hard[step.name, field] |= CAPTION in text or len(text) > 10_000
 
     assert [use for use, met in is_hard.items() if not met] == []
+
+
+@pytest.mark.parametrize(("state", "query"), VARIED)
+def test_each_two_filters_are_sent_together_where_either_would_be_missed(state, query):
+    subject = next(iter(query.subjects(state)))
+    parameters = [[it for it in filters(each) if not it.alone] for each in query.parameters]
+
+    sent = list(every_pair(query, state, subject, parameters))
+
+    for pair in (it for two in combinations(parameters, 2) for it in product(*two)):
+        assert any(set(pair) <= set(choices) for choices in sent), [it.params for it in pair]
+    for triple in (it for it in sent if len(it) == 3):
+        assert answer(state, query, *triple) not in [
+            {},
+            *(answer(state, query, *it) for it in combinations(triple, 2)),
+        ]

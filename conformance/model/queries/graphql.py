@@ -4,16 +4,30 @@ from dataclasses import replace
 from typing import Any
 
 from conformance.model import shapes
-from conformance.model.queries import sharing
-from conformance.model.queries.issues import LESSON, called, comments_on, mentions_bob
+from conformance.model.queries import pulls, sharing
+from conformance.model.queries.issues import API, LESSON, called, comments_on, mentions_bob, since
 from conformance.model.queries.search import scope
-from conformance.model.query import Choice, Query, Shows, all_of, having, holding, itself
-from conformance.model.shapes import Shape, at, each, instant, level, named, plain, text, who, word
-from conformance.model.state import REPO, Key, State, login
+from conformance.model.query import Choice, Query, Shows, all_of, briefly, having, holding, itself
+from conformance.model.shapes import (
+    Convert,
+    Shape,
+    at,
+    dig,
+    each,
+    given,
+    instant,
+    level,
+    named,
+    plain,
+    text,
+    who,
+    word,
+)
+from conformance.model.state import REPO, Key, Missing, State, login
 
 _COMMON = """id number title body state locked createdAt updatedAt closedAt author { login }
-    labels(first: 100) { nodes { name } } assignees(first: 100) { nodes { login } }
-    milestone { number title }"""
+    labels(first: 100) { nodes { name color description } }
+    assignees(first: 100) { nodes { login } } milestone { number title description dueOn }"""
 _ISSUE_FIELDS = f"{_COMMON} stateReason comments {{ totalCount }}"
 _PULL_FIELDS = f"{_COMMON} isDraft headRefName baseRefName headRefOid"
 _OPTIONAL: dict[str, Any] = {
@@ -24,6 +38,24 @@ _OPTIONAL: dict[str, Any] = {
     "mixed": True,
 }
 _TIMES = {f"{it}_at": at(f"{it}At", instant) for it in ("created", "updated")}
+
+
+def _resolved(path: str, convert: Convert = lambda value, _: value) -> Convert:
+    """A server that checks no schema answers null for a field that it lacks."""
+
+    def read(doc: Any, state: State) -> Any:
+        if (value := dig(doc, path)) is None:
+            raise Missing
+        return convert(value, state)
+
+    return read
+
+
+def _label_details(label: Any, state: State) -> tuple[str, ...]:
+    color, description = (given(label[it], state) for it in ("color", "description"))
+    return label["name"], color.removeprefix("#").lower(), description
+
+
 _MEMORY = {
     **plain("number", "title", "locked"),
     **_TIMES,
@@ -35,7 +67,10 @@ _MEMORY = {
     "labels": at("labels.nodes", each(at("name"))),
     "assignees": at("assignees.nodes", each(at("login", who))),
     "milestone": at("milestone.number", named("number", "milestone")),
+    "label_details": _resolved("labels.nodes", each(_label_details)),
     "milestone_title": at("milestone.title"),
+    "milestone_description": _resolved("milestone.description"),
+    "milestone_due_on": _resolved("milestone.dueOn", shapes.day),
 }
 _ISSUE = Shape(
     "issue",
@@ -83,6 +118,18 @@ def _states(*phases: str) -> list[Choice]:
     ]
 
 
+def _orders(**fields: str) -> list[Choice]:
+    """Each sort ascends, since the query descends unless it is told to."""
+    return briefly(
+        Choice({}),
+        *(
+            Choice({"orderBy": {"field": name, "direction": "ASC"}}, order=it, offer="")
+            for name, it in fields.items()
+        ),
+    )
+
+
+_NEWEST_FIRST = {"limit": 100, "orderBy": {"field": "CREATED_AT", "direction": "DESC"}}
 REPOSITORY = _query(
     "RepositoryInfo",
     "",
@@ -108,22 +155,23 @@ REPOSITORY = _query(
 ISSUES = _query(
     "IssueList",
     """$limit: Int, $states: [IssueState!], $assignee: String, $author: String, $mention: String,
-    $labels: [String!]""",
+    $labels: [String!], $since: DateTime, $orderBy: IssueOrder""",
     f"""issues(
-        first: $limit, states: $states, labels: $labels,
-        orderBy: {{field: CREATED_AT, direction: DESC}},
-        filterBy: {{assignee: $assignee, createdBy: $author, mentioned: $mention}}
+        first: $limit, states: $states, labels: $labels, orderBy: $orderBy,
+        filterBy: {{assignee: $assignee, createdBy: $author, mentioned: $mention, since: $since}}
     ) {{ totalCount nodes {{ {_ISSUE_FIELDS} }} }}""",
     _ISSUE,
     all_of("issue"),
     "issues.nodes",
-    params={"limit": 100},
+    params=_NEWEST_FIRST,
     parameters=[
         _states("OPEN", "CLOSED"),
         [Choice({}), Choice({"assignee": called("bob")}, holding("assignees", "bob"), offer="")],
         [Choice({}), Choice({"author": called("bob")}, having(author="bob"), offer="")],
         [Choice({}), Choice({"mention": called("bob")}, mentions_bob, offer="")],
         [Choice({}), Choice({"labels": [LESSON]}, holding("labels", LESSON), offer="")],
+        since("issue", "", ""),
+        _orders(COMMENTS="comments", UPDATED_AT="updated_at"),
     ],
     total="repository.issues.totalCount",
 )
@@ -247,14 +295,16 @@ ORG_DOORS = [
 ]
 PULLS = _query(
     "PullRequestList",
-    "$limit: Int!, $state: [PullRequestState!], $baseBranch: String, $headBranch: String",
+    """$limit: Int!, $state: [PullRequestState!], $baseBranch: String, $headBranch: String,
+    $labels: [String!], $orderBy: IssueOrder""",
     f"""pullRequests(
-        first: $limit, states: $state, baseRefName: $baseBranch, headRefName: $headBranch
+        first: $limit, states: $state, baseRefName: $baseBranch, headRefName: $headBranch,
+        labels: $labels, orderBy: $orderBy
     ) {{ totalCount nodes {{ {_PULL_FIELDS} }} }}""",
     _PULL,
     all_of("pull"),
     "pullRequests.nodes",
-    params={"limit": 100},
+    params=_NEWEST_FIRST,
     parameters=[
         [
             Choice({"state": it.params["states"]}, it.keeps, offer="")
@@ -262,10 +312,86 @@ PULLS = _query(
         ],
         [Choice({}), Choice({"headBranch": "draft"}, having(head="draft"), offer="")],
         [Choice({}), Choice({"baseBranch": "main"}, having(base="main"), offer="")],
+        [Choice({}), Choice({"labels": [API]}, holding("labels", API), offer="")],
+        _orders(CREATED_AT="created_at"),
     ],
     lags=True,
     total="repository.pullRequests.totalCount",
 )
+_PULL_VIEW = _query(
+    "PullRequestByNumber",
+    "$pr_number: Int!",
+    """pullRequest(number: $pr_number) {
+        additions deletions changedFiles mergedAt mergedBy { login } mergeCommit { oid }
+        comments(first: 100) { totalCount nodes { id body author { login } createdAt } }
+        reviews(first: 100) { nodes { state body author { login } } }
+        files(first: 100) { nodes { path additions deletions } }
+        commits(first: 100) { nodes { commit { oid } } }
+    }""",
+    Shape(
+        "pull",
+        "",
+        {
+            "added_lines": _resolved("additions"),
+            "deleted_lines": _resolved("deletions"),
+            "changed_files": _resolved("changedFiles"),
+            "merged_at": _resolved("mergedAt", instant),
+            "merged_by": _resolved("mergedBy.login", who),
+            "merge_commit": _resolved("mergeCommit.oid"),
+            "comments": _resolved("comments.totalCount"),
+        },
+    ),
+    itself,
+    "pullRequest",
+    about="pull",
+    single=True,
+    lags=True,
+)
+# One request answers them all.
+PULL_DOORS = [
+    _PULL_VIEW,
+    *(
+        replace(
+            _PULL_VIEW,
+            shape=shape,
+            shows=shows,
+            items=f"{_PULL_VIEW.items}.{part}.nodes",
+            single=False,
+            mixed=True,
+        )
+        for part, shape, shows in (
+            ("comments", COMMENTS.shape, comments_on),
+            (
+                "reviews",
+                Shape(
+                    "review",
+                    "",
+                    {
+                        "state": at("state"),
+                        "body": at("body", text),
+                        "author": at("author.login", who),
+                    },
+                ),
+                pulls.LIST_REVIEWS.shows,
+            ),
+            (
+                "files",
+                Shape(
+                    "file",
+                    "path",
+                    {it: _resolved(it) for it in ("path", "additions", "deletions")},
+                    own_name=True,
+                ),
+                pulls.LIST_FILES.shows,
+            ),
+            (
+                "commits",
+                Shape("commit", "sha", {"sha": at("commit.oid")}),
+                pulls.LIST_COMMITS.shows,
+            ),
+        )
+    ),
+]
 SEARCH = Query(
     "IssueSearch",
     "graphql",

@@ -162,7 +162,7 @@ _OWN_ISSUES = Query(
             Choice({"since": lambda state: state[REPO]["created_at"]}),
             since("issue", "", "ISSUES-091")[1],
         ],
-        briefly(*orders({"updated": "updated_at", **BY_ACTIVITY}, offer="ISSUES-091")[::2]),
+        briefly(*orders({"comments": "comments", **BY_TIME}, offer="ISSUES-091")[::2]),
     ],
     paged=True,
     shared=True,

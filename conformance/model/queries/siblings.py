@@ -8,7 +8,9 @@ from conformance.model.query import Choice, Query, all_of, briefly, having, perh
 from conformance.model.state import OWNER, login
 
 _OFFER = "REPOS-049"
-_ORDERS = briefly(*orders({"full_name": "folded_name", "created": "created_at"}, offer=_OFFER))
+# The sort that meets the filters comes first, and is not the list's default.
+_ORDERS = briefly(*orders({"created": "created_at", "full_name": "folded_name"}, offer=_OFFER))
+_BY_NAME = briefly(*orders({"full_name": "folded_name", "created": "created_at"}, offer=_OFFER))
 
 
 def _choice(name: str, value: str, **fields: object) -> Choice:
@@ -49,8 +51,9 @@ LISTS = [
     replace(
         LIST,
         operation="repos/list-for-org",
+        area="orgs",
         shows=lambda state, _: state.of("sibling", owner="org"),
-        parameters=[_by_privacy("type"), _ORDERS],
+        parameters=[_by_privacy("type"), _BY_NAME],
     ),
     replace(
         LIST,

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from conformance.model.chapter import Chapter
 from conformance.model.command import Command, Pause
-from conformance.model.commands.comments import CreateComment, DeleteComment
+from conformance.model.commands.comments import CreateComment, DeleteComment, EditComment
 from conformance.model.commands.git import (
     CreateRef,
     DeleteFile,
@@ -50,7 +50,7 @@ from conformance.model.sweep.furnishing import (
     label,
     proposal,
 )
-from conformance.model.texts import ESSAY, LONG_LINE, MILD, PROSE, TITLES
+from conformance.model.texts import ESSAY, LONG_LINE, MILD, PROSE, TITLES, TOME
 
 _STALE = "0123456789abcdef0123456789abcdef01234567"
 _SIDE, _RELEASE = branch("side"), branch("release")
@@ -59,7 +59,7 @@ _SECOND, _THIRD, _FOURTH = (Key("pull", name) for name in ("second", "third", "f
 _ASIDE = Key("comment", "aside")
 _PENDING = Key("review", "pending")
 PULL_KINDS = ("repo", "label", "milestone", "ref", "pull", "review", "comment")
-_PULL_DOORS = (*pulls.DOORS, graphql.PULLS, issues.LIST_MILESTONES)
+_PULL_DOORS = (*pulls.DOORS, graphql.PULLS, *graphql.PULL_DOORS, issues.LIST_MILESTONES)
 _WITH_A_PULL = [*PERSONAL, *LABELS, *MILESTONES[1:2], *CODE, *PULL]
 
 # A long file without a final newline, and names that Git quotes in a diff.
@@ -110,6 +110,7 @@ CHAPTERS = (
             *git.CHANGES,
             *(replace(query, **AS_A_DIFF) for query in git.CHANGES),
             pulls.GET_PULL,
+            *graphql.PULL_DOORS,
             pulls.LIST_FILES,
             replace(pulls.LIST_FILES, operation="pulls/get", **AS_A_DIFF),
         ),
@@ -149,11 +150,11 @@ CHAPTERS = (
             *proposal(_SECOND, _SIDE)[:1],
             PushDeletion(_SIDE),
             PushDeletion(TAG),
-            WriteFile(MAIN, path=README, text=PROSE, message=ESSAY, committer=COMMITTER).optional(),
+            WriteFile(MAIN, path=README, text=TOME, message=ESSAY, committer=COMMITTER).optional(),
             WriteFile(
                 MAIN,
                 path=NOTE,
-                text=f"{TITLES['syntax']}\r\n{PROSE}",
+                text=f"{TITLES['syntax']}\r\n{TOME}",
                 message="Thaw",
                 author=AUTHOR,
                 committer=COMMITTER,
@@ -190,7 +191,7 @@ CHAPTERS = (
             ).by("bob"),
             Review(Key("review", "third"), pull=PROPOSAL.name, event="APPROVE").by("bob"),
             Review(_PENDING, pull=PROPOSAL.name, body="To be said").optional(),
-            SubmitReview(_PENDING, pull=PROPOSAL.name, event="COMMENT", body=PROSE),
+            SubmitReview(_PENDING, pull=PROPOSAL.name, event="COMMENT", body=TOME),
             EditPull(PROPOSAL, title="Refused").refused(base="no-such-branch"),
             EditPull(PROPOSAL, body="Refused").refused(state="archived"),
             OpenPull(_THIRD, title="Refused", head="no-such-branch", base=TRUNK).refused(
@@ -207,12 +208,12 @@ CHAPTERS = (
             filed(_SECOND),
             EditPull(_SECOND, base="release"),
             OpenPull(
-                _THIRD, title="A draft", body=PROSE, head="side", base=TRUNK, draft=True
+                _THIRD, title="A draft", body=TOME, head="side", base=TRUNK, draft=True
             ).optional(),
             EditPull(_THIRD, title="Still a draft"),
             ClosePull(_THIRD),
-            Merge(_SECOND).wholly("PULLS-028"),
             Pause(1.05),
+            Merge(_SECOND).wholly("PULLS-028"),
             OpenPull(_FOURTH, title="For the release too", head="draft", base="release"),
         ],
         doors=_PULL_DOORS,
@@ -249,6 +250,7 @@ CHAPTERS = (
             filed(_THIRD),
             EditPull(_THIRD, title=LONG_LINE),
             DeleteComment(_ASIDE),
+            EditComment(Key("comment", "remark"), body=TOME),
             Unlock(_THIRD),
         ],
         doors=_PULL_DOORS,

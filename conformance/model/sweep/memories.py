@@ -277,7 +277,8 @@ def _library() -> Iterator[Command]:
         yield from [CloseIssue(issue)] * closed + [Lock(issue, lock_reason="resolved")] * locked
         change = {"body": body} if is_rewritten else {"title": f"Note {row}, amended"}
         later += [EditIssue(issue, **change)] * edited
-    yield from (Pause(2.1), *later)
+    half = len(later) // 2  # The oldest are edited last, so no two sorts agree on what is recent.
+    yield from (Pause(2.1), *later[half:], Pause(1.05), *later[:half])
 
 
 def _echoed(*commands: Command) -> list[Command]:

@@ -1,6 +1,7 @@
 """The chapters about the repository itself, its grants, teams and the organization."""
 
 from dataclasses import replace
+from itertools import product
 
 from conformance.model.chapter import Chapter, Place
 from conformance.model.command import Command, Pause
@@ -70,7 +71,7 @@ from conformance.model.sweep.furnishing import (
     shared_with,
     team,
 )
-from conformance.model.texts import CAPTION, LONG_LINE, MILD, PROSE
+from conformance.model.texts import CAPTION, LONG_LINE, MILD, TOME
 
 NONE, READ, WRITE, ADMIN = map(int, Level)
 LEVELS = ("LIFECYCLE-002", "LIFECYCLE-003", "LIFECYCLE-004")
@@ -115,10 +116,14 @@ JOINING = [
 ]
 
 
-def _siblings(hers: str, theirs: str, *, private: bool = False) -> list[Command]:
+def _siblings(letter: str) -> list[Command]:
+    """A public and a private one of each owner's."""
     return [
         create(Key("sibling", name), name=fresh(f"-{name}"), private=private)
-        for create, name in ((CreateSibling, hers), (CreateOrgSibling, theirs))
+        for number, (create, private) in enumerate(
+            product((CreateSibling, CreateOrgSibling), (False, True))
+        )
+        if (name := f"{letter}{number}")
     ]
 
 
@@ -202,10 +207,9 @@ CHAPTERS = (
         ("sibling",),
         [
             *OF_THE_ORG,
-            *_siblings("b", "e"),
+            *_siblings("b"),
             Pause(1.05),
-            *_siblings("a", "d"),
-            *_siblings("c", "f", private=True),
+            *_siblings("a"),
         ],
         varied=siblings.LISTS,
         place=Place.STANDING_ORG,
@@ -226,7 +230,7 @@ CHAPTERS = (
             CreateIssue(_DONE, title="Soon done", assignees=[OWNER]),
         ],
         meanwhile=[
-            EditIssue(OPEN, title=LONG_LINE, body=PROSE, labels=[LESSON], assignees=[OWNER]),
+            EditIssue(OPEN, title=LONG_LINE, body=TOME, labels=[LESSON], assignees=[OWNER]),
             DeleteComment(LAST),
             Unlock(CLOSED),
             EditIssue(CLOSED, assignees=[], milestone=PAST.name),
