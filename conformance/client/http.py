@@ -4,7 +4,7 @@ import json as jsonlib
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from itertools import count
 from typing import Any, TypedDict, Unpack
 from urllib.parse import quote, urlencode
@@ -163,6 +163,7 @@ class Http:
         return Reply(response.status_code, response.headers, content, _links(response), index)
 
 
+@lru_cache(maxsize=256)  # A look asks for the same few again and again.
 def _usable(url: str) -> httpx.URL:
     try:
         return httpx.URL(url)

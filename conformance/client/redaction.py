@@ -31,9 +31,9 @@ def keep_secret(secret: str) -> None:
 
 def keep_secrets_in(body: bytes, url: str = "") -> None:
     """Learn the tokens that a reply hands out: by a field's name, and by the route."""
-    lowered, found = body.lower(), []
-    if any(name.encode() in lowered for name in _SECRET_NAMES):
-        found += [in_json or in_form for in_json, in_form in _SECRET_FIELD.findall(body)]
+    lowered = body.lower()  # A search for one plain word is many times quicker.
+    places = (it.start() for name in _SECRET_NAMES for it in re.finditer(name.encode(), lowered))
+    found = [it[1] or it[2] for place in places if (it := _SECRET_FIELD.match(body, place))]
     if _ISSUING_ROUTE.search(url.partition("?")[0]):
         found += _OPAQUE_WORD.findall(_PUBLIC_FIELD.sub(b"", body))
     for secret in found:
