@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
-from itertools import groupby
+from itertools import chain, groupby
 from typing import TypeVar
 
 from conformance.client.agent import Agent
@@ -73,13 +73,13 @@ def scene_of(
     org: Org | None,
     findings: Findings,
     *,
-    whole: bool = True,
+    reads_org: bool = True,
 ) -> Scene:
     scene = Scene(world, findings, agents)
     scene.introduce()
     if org:
         scene.state = scene.state.put(person("org"), login=org.login).put(ORG)
-        scene.become(look(scene, scene.state, ("org", "member") if whole else ()))
+        scene.become(look(scene, scene.state, ("org", "member") if reads_org else ()))
     return scene
 
 
@@ -140,11 +140,11 @@ def _play_steps(world: World, chapter: Chapter, findings: Findings) -> None:
     if chapter.place is Place.SPARE_ORG:
         world.afterwards(lambda start=scene.state: furnish(scene, chapter.undoing(start), ()))  # type: ignore[misc]
     # A door that has been asked may have a cache to go stale.
-    written = {"issue", *(it.subject.kind for it in (*chapter.meanwhile, *chapter.steps))}
+    written = {"issue", *(it.subject.kind for it in chain(*chapter.meanwhile, chapter.steps))}
     judge_doors(scene, [it for it in doors if it.shape.kind in written or it.about in written])
-    if chapter.meanwhile:
+    for commands in chapter.meanwhile:
         before = scene.state
-        furnish(scene, chapter.meanwhile, chapter.kinds)
+        furnish(scene, commands, {it.subject.kind for it in commands})
         judge_doors(scene, doors, before)
     if not _take_steps(scene, chapter, doors):
         findings.unjudged = dict.fromkeys(requirements_of(chapter), "--fail-fast stopped the run")

@@ -274,7 +274,9 @@ class _Look:
         known, texts = self.scene.state.value(key, "texts", {}), {}
         for number, sha in enumerate(it["sha"] for it in revisions):
             texts[sha] = known.get(sha)
-            if sha not in known or number == 1:  # A write is most likely to spoil the one before.
+            # A write is most likely to spoil the one before.
+            is_at_risk = number == 1 and not (self.step_kind and revisions[0]["sha"] in known)
+            if sha not in known or is_at_risk:
                 old = self.scene.ask(wiki.GET_PAGE, self.state, key, [Choice({"ref": sha})]).things
                 texts[sha] = old[0].get("body") if old else None
         credits = {
@@ -309,6 +311,12 @@ class _Look:
         found = self.listed(sharing.LIST_TEAMS, ORG)
         self.state = self.state.put_all(found)
         for key, team in found.items():
+            is_counted = {"members_count", "repos_count"} <= team.keys()
+            if is_counted and key in self.bystanders and self.scene.entries.get(key) == team:
+                self.unchanged.add(key)
+                team["level"] = self.state[key]["level"]
+                continue
+            self.scene.entries[key] = Fields(team)
             granted = [
                 it
                 for it in self.ask(sharing.TEAM_REPOS, key).things or ()
@@ -320,8 +328,11 @@ class _Look:
         return found
 
     def seats(self) -> Things:
-        found = {}
+        found: Things = {}
         for team in self.state.of("team"):
+            if team in self.unchanged and self.step_kind not in ("member", "seat"):
+                found |= self.state.of("seat", team=team.name)
+                continue
             for listed, seat in self.listed(sharing.LIST_SEATS, team, team=team.name).items():
                 key = Key("seat", f"{team.name}/{seat['who']}")
                 self.scene.read_at[key] = self.scene.read_at[listed]

@@ -6,7 +6,15 @@ from contextlib import suppress
 
 from conformance.laws.findings import violation_for
 from conformance.laws.looking import look
-from conformance.laws.reads import Reading, judge_fields, judge_reading, ours, read, settled_reading
+from conformance.laws.reads import (
+    Reading,
+    disorder,
+    judge_fields,
+    judge_reading,
+    ours,
+    read,
+    settled_reading,
+)
 from conformance.laws.scene import Scene
 from conformance.model.combining import every_pair, every_pair_and_triple
 from conformance.model.derived import with_derived
@@ -64,7 +72,7 @@ class _Trial:
             for choices in every_pair_and_triple(working) if depth == "deep" else pairs:
                 self._judge(combined, choices)
         if query.paged and not query.shared:
-            each = None if depth == "deep" else 1
+            each = self._scene.world.effort(smoke=1, standard=2, deep=None)
             self._judge_pages([choice for parameter in working for choice in parameter[:each]])
 
     def _working(self, choices: Sequence[Choice]) -> list[Choice]:
@@ -106,13 +114,18 @@ class _Trial:
         return not reading.listing.things or len(shown) == len(plain) or is_worded
 
     def _works_bare(self, choice: Choice, reading: Reading) -> bool:
-        """Whether a filter that left all in works without what is otherwise always sent."""
+        """Whether a choice that was ignored works without what is otherwise always sent."""
         scene, query = self._scene, self._query
         has_company = any(it.params for it in query.chosen(choice) if it is not choice)
         is_whole = len(ours(scene, query, reading.listing.things or [])) == len(self._plain.order)
-        if choice.order or not is_whole or not has_company:
+        if not (is_whole and has_company):
             return False
-        without, bare = (read(scene, self._view, query, self._subject, it) for it in ([], [choice]))
+        bare = read(scene, self._view, query, self._subject, [choice])
+        if choice.order:
+            shared = [it for it in reading.order if it in bare.order]
+            wrong = (disorder(query, [choice], bare.expected, it) for it in (bare.order, shared))
+            return list(map(bool, wrong)) == [False, True]
+        without = read(scene, self._view, query, self._subject, [])
         left = ours(scene, query, bare.listing.things or [])
         return not bare.listing.answer.refused and len(left) < len(without.order)
 

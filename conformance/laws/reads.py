@@ -86,7 +86,7 @@ def read(
         listing,
         expected,
         order,
-        things or _disorder(query, choices, expected, order),
+        things or disorder(query, choices, expected, order),
         fields,
     )
 
@@ -112,7 +112,7 @@ def _not_compared(scene: Scene, key: Key) -> set[str]:
     return names if key.kind in _DATED else names | {"updated_at"}
 
 
-def _disorder(
+def disorder(
     query: Query, choices: Sequence[Choice], expected: Things, order: list[Key]
 ) -> list[Difference]:
     """Things that tie may come in any order."""

@@ -339,10 +339,10 @@ class Step:
             due.subtract(now - was)
             self._unrecorded[log] = +due
             # Some servers show old events with the present names of labels and milestones.
-            if (kind := command.subject.kind) in ("label", "milestone"):
-                invented, lost = (
-                    [it for it in each if kind not in it[0]] for each in (invented, lost)
-                )
+            renamed = events.NAMING.get(command.subject.kind, ())
+            invented, lost = (
+                [it for it in each if it[0] not in renamed] for each in (invented, lost)
+            )
             if invented or lost:
                 wrong = " ".join(filter(None, (invented or lost)[0]))
                 wanted, got = (

@@ -23,8 +23,8 @@ class Chapter:
     furnishing: Sequence[Command]
     steps: Sequence[Command] = ()
     doors: Sequence[Query] = ()
-    # Carried out unjudged once the doors have been asked, so that they have much to follow.
-    meanwhile: Sequence[Command] = ()
+    # Before the steps, each of these rounds is carried out unjudged, and the doors must follow it.
+    meanwhile: Sequence[Sequence[Command]] = ()
     varied: Sequence[Query] = ()  # Asked at the end, in every combination of their parameters.
     levels: Sequence[str] = ()  # The requirements for the doors at which levels are tried.
     # The requirement that a repository furnished alike stays as it is, by kind or else under "".

@@ -18,9 +18,15 @@ def every_pair_and_triple(parameters: Parameters) -> Iterator[Sequence[Choice]]:
 def every_pair(
     query: Query, state: State, subject: Key, parameters: Parameters
 ) -> Iterator[Sequence[Choice]]:
-    """Three filters go in one request where the answer would tell if any of them were ignored."""
+    """Three filters go in one request where the answer would tell if any of them were ignored.
+
+    Not so where combining has a requirement of its own: a third filter may take another code path.
+    """
     things = query.shows(state, subject)
     pairs = [it for one, other in combinations(parameters, 2) for it in _pairs(one, other)]
+    if query.combined:
+        yield from pairs
+        return
     of_filters = {frozenset(it) for it in pairs if not any(choice.order for choice in it)}
     filters = [choice for parameter in parameters for choice in parameter if not choice.order]
 
@@ -47,10 +53,13 @@ def _inside(choices: Sequence[Choice]) -> set[frozenset[Choice]]:
 
 
 def _pairs(first: Sequence[Choice], last: Sequence[Choice]) -> Iterator[tuple[Choice, ...]]:
-    """An order is two parameters. Each filter meets each sort and each direction, not each both."""
+    """An order is two parameters. Each filter meets each sort and each direction, not each both.
+
+    A query lists its orders after its filters.
+    """
     sorts = list(dict.fromkeys(it.order.lstrip("-") for it in last))
     has_both_ways = 2 <= len(sorts) <= len(last) / 2
     for (number, one), other in product(enumerate(first), last):
-        turn = number + sorts.index(other.order.lstrip("-"))
-        if not has_both_ways or turn % 2 == other.order.startswith("-"):
+        descends = bool((number + sorts.index(other.order.lstrip("-"))) % 2)
+        if not has_both_ways or descends == other.order.startswith("-"):
             yield one, other

@@ -10,9 +10,10 @@ from conformance.model.state import Fields, Key, State
 
 Event = tuple[str, str, str]  # What happened, who did it, and to what.
 
+NAMING = {"label": ("labeled", "unlabeled"), "milestone": ("milestoned", "demilestoned")}
 _DETAILS = {
-    **dict.fromkeys(("labeled", "unlabeled"), "label.name"),
-    **dict.fromkeys(("milestoned", "demilestoned"), "milestone.title"),
+    **dict.fromkeys(NAMING["label"], "label.name"),
+    **dict.fromkeys(NAMING["milestone"], "milestone.title"),
     **dict.fromkeys(("closed", "reopened", "locked", "unlocked"), ""),
 }
 
@@ -44,9 +45,9 @@ def implied(before: State, after: State, key: Key, actor: str) -> Counter[Event]
 
     def flips() -> Iterator[Event]:
         for kinds, by, was, now in (
-            (("labeled", "unlabeled"), actor, old.get("labels", ()), new.get("labels", ())),
+            (NAMING["label"], actor, old.get("labels", ()), new.get("labels", ())),
             (("assigned", "unassigned"), "", old.get("assignees", ()), new.get("assignees", ())),
-            (("milestoned", "demilestoned"), actor, titles(before, old), titles(after, new)),
+            (NAMING["milestone"], actor, titles(before, old), titles(after, new)),
         ):
             yield from ((kinds[0], by, it) for it in now if it not in was)
             yield from ((kinds[1], by, it) for it in was if it not in now)

@@ -29,7 +29,7 @@ class Choice:
     alone: bool = False  # It is not tried in combinations.
 
 
-def briefly(*choices: Choice) -> list[Choice]:
+def combining_one(*choices: Choice) -> list[Choice]:
     """A parameter of which one value meets the other parameters. The rest are tried alone."""
     return [*choices[:2], *(replace(it, alone=True) for it in choices[2:])]
 

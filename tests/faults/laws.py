@@ -336,6 +336,9 @@ FAULTS = UNFORESEEN | {
     "REPOS-903: sort is ignored beside visibility": ignoring_beside(
         "/user/repos", "sort", "visibility"
     ),
+    "ISSUES-903: milestones ignore direction beside state": ignoring_beside(
+        f"{REPO}/milestones", "direction", "state"
+    ),
     "COMMENTS-022: a pull request still counts a deleted comment": [
         on("GET", PULL, never_lowering("comments"))
     ],

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
-from itertools import count
+from itertools import chain, count
 
 from conformance.model.command import Pause
 from conformance.model.derived import with_derived
@@ -19,8 +19,9 @@ def state_after(chapter):
 
 def states_of(chapter):
     """From the furnished scene to the last."""
-    start = state_after(replace(chapter, meanwhile=(), steps=()))
-    return [start, *(with_derived(state) for _, state in played(chapter))]
+    rounds = (chapter.meanwhile[:it] for it in range(len(chapter.meanwhile) + 1))
+    starts = (state_after(replace(chapter, meanwhile=it, steps=())) for it in rounds)
+    return [*starts, *(with_derived(state) for _, state in played(chapter))]
 
 
 def played(chapter):
@@ -29,7 +30,7 @@ def played(chapter):
     state = state.put_all({person(it): {"login": it, "id": n} for n, it in enumerate(_PEOPLE)})
     state = state.put_all({Key("member", it): {"who": it, "role": "member"} for it in _PEOPLE[1:3]})
     now, ids = datetime.now(UTC).replace(microsecond=0), count(1)
-    unjudged = (*chapter.furnishing, *chapter.meanwhile)
+    unjudged = list(chain(chapter.furnishing, *chapter.meanwhile))
     for number, given in enumerate((*unjudged, *chapter.steps), -len(unjudged)):
         now += timedelta(seconds=given.seconds if isinstance(given, Pause) else 0.001)
         if isinstance(given, Pause) or given.refusal is not None:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from importlib.resources import files
+from itertools import chain
 
 from graphql import build_schema
 
@@ -35,7 +36,7 @@ NOT_VARIED = {
     "wiki/search": {"q", "limit", "offset"},  # They cut a ranking. WIKI-062 judges that.
 }
 STEPS = [step for it in CHAPTERS for step in it.steps if not isinstance(step, Pause)]
-FURNISHING = [command for it in CHAPTERS for command in (*it.furnishing, *it.meanwhile)]
+FURNISHING = [command for it in CHAPTERS for command in chain(it.furnishing, *it.meanwhile)]
 # These are asked by every look at their kind.
 QUERIES = [
     *(query for it in CHAPTERS for query in (*it.doors, *it.varied)),

@@ -23,6 +23,7 @@ from conformance.model.state import OWNER, REPO, Key, Missing, State
 from conformance.model.sweep.furnishing import fresh
 from conformance.world.world import World
 
+_MOVED_BY_OTHERS = {"issue", "pull", "page"}  # By a new comment, commit or label.
 _SHARING = {"repo", "grant", "invitation"}
 
 
@@ -33,7 +34,7 @@ class Staging:
         self.world, self.trial, self.families = world, trial, families
         self.round = Round(f"secret-{world.name()}", world.word())
         self.org = _organization(world, trial)
-        self.scene = scene_of(world, self._cast(), self.org, findings, whole=bool(families))
+        self.scene = scene_of(world, self._cast(), self.org, findings, reads_org=bool(families))
         self.scene.glances = True
         forged = world.anonymous.signed(BAD_TOKEN, secrets.token_hex(20))
         for part, http in ((ANONYMOUS, world.anonymous), (BAD_TOKEN, forged)):
@@ -69,8 +70,7 @@ class Staging:
         commands = [it for family in families for it in family.subjects(self.round)]
         for _ in range(2):
             if short := [it for it in families if any(self._due(it.subjects(self.round)))]:
-                # Whatever is added to an issue may move its time.
-                kinds = self.kinds(short) | {"issue"} & self.kinds(families)
+                kinds = self.kinds(short) | (_MOVED_BY_OTHERS & self.kinds(families))
                 furnish(self.scene, self._due(commands), kinds)
 
     def _due(self, commands: Sequence[Command]) -> Iterator[Command]:

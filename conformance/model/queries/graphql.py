@@ -5,9 +5,17 @@ from typing import Any
 
 from conformance.model import shapes
 from conformance.model.queries import pulls, sharing
-from conformance.model.queries.issues import API, LESSON, called, comments_on, mentions_bob, since
+from conformance.model.queries.issues import LESSON, called, comments_on, mentions_bob, since
 from conformance.model.queries.search import scope
-from conformance.model.query import Choice, Query, Shows, all_of, briefly, having, holding, itself
+from conformance.model.query import (
+    Choice,
+    Query,
+    Shows,
+    all_of,
+    having,
+    holding,
+    itself,
+)
 from conformance.model.shapes import (
     Convert,
     Shape,
@@ -118,18 +126,6 @@ def _states(*phases: str) -> list[Choice]:
     ]
 
 
-def _orders(**fields: str) -> list[Choice]:
-    """Each sort ascends, since the query descends unless it is told to."""
-    return briefly(
-        Choice({}),
-        *(
-            Choice({"orderBy": {"field": name, "direction": "ASC"}}, order=it, offer="")
-            for name, it in fields.items()
-        ),
-    )
-
-
-_NEWEST_FIRST = {"limit": 100, "orderBy": {"field": "CREATED_AT", "direction": "DESC"}}
 REPOSITORY = _query(
     "RepositoryInfo",
     "",
@@ -155,25 +151,47 @@ REPOSITORY = _query(
 ISSUES = _query(
     "IssueList",
     """$limit: Int, $states: [IssueState!], $assignee: String, $author: String, $mention: String,
-    $labels: [String!], $since: DateTime, $orderBy: IssueOrder""",
+    $labels: [String!]""",
     f"""issues(
-        first: $limit, states: $states, labels: $labels, orderBy: $orderBy,
-        filterBy: {{assignee: $assignee, createdBy: $author, mentioned: $mention, since: $since}}
+        first: $limit, states: $states, labels: $labels,
+        orderBy: {{field: CREATED_AT, direction: DESC}},
+        filterBy: {{assignee: $assignee, createdBy: $author, mentioned: $mention}}
     ) {{ totalCount nodes {{ {_ISSUE_FIELDS} }} }}""",
     _ISSUE,
     all_of("issue"),
     "issues.nodes",
-    params=_NEWEST_FIRST,
+    params={"limit": 100},
     parameters=[
         _states("OPEN", "CLOSED"),
         [Choice({}), Choice({"assignee": called("bob")}, holding("assignees", "bob"), offer="")],
         [Choice({}), Choice({"author": called("bob")}, having(author="bob"), offer="")],
         [Choice({}), Choice({"mention": called("bob")}, mentions_bob, offer="")],
         [Choice({}), Choice({"labels": [LESSON]}, holding("labels", LESSON), offer="")],
-        since("issue", "", ""),
-        _orders(COMMENTS="comments", UPDATED_AT="updated_at"),
     ],
     total="repository.issues.totalCount",
+)
+# Apart, since a backend may know only the arguments that gh sends.
+SORTED_ISSUES = _query(
+    "SortedIssues",
+    "$states: [IssueState!], $labels: [String!], $since: DateTime, $orderBy: IssueOrder",
+    """issues(
+        first: 100, states: $states, labels: $labels, orderBy: $orderBy, filterBy: {since: $since}
+    ) { nodes { number } }""",
+    Shape("issue", "number", plain("number")),
+    all_of("issue"),
+    "issues.nodes",
+    params={"states": ["OPEN", "CLOSED"]},
+    parameters=[
+        ISSUES.parameters[-1],
+        since("issue", "", ""),
+        [
+            Choice({}),
+            Choice(
+                {"orderBy": {"field": "COMMENTS", "direction": "ASC"}}, order="comments", offer=""
+            ),
+        ],
+    ],
+    mixed=True,
 )
 ISSUE = _query(
     "IssueByNumber",
@@ -295,16 +313,14 @@ ORG_DOORS = [
 ]
 PULLS = _query(
     "PullRequestList",
-    """$limit: Int!, $state: [PullRequestState!], $baseBranch: String, $headBranch: String,
-    $labels: [String!], $orderBy: IssueOrder""",
+    "$limit: Int!, $state: [PullRequestState!], $baseBranch: String, $headBranch: String",
     f"""pullRequests(
-        first: $limit, states: $state, baseRefName: $baseBranch, headRefName: $headBranch,
-        labels: $labels, orderBy: $orderBy
+        first: $limit, states: $state, baseRefName: $baseBranch, headRefName: $headBranch
     ) {{ totalCount nodes {{ {_PULL_FIELDS} }} }}""",
     _PULL,
     all_of("pull"),
     "pullRequests.nodes",
-    params=_NEWEST_FIRST,
+    params={"limit": 100},
     parameters=[
         [
             Choice({"state": it.params["states"]}, it.keeps, offer="")
@@ -312,8 +328,6 @@ PULLS = _query(
         ],
         [Choice({}), Choice({"headBranch": "draft"}, having(head="draft"), offer="")],
         [Choice({}), Choice({"baseBranch": "main"}, having(base="main"), offer="")],
-        [Choice({}), Choice({"labels": [API]}, holding("labels", API), offer="")],
-        _orders(CREATED_AT="created_at"),
     ],
     lags=True,
     total="repository.pullRequests.totalCount",

@@ -7,7 +7,16 @@ from itertools import pairwise
 from typing import Any
 
 from conformance.model import shapes
-from conformance.model.query import Choice, Query, Things, all_of, briefly, having, holding
+from conformance.model.query import (
+    Choice,
+    Query,
+    Things,
+    all_of,
+    combining_one,
+    having,
+    holding,
+    perhaps,
+)
 from conformance.model.state import OWNER, REPO, Fields, Key, Missing, State, login
 
 LESSON, API = "kind:lesson", "topic:api"
@@ -90,6 +99,11 @@ def labels_on(state: State, key: Key) -> Things:
     return {it: state[it] for name in state[key]["labels"] if (it := Key("label", name)) in state}
 
 
+def _surely_if_personal(state: State, _: Key) -> Things:
+    """GitHub's documents promise an organization's repositories only of the other two lists."""
+    return state.of("issue") if state[REPO]["owner"] == OWNER else perhaps(state.of("issue"))
+
+
 BY_TIME = {"created": "created_at", "updated": "updated_at"}
 BY_ACTIVITY = BY_TIME | {"comments": "comments"}
 
@@ -143,42 +157,50 @@ LIST_ISSUES = Query(
     paging="LIFECYCLE-007",
     offer=None,
 )
-_OWN_ISSUES = Query(
+ALL_ISSUES = Query(
     "issues/list",
     "issues",
     replace(shapes.ISSUE.but("closed_by"), identity="id"),
     all_of("issue"),
     items=without_pulls,
     parameters=[
-        briefly(
+        combining_one(
             Choice({"filter": "all"}),
             Choice({"filter": "assigned"}, holding("assignees", OWNER), offer="ISSUES-091"),
             Choice({"filter": "created"}, having(author=OWNER), offer="ISSUES-091"),
         ),
-        briefly(*phases(offer="ISSUES-091")),
-        briefly(*labelled(offer="ISSUES-091")),
+        combining_one(*phases(offer="ISSUES-091")),
+        combining_one(*labelled(offer="ISSUES-091")),
         # The account has other issues, and those of earlier runs may be many.
         [
             Choice({"since": lambda state: state[REPO]["created_at"]}),
             since("issue", "", "ISSUES-091")[1],
         ],
-        briefly(*orders({"comments": "comments", **BY_TIME}, offer="ISSUES-091")[::2]),
+        combining_one(
+            *(
+                it
+                for it in orders({"comments": "comments", **BY_TIME}, offer="ISSUES-091")
+                if not it.order.startswith("-")
+            )
+        ),
     ],
     paged=True,
     shared=True,
     seldom=True,
     by_field=LIST_ISSUES.by_field,
 )
-OWN_ISSUES = [
-    _OWN_ISSUES,
-    replace(_OWN_ISSUES, operation="issues/list-for-authenticated-user"),
-    replace(
-        _OWN_ISSUES,
-        operation="issues/list-for-org",
-        about="org",
-        shows=lambda state, _: state.of("issue") if state[REPO]["owner"] == "org" else {},
-    ),
-]
+USER_ISSUES = replace(
+    ALL_ISSUES,
+    operation="issues/list-for-authenticated-user",
+    shows=_surely_if_personal,
+)
+ORG_ISSUES = replace(
+    ALL_ISSUES,
+    operation="issues/list-for-org",
+    about="org",
+    shows=lambda state, _: state.of("issue") if state[REPO]["owner"] == "org" else {},
+)
+OWN_ISSUES = [ALL_ISSUES, USER_ISSUES]
 
 LIST_LABELS = Query(
     "issues/list-labels-for-repo",

@@ -149,7 +149,7 @@ _AS_THEM: dict[str, Any] = {"about": "person", "caller": _part}
 GET_REPO = Query(
     "repos/get", "repos", shapes.REPOSITORY, single=True, requirement="REPOS-002", offer=None
 )
-_OWN_REPOS = Query(
+OWN_REPOS = Query(
     "repos/list-for-authenticated-user",
     "repos",
     _WITH_LEVEL,
@@ -221,6 +221,17 @@ ASSIGNEES = Query(
     paged=True,
     among=_surely_assignable_or_not,
 )
+OWN_INVITATIONS = Query(
+    "repos/list-invitations-for-authenticated-user",
+    "repos",
+    replace(shapes.INVITATION, identity="id"),
+    _held_by("invitation"),
+    paged=True,
+    shared=True,
+    requirement="REPOS-032",
+    offer=None,
+    **_AS_THEM,
+)
 GRANT_DOORS = [
     replace(
         GET_REPO,
@@ -230,18 +241,8 @@ GRANT_DOORS = [
         by_field={"level": "ACCESS-037"},
         **_AS_THEM,
     ),
-    _OWN_REPOS,
-    Query(
-        "repos/list-invitations-for-authenticated-user",
-        "repos",
-        replace(shapes.INVITATION, identity="id"),
-        _held_by("invitation"),
-        paged=True,
-        shared=True,
-        requirement="REPOS-032",
-        offer=None,
-        **_AS_THEM,
-    ),
+    OWN_REPOS,
+    OWN_INVITATIONS,
     ASSIGNEES,
     Query(
         "issues/check-user-can-be-assigned",

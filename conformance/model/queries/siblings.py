@@ -4,13 +4,17 @@ from dataclasses import replace
 
 from conformance.model import shapes
 from conformance.model.queries.issues import orders
-from conformance.model.query import Choice, Query, all_of, briefly, having, perhaps
+from conformance.model.query import Choice, Query, all_of, combining_one, having, perhaps
 from conformance.model.state import OWNER, login
 
 _OFFER = "REPOS-049"
 # The sort that meets the filters comes first, and is not the list's default.
-_ORDERS = briefly(*orders({"created": "created_at", "full_name": "folded_name"}, offer=_OFFER))
-_BY_NAME = briefly(*orders({"full_name": "folded_name", "created": "created_at"}, offer=_OFFER))
+_ORDERS = combining_one(
+    *orders({"created": "created_at", "full_name": "folded_name"}, offer=_OFFER)
+)
+_BY_NAME = combining_one(
+    *orders({"full_name": "folded_name", "created": "created_at"}, offer=_OFFER)
+)
 
 
 def _choice(name: str, value: str, **fields: object) -> Choice:
@@ -18,7 +22,7 @@ def _choice(name: str, value: str, **fields: object) -> Choice:
 
 
 def _by_privacy(name: str) -> list[Choice]:
-    return briefly(
+    return combining_one(
         Choice({}), _choice(name, "private", private=True), _choice(name, "public", private=False)
     )
 
@@ -50,13 +54,6 @@ LISTS = [
     ),
     replace(
         LIST,
-        operation="repos/list-for-org",
-        area="orgs",
-        shows=lambda state, _: state.of("sibling", owner="org"),
-        parameters=[_by_privacy("type"), _BY_NAME],
-    ),
-    replace(
-        LIST,
         operation="repos/list-for-user",
         # Servers differ on whether one's own private repositories are listed here.
         shows=lambda state, _: {
@@ -65,5 +62,12 @@ LISTS = [
         },
         path=lambda state, _: {"username": login(state, OWNER)},
         parameters=[_ORDERS],
+    ),
+    replace(
+        LIST,
+        operation="repos/list-for-org",
+        area="orgs",
+        shows=lambda state, _: state.of("sibling", owner="org"),
+        parameters=[_by_privacy("type"), _BY_NAME],
     ),
 ]

@@ -59,7 +59,7 @@ _SECOND, _THIRD, _FOURTH = (Key("pull", name) for name in ("second", "third", "f
 _ASIDE = Key("comment", "aside")
 _PENDING = Key("review", "pending")
 PULL_KINDS = ("repo", "label", "milestone", "ref", "pull", "review", "comment")
-_PULL_DOORS = (*pulls.DOORS, graphql.PULLS, *graphql.PULL_DOORS, issues.LIST_MILESTONES)
+_PULL_DOORS = (*pulls.DOORS, graphql.PULLS, issues.LIST_MILESTONES)
 _WITH_A_PULL = [*PERSONAL, *LABELS, *MILESTONES[1:2], *CODE, *PULL]
 
 # A long file without a final newline, and names that Git quotes in a diff.
@@ -216,7 +216,7 @@ CHAPTERS = (
             Merge(_SECOND).wholly("PULLS-028"),
             OpenPull(_FOURTH, title="For the release too", head="draft", base="release"),
         ],
-        doors=_PULL_DOORS,
+        doors=(*_PULL_DOORS, *(replace(it, seldom=True) for it in graphql.PULL_DOORS)),
         faces=True,
         varied=(*(it for it in pulls.DOORS if it.paged and it.area == "pulls"), graphql.PULLS),
     ),
@@ -247,13 +247,15 @@ CHAPTERS = (
             DeleteRef(DRAFT),
         ],
         meanwhile=[
-            filed(_THIRD),
-            EditPull(_THIRD, title=LONG_LINE),
-            DeleteComment(_ASIDE),
-            EditComment(Key("comment", "remark"), body=TOME),
-            Unlock(_THIRD),
+            [
+                filed(_THIRD),
+                EditPull(_THIRD, title=LONG_LINE),
+                DeleteComment(_ASIDE),
+                EditComment(Key("comment", "remark"), body=TOME),
+                Unlock(_THIRD),
+            ]
         ],
-        doors=_PULL_DOORS,
+        doors=(*_PULL_DOORS, *graphql.PULL_DOORS),
         faces=True,
     ),
     Chapter(

@@ -91,7 +91,7 @@ DOORS = (
     sharing.GET_REPO,
     issues.LIST_MILESTONES,
     issues.GET_MILESTONE,
-    *issues.OWN_ISSUES[:2],
+    *issues.OWN_ISSUES,
     graphql.ISSUE,
     graphql.SEARCH,
     *events.DOORS,
@@ -425,7 +425,7 @@ CHAPTERS = (
             *(CreateComment(comment, issue=OPEN.name, body="Short") for comment in (OLD, LAST)),
         ],
         list(_texts()),
-        doors=(*_ISSUE_DOORS, *_COMMENT_DOORS, *issues.OWN_ISSUES[:2], graphql.SEARCH),
+        doors=(*_ISSUE_DOORS, *_COMMENT_DOORS, *issues.OWN_ISSUES, graphql.SEARCH),
     ),
     Chapter(
         "stated and deleted",
@@ -472,15 +472,11 @@ CHAPTERS = (
         KINDS[:-1],
         list(_library()),
         varied=(
-            *(
-                issues.LIST_ISSUES,
-                issues.LIST_MILESTONES,
-                *issues.OWN_ISSUES[:2],
-                issues.LIST_LABELS,
-            ),
+            *(issues.LIST_ISSUES, issues.LIST_MILESTONES, *issues.OWN_ISSUES),
+            *(issues.LIST_LABELS, issues.LABELS_OF_ISSUE),
             *(issues.LIST_COMMENTS, issues.ALL_COMMENTS, issues.TIMELINE),
-            issues.LABELS_OF_ISSUE,
-            *(search.SEARCH_ISSUES, search.RECALL, graphql.ISSUES, graphql.MILESTONES),
+            *(search.SEARCH_ISSUES, search.RECALL),
+            *(graphql.ISSUES, graphql.SORTED_ISSUES, graphql.MILESTONES),
         ),
     ),
 )

@@ -49,6 +49,8 @@ from conformance.model.queries.sharing import (
     GRANT_DOORS,
     LIST_INVITATIONS,
     ORG_DOORS,
+    OWN_INVITATIONS,
+    OWN_REPOS,
     REPOSITORY_DOORS,
     TEAM_REPO_DOORS,
     repository_inside,
@@ -84,6 +86,15 @@ TO_TRY_LEVELS_ON = [CreateIssue(OPEN, title="A memory"), FIRST_COMMIT]
 _BOB, _CAROL, _DAVE = (Key("invitation", part) for part in ("bob", "carol", "dave"))
 _DONE, _SETTLED = Key("issue", "done"), Key("issue", "settled")
 _INVITED, _ERIN = Key("org-invitation", "erin"), Key("member", "erin")
+
+_FOLLOWERS = (
+    *(*issues.OWN_ISSUES, issues.ORG_ISSUES, graphql.ISSUE, graphql.SEARCH, events.ISSUES_INSIDE),
+    *(*_SETTINGS_DOORS, OWN_REPOS, *TEAM_REPO_DOORS),
+    *(
+        repository_inside(it, "repository")
+        for it in (issues.ORG_ISSUES, LIST_INVITATIONS, OWN_INVITATIONS)
+    ),
+)
 
 GRANTING = [
     Share(_CAROL, level=READ),
@@ -192,7 +203,7 @@ CHAPTERS = (
             *_SETTINGS_DOORS,
             issues.GET_ISSUE,
             issues.LIST_ISSUES,
-            issues.OWN_ISSUES[2],
+            issues.ORG_ISSUES,
             pulls.GET_PULL,
             pulls.LIST_PULLS,
             *(repository_inside(pulls.LIST_PULLS, f"{end}.repo") for end in ("base", "head")),
@@ -229,26 +240,23 @@ CHAPTERS = (
             Pause(2.1),
             CreateIssue(_DONE, title="Soon done", assignees=[OWNER]),
         ],
+        # An edit of the repository may clear a cache, and a new name hides one.
         meanwhile=[
-            EditIssue(OPEN, title=LONG_LINE, body=TOME, labels=[LESSON], assignees=[OWNER]),
-            DeleteComment(LAST),
-            Unlock(CLOSED),
-            EditIssue(CLOSED, assignees=[], milestone=PAST.name),
-            CloseIssue(_DONE),
-            EditRepo(REPO, description=LONG_LINE, homepage=f"{HOMEPAGE}2", has_wiki=False),
-            EditRepo(REPO, name=fresh("-renamed")),
-            EditRepo(REPO, private=False),
+            [
+                EditIssue(OPEN, title=LONG_LINE, body=TOME, labels=[LESSON], assignees=[OWNER]),
+                DeleteComment(LAST),
+                Unlock(CLOSED),
+                EditIssue(CLOSED, assignees=[], milestone=PAST.name),
+                CloseIssue(_DONE),
+            ],
+            [
+                EditRepo(REPO, description=LONG_LINE, homepage=f"{HOMEPAGE}2", has_wiki=False),
+                EditRepo(REPO, private=False),
+            ],
+            [EditRepo(REPO, name=fresh("-renamed"))],
         ],
-        doors=(
-            *issues.OWN_ISSUES,
-            *(graphql.ISSUE, graphql.SEARCH, events.ISSUES_INSIDE),
-            *(*_SETTINGS_DOORS, GRANT_DOORS[1], *TEAM_REPO_DOORS),
-            *(
-                repository_inside(it, "repository")
-                for it in (issues.OWN_ISSUES[2], LIST_INVITATIONS, GRANT_DOORS[2])
-            ),
-        ),
-        varied=issues.OWN_ISSUES[2:],
+        doors=[replace(it, seldom=False) for it in _FOLLOWERS],
+        varied=[issues.ORG_ISSUES],
         place=Place.STANDING_ORG,
         guests=("bob", "dave"),
     ),
