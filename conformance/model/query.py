@@ -165,7 +165,8 @@ class Query:
 
     def size(self, page: Any) -> int:
         """How many items a page has, with those that the model passes over."""
-        return len((page.get("items") if isinstance(page, dict) else page) or ())
+        place = self.items if isinstance(self.items, str) else "items"
+        return len((page.get(place) if isinstance(page, dict) else page) or ())
 
     # Blame
 

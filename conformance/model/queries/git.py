@@ -302,6 +302,15 @@ CHANGES = [
         **_AGAINST_TRUNK,
     ),
 ]
+COMMITS_AHEAD = _about_a_ref(
+    "repos/compare-commits",
+    shapes.COMMIT,
+    lambda state, key: commits(
+        state, history.ahead(state, state[key]["commit"], tip(state, TRUNK))
+    ),
+    items="commits",
+    **_AGAINST_TRUNK,
+)
 DOORS = [
     _about_a_ref(
         "repos/get-content",
@@ -403,15 +412,7 @@ DOORS = [
         single=True,
         **_AGAINST_TRUNK,
     ),
-    _about_a_ref(
-        "repos/compare-commits",
-        shapes.COMMIT,
-        lambda state, key: commits(
-            state, history.ahead(state, state[key]["commit"], tip(state, TRUNK))
-        ),
-        items="commits",
-        **_AGAINST_TRUNK,
-    ),
+    COMMITS_AHEAD,
     Query(
         "repos/get-branch",
         "git",

@@ -162,7 +162,11 @@ CHAPTERS = (
         ],
         doors=git.DOORS,
         faces=True,
-        varied=[*(it for it in git.DOORS if it.paged and it.about == "repo"), git.FILTERED_COMMITS],
+        varied=[
+            *(it for it in git.DOORS if it.paged and it.about == "repo"),
+            git.FILTERED_COMMITS,
+            replace(git.COMMITS_AHEAD, paged=True),
+        ],
     ),
     Chapter(
         "proposing",
