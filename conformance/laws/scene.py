@@ -177,8 +177,10 @@ class Scene:
         """As gh learns it, or else as REST gives it."""
         thing, ledger = self.state[key], self.world.ledger
         known = key, thing.get("id") or thing.get("number")
-        is_known = "node_id" in thing and key.kind in ledger.entries(_ONE_ID, str)
-        if not is_known and known not in self._graphql_ids and (query := graphql.IDS.get(key.kind)):
+        is_known = known in self._graphql_ids or (
+            "node_id" in thing and key.kind in ledger.entries(_ONE_ID, str)
+        )
+        if not is_known and (query := graphql.IDS.get(key.kind)):
             subject = Key("issue", thing["issue"]) if key.kind == "comment" else key
             identity = query.shape.identity or ("body" if key.kind == "comment" else "name")
             for found in self.ask(query, self.state, subject).things or ():

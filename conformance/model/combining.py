@@ -22,11 +22,11 @@ def every_pair(
 
     Not so where combining has a requirement of its own: a third filter may take another code path.
     """
-    things = query.shows(state, subject)
     pairs = [it for one, other in combinations(parameters, 2) for it in _pairs(one, other)]
     if query.combined:
         yield from pairs
         return
+    things = query.shows(state, subject)
     of_filters = {frozenset(it) for it in pairs if not any(choice.order for choice in it)}
     filters = [choice for parameter in parameters for choice in parameter if not choice.order]
 

@@ -78,8 +78,8 @@ def _copied(state: State, key: Key, thing: Fields) -> Iterator[tuple[str, Any]]:
         yield from ((name, milestone[field]) for name, field in _OF_ITS_MILESTONE.items())
 
 
-def _full_name(state: State) -> str:
-    return f"{login(state, state[REPO]['owner'])}/{state[REPO]['name']}"
+def _full_name(state: State, key: Key = REPO) -> str:
+    return f"{login(state, state[key]['owner'])}/{state[key]['name']}"
 
 
 def _of_its_kind(state: State, key: Key, thing: Fields) -> Iterator[tuple[str, Any]]:
@@ -105,7 +105,7 @@ def _of_its_kind(state: State, key: Key, thing: Fields) -> Iterator[tuple[str, A
             yield "visibility", "private" if thing["private"] else "public"
             yield "open_issues_count", _count(state, state="open")
         case "sibling":
-            yield "folded_name", f"{login(state, thing['owner'])}/{thing['name']}".lower()
+            yield "folded_name", _full_name(state, key).lower()
         case "team":
             seats = len(state.of("seat", team=key.name))
             yield "members_count", one_of(seats, seats + 1)  # Some seat a team's creator.

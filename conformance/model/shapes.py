@@ -129,7 +129,7 @@ def _color(value: Any, _: State) -> str:
     return str(value.removeprefix("#").lower())
 
 
-def _label_details(label: Any, state: State) -> tuple[str, str, str]:
+def label_details(label: Any, state: State) -> tuple[str, str, str]:
     return label["name"], _color(label["color"], state), text(label["description"], state)
 
 
@@ -152,7 +152,7 @@ def _org_role(value: Any, _: State) -> str:
 _TIMES = {name: at(name, instant) for name in ("created_at", "updated_at")}
 _LABELS = {
     "labels": _or_empty("labels", each(at("name"))),
-    "label_details": at("labels", each(_label_details)),
+    "label_details": at("labels", each(label_details)),
 }
 _MEMORY = {
     **plain("number", "title", "state", "locked", "comments", "node_id"),

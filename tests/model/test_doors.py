@@ -7,6 +7,8 @@ from collections import defaultdict
 from contextlib import suppress
 from itertools import pairwise
 
+import pytest
+
 from conformance.model.queries.objects import WRONG_KINDS
 from conformance.model.state import Missing
 from conformance.model.sweep import CHAPTERS
@@ -45,6 +47,7 @@ def sights(query, states):
                         yield from (f"{name} exceeds {it}" for it in SIZES if size > it)
 
 
+@pytest.fixture(scope="module")
 def survey():
     seen, doors = defaultdict(set), {}
     for chapter in CHAPTERS:
@@ -56,26 +59,25 @@ def survey():
     return seen, doors
 
 
-SEEN, DOORS = survey()
-
-
 def family(query):
     return {"pull": "issue"}.get(query.shape.kind, query.shape.kind)
 
 
-def test_every_door_shows_something():
-    empty = {name for name, seen in SEEN.items() if "shows a thing" not in seen}
+def test_every_door_shows_something(survey):
+    seen, _ = survey
+    empty = {name for name, it in seen.items() if "shows a thing" not in it}
     assert empty == set().union(*BLIND.values())
 
 
-def test_every_door_meets_what_another_does():
+def test_every_door_meets_what_another_does(survey):
+    seen, doors = survey
     possible, unmet = defaultdict(set), {}
-    for name, query in DOORS.items():
-        possible[family(query)] |= SEEN[name]
+    for name, query in doors.items():
+        possible[family(query)] |= seen[name]
 
-    for name, query in DOORS.items():
+    for name, query in doors.items():
         fields = query.shape.fields.keys() - INCIDENTAL - UPHEAVALS
-        met = SEEN[name] | {it.replace("falls", "changes") for it in SEEN[name]}
+        met = seen[name] | {it.replace("falls", "changes") for it in seen[name]}
         unmet[name] = sorted(it for it in possible[family(query)] - met if it.split()[0] in fields)
 
     assert {name: it for name, it in unmet.items() if it and name not in BRIEF} == {}

@@ -7,15 +7,7 @@ from conformance.model import shapes
 from conformance.model.queries import pulls, sharing
 from conformance.model.queries.issues import LESSON, called, comments_on, mentions_bob, since
 from conformance.model.queries.search import scope
-from conformance.model.query import (
-    Choice,
-    Query,
-    Shows,
-    all_of,
-    having,
-    holding,
-    itself,
-)
+from conformance.model.query import Choice, Query, Shows, all_of, having, holding, itself
 from conformance.model.shapes import (
     Convert,
     Shape,
@@ -60,8 +52,8 @@ def _resolved(path: str, convert: Convert = lambda value, _: value) -> Convert:
 
 
 def _label_details(label: Any, state: State) -> tuple[str, ...]:
-    color, description = (given(label[it], state) for it in ("color", "description"))
-    return label["name"], color.removeprefix("#").lower(), description
+    """Where REST's null description is an empty one, this is absent."""
+    return shapes.label_details(label | {"description": given(label["description"], state)}, state)
 
 
 _MEMORY = {

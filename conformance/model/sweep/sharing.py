@@ -1,7 +1,7 @@
 """The chapters about the repository itself, its grants, teams and the organization."""
 
 from dataclasses import replace
-from itertools import product
+from itertools import count, product
 
 from conformance.model.chapter import Chapter, Place
 from conformance.model.command import Command, Pause
@@ -129,12 +129,12 @@ JOINING = [
 
 def _siblings(letter: str) -> list[Command]:
     """A public and a private one of each owner's."""
+    names = (f"{letter}{number}" for number in count())
     return [
         create(Key("sibling", name), name=fresh(f"-{name}"), private=private)
-        for number, (create, private) in enumerate(
-            product((CreateSibling, CreateOrgSibling), (False, True))
+        for name, (create, private) in zip(
+            names, product((CreateSibling, CreateOrgSibling), (False, True)), strict=False
         )
-        if (name := f"{letter}{number}")
     ]
 
 
